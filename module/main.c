@@ -7,7 +7,7 @@
 #include <rvtlb/interface.h>
 
 #include "../debugfs-ui/kernel/ui.h"
-#include "hooks.h"
+#include "hook/hooks.h"
 #include "machine.h"
 #include "settings.h"
 #include "splice.h"

@@ -10,7 +10,7 @@
 #include <linux/bitmap.h>
 #include <linux/errno.h>
 
-#include "decode.h"
+#include "text/decode.h"
 #include "plan.h"
 #include "recognise.h"
 

@@ -6,7 +6,7 @@
 #include <linux/slab.h>
 #include <linux/string.h>
 
-#include "hooks.h"
+#include "hook/hooks.h"
 #include "settings.h"
 #include "splice.h"
 #include "tracking.h"

@@ -18,7 +18,7 @@
 #include <linux/string.h>
 
 #include "compat.h"
-#include "decode.h"
+#include "text/decode.h"
 #include "fault.h"
 #include "machine.h"
 #include "recognise.h"

@@ -12,7 +12,7 @@
 #include <linux/string.h>
 #include <linux/tracepoint.h>
 
-#include "hooks.h"
+#include "hook/hooks.h"
 #include "lazy.h"
 #include "tracking.h"
 

@@ -7,7 +7,7 @@ GUEST_CC := riscv64-linux-gnu-gcc -O2 -g -Werror $(TOOL_FLAGS) -I$(TOOL)
 GUEST_PARTS := $(patsubst $(TOOL)/%.c,build/tool/%.o,$(TOOL_SOURCES))
 
 HOST_CC := gcc -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all $(TOOL_FLAGS)
-HOST_HEADERS := $(wildcard module/*.h tests/host/*.h tests/host/*/*.h)
+HOST_HEADERS := $(wildcard module/*.h module/*/*.h tests/host/*.h tests/host/*/*.h)
 
 HOST_TESTS := plan strict statistics fit
 
@@ -48,7 +48,7 @@ build/host/statistics build/host/fit: build/host/%: tests/host/%.c tests/host/kt
 
 # The module's sources compile on the host as they are: every kernel header
 # that they name is empty, and tests/host/kernel/ supplies what they use.
-build/host/include: $(wildcard module/*.[ch])
+build/host/include: $(wildcard module/*.[ch] module/*/*.[ch])
 	rm -rf $@
 	sed -n 's,^#include <\(\(linux\|asm\|trace\)/.*\)>,\1,p' $^ | grep -v errno | sort -u | \
 		xargs -I{} install -D /dev/null $@/{}
@@ -58,7 +58,7 @@ AS_KERNEL := -Ibuild/host/include -Itests/host -include tests/host/kernel/basics
 build/host/plan: tests/host/plan.c tests/host/ktap.c $(HOST_HEADERS) build/host/include
 	$(HOST_CC) $(AS_KERNEL) -Imodule -o $@ $(filter %.c,$^)
 
-build/host/recognise: tests/host/recognise.c module/decode.c module/recognise.c $(HOST_HEADERS) \
+build/host/recognise: tests/host/recognise.c module/text/decode.c module/recognise.c $(HOST_HEADERS) \
 		      build/host/include
 	$(HOST_CC) $(AS_KERNEL) -include errno.h -Imodule -o $@ $(filter %.c,$^)
 
@@ -80,6 +80,6 @@ build/host/warm: build/host/warm.o $(filter-out %/main.o,$(STRICT_PARTS)) $(addp
 
 # The model takes RVTLB_MAX_THRESHOLD from the planner, so that part is rebuilt too.
 build/host/wrong/strict: $(filter-out %/policies.o,$(STRICT_PARTS)) tests/host/model/policies.c \
-			 $(wildcard build/host/wrong/module/*)
+			 $(wildcard $(addprefix build/host/wrong/module/,*.[ch] */*.h))
 	$(STRICT_CC) -I$(@D)/module -o $@ $(filter %.o %/policies.c,$^) \
 		$(addprefix $(@D)/module/,$(MODELLED))

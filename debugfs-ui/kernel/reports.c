@@ -6,7 +6,7 @@
 #include <rvtlb/interface.h>
 
 #include "compat.h"
-#include "hooks.h"
+#include "hook/hooks.h"
 #include "lazy.h"
 #include "machine.h"
 #include "settings.h"

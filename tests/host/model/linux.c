@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What the module finds around it. The stock flushes here are as plain as can be. */
 
-#include "hooks.h"
+#include "hook/hooks.h"
 #include "model.h"
 #include "splice.h"
 #include "stats.h"

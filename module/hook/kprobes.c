@@ -10,7 +10,7 @@
 #include <linux/rcupdate.h>
 
 #include "compat.h"
-#include "hooker.h"
+#include "hook/back_end.h"
 #include "symbols.h"
 
 static struct kprobe probes[RVTLB_NR_ENTRIES];

@@ -7,7 +7,7 @@
 
 #include <linux/ftrace.h>
 
-#include "hooker.h"
+#include "hook/back_end.h"
 
 struct rvtlb_target rvtlb_flush_targets[RVTLB_NR_ENTRIES + 1] __read_mostly;
 struct rvtlb_target rvtlb_switch_targets[2] __read_mostly;

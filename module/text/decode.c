@@ -2,7 +2,7 @@
 
 #include <linux/bitops.h>
 
-#include "decode.h"
+#include "text/decode.h"
 
 #define BITS(high, low)	((bits >> (low)) & ((1U << ((high) - (low) + 1)) - 1))
 

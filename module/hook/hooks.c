@@ -7,8 +7,8 @@
 #include <linux/string.h>
 
 #include "compat.h"
-#include "hooker.h"
-#include "hooks.h"
+#include "hook/back_end.h"
+#include "hook/hooks.h"
 #include "symbols.h"
 
 /* The cheapest first. */
