@@ -7,15 +7,17 @@ flush-path := $(addprefix module/,batch.o entry.o fault.o flush.o lazy.o ledger.
 	tracking.o)
 
 rvtlb-y := $(flush-path)
-rvtlb-y += $(addprefix module/,main.o hook/hooks.o knobs.o machine.o policy.o settings.o stats.o symbols.o)
-rvtlb-y += $(addprefix module/,text/decode.o recognise.o splice.o)
+rvtlb-y += $(addprefix module/,main.o knobs.o machine.o policy.o settings.o stats.o symbols.o)
+rvtlb-y += $(addprefix module/,recognise.o splice.o lazy/switch_to.o)
+rvtlb-y += $(addprefix module/text/,decode.o jump.o move.o tasks.o write.o)
+rvtlb-y += $(addprefix module/hook/,hooks.o kprobes.o moved.o patch.o slots.o)
 rvtlb-y += $(addprefix debugfs-ui/kernel/,files.o params.o reports.o)
-rvtlb-$(CONFIG_DYNAMIC_FTRACE_WITH_ARGS) += module/hook/ftrace.o module/hook/trampoline.o
-rvtlb-$(CONFIG_KPROBES) += module/hook/kprobes.o
 
 $(foreach o,$(flush-path),$(eval CFLAGS_REMOVE_$(o) := $(CC_FLAGS_FTRACE)))
 
-# No tail calls: module/hook/kprobes.c knows our own calls by their return address.
-ccflags-y := -I$(src)/include -I$(src)/module -fno-optimize-sibling-calls
+ccflags-y := -I$(src)/include -I$(src)/module
+asflags-y := -I$(src)/module
 
 include $(src)/module/compat.mk
+
+rvtlb-y += $(addprefix module/hook/,$(if $(ftrace-redirects),ftrace.o trampoline.o,no_ftrace.o))

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
 KDIR ?= /lib/modules/$(shell uname -r)/build
+RUNNING_KERNEL = "$$(uname -r)" "$$(uname -v)" /proc/config.gz "/boot/config-$$(uname -r)"
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 LINKAGE ?= -static
@@ -18,15 +19,29 @@ MACHINE ?= sbi
 
 BUILT_KERNELS = $(shell grep -o '^linux-[a-z]*' tests/kernels/list)
 
-.PHONY: all module install install-module install-tool install-dkms uninstall deb clean
+# Any other KERNEL is a directory in which the user has built one. The harness calls it "own".
+ifeq ($(filter-out stable backports $(BUILT_KERNELS),$(value KERNEL)),)
+GUEST := $(KERNEL)
+TESTED := stable backports linux-board
+TEST_RUNS := tests/harness/runs
+else
+export RVTLB_KERNEL := $(value KERNEL)
+GUEST := own
+TESTED := own
+TEST_RUNS := tests/harness/own-runs
+endif
+
+.PHONY: all module mend-headers install install-module install-tool install-dkms uninstall deb clean
 .PHONY: demo shell check test test-kernels test-install soak bench lint help
 
 all: module rvtlbctl ## rvtlb.ko and rvtlbctl, for the running kernel or KDIR
 
 module:
-	@test -d '$(KDIR)' || { echo 'No kernel headers in $(KDIR): install them, or set KDIR.' \
-		'On a PC, try "make demo".' >&2; exit 1; }
+	@packaging/headers check '$(KDIR)' $(if $(filter file,$(origin KDIR)),$(RUNNING_KERNEL))
 	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' modules
+
+mend-headers: ## rebuild the programs of a headers package that was made on a PC
+	@packaging/headers mend '$(KDIR)'
 
 rvtlbctl: $(TOOL_SOURCES) $(TOOL_HEADERS)
 	$(CROSS_COMPILE)gcc $(TOOL_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(LINKAGE) -o $@ \
@@ -56,24 +71,25 @@ clean: ## remove what was built; the cache stays
 	if test -d '$(KDIR)'; then $(MAKE) -C '$(KDIR)' M='$(CURDIR)' clean; fi
 
 demo: ## boot a stock kernel in QEMU, load the module and print an A/B table
-	@$(FETCH) tools busybox $(KERNEL)
-	@$(RUN) tests/harness/demo $(KERNEL) $(MACHINE)
+	@$(FETCH) tools busybox $(GUEST)
+	@$(RUN) tests/harness/demo $(GUEST) $(MACHINE)
 
-shell: ## a guest prompt with the module loaded (KERNEL=stable|backports MACHINE=...)
-	@$(FETCH) tools busybox stressors $(KERNEL)
-	@$(RUN) tests/harness/shell $(KERNEL) $(MACHINE)
+shell: ## a guest prompt with the module loaded (KERNEL=stable|backports|DIRECTORY MACHINE=...)
+	@$(FETCH) tools busybox stressors $(GUEST)
+	@$(RUN) tests/harness/shell $(GUEST) $(MACHINE)
 
 check: ## the quick tests that need no guest
 	@$(FETCH) tools
-	@$(RUN) tests/harness/test '^host/(harness|rvtlbctl|plan|strict|recogniser|statistics|fit)'
+	@$(RUN) tests/harness/test '^host/(harness|rvtlbctl|plan|probes|headers|mov|strict|recogniser|statistics|fit)'
 
-test: ## all tests (ONLY=REGEX picks among the runs in tests/harness/runs)
-	@$(FETCH) tools busybox stressors stable backports
-	@$(RUN) tests/harness/test '$(value ONLY)'
+test: ## all tests (ONLY=REGEX picks among the runs), or with KERNEL=DIRECTORY that kernel's
+	@$(FETCH) tools busybox stressors $(TESTED)
+	@$(RUN) env RUNS=$(TEST_RUNS) KERNELS='$(TESTED)' tests/harness/test '$(value ONLY)'
 
-test-kernels: ## build four more kernels, once, and run the long tests (ONLY=REGEX)
-	@$(FETCH) tools busybox stressors stable backports builders $(BUILT_KERNELS)
-	@$(RUN) env RUNS=tests/kernels/runs tests/harness/test '$(value ONLY)'
+test-kernels: ## build the other small kernels, once, and run the long tests (ONLY=REGEX)
+	@$(FETCH) tools busybox stressors stable backports $(BUILT_KERNELS)
+	@$(RUN) env RUNS=tests/kernels/runs KERNELS='stable backports $(BUILT_KERNELS)' \
+		tests/harness/test '$(value ONLY)'
 
 test-install: deb ## install the packages, and a clone, in an emulated Debian
 	@$(FETCH) tools stable debian
@@ -81,11 +97,12 @@ test-install: deb ## install the packages, and a clone, in an emulated Debian
 	@$(RUN) tests/install/run
 
 soak: ## ten minutes of stress and changes, on each kernel and transport (ONLY=KERNEL/MACHINE)
-	@$(FETCH) tools busybox stressors stable backports
-	@$(RUN) env SOAK_SECONDS=600 RUNS=tests/harness/soaks tests/harness/test '$(value ONLY).*/soak'
+	@$(FETCH) tools busybox stressors $(TESTED)
+	@$(RUN) env SOAK_SECONDS=600 RUNS=tests/harness/soaks KERNELS='$(TESTED)' \
+		tests/harness/test '$(value ONLY).*/soak'
 
 bench: ## measure the figures of docs/benchmarks.md (ONLY=REGEX)
-	@$(FETCH) tools busybox stressors stable backports builders linux-vendor
+	@$(FETCH) tools busybox stressors stable backports linux-vendor linux-board
 	@$(RUN) tests/bench/run '$(value ONLY)'
 
 lint: ## checkpatch, sparse, W=1, clang-tidy and shellcheck

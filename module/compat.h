@@ -6,6 +6,7 @@
 #ifndef RVTLB_COMPAT_H
 #define RVTLB_COMPAT_H
 
+#include <linux/ftrace.h>
 #include <linux/mm.h>
 #include <linux/mmu_notifier.h>
 #include <asm/hwcap.h>
@@ -14,6 +15,7 @@
 #ifdef KERNEL_HAS_CPUFEATURE_H
 #include <asm/cpufeature.h>
 #endif
+#include <rvtlb/obstacles.h>
 
 #if !defined(CONFIG_RISCV) || !defined(CONFIG_64BIT) || !defined(CONFIG_MMU)
 #error "rvtlb needs a kernel with CONFIG_RISCV, CONFIG_64BIT and CONFIG_MMU"
@@ -90,6 +92,7 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 #else
 #define ASID_MASK(bits)	(BIT(bits) - 1)
 #endif
+#define ASID_MASK_IS_FIXED	__is_defined(KERNEL_HAS_FIXED_ASID_FIELD)
 
 #if defined(KERNEL_HAS_USE_SBI)
 #define kernel_flushes_by_ipi()	(!riscv_use_sbi_for_rfence())
@@ -123,20 +126,14 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 #define RISCV_ISA_EXT_SVVPTC	RISCV_ISA_EXT_MAX
 #endif
 
-/* Where kretprobes keep the return addresses that they have replaced, newest first. */
-#if defined(CONFIG_RETHOOK)
-#define RETURN_TRAMPOLINE	"arch_rethook_trampoline"
-#define saved_returns(task)	((task)->rethooks.first)
-#define saved_return(node)	container_of(node, struct rethook_node, llist)->ret_addr
-#elif defined(CONFIG_KRETPROBES)
-#define RETURN_TRAMPOLINE	"__kretprobe_trampoline"
-#define saved_returns(task)	((task)->kretprobe_instances.first)
-#define saved_return(node)	container_of(node, struct kretprobe_instance, llist)->ret_addr
-#else
-#define RETURN_TRAMPOLINE	""
-#define saved_returns(task)	NULL
-#define saved_return(node)	0
-#endif
+/*
+ * 6.1.4 to 6.1.20 defer flushes, by a mask in the mm that their switch_mm() and
+ * flush functions keep between them. A replacement would not keep it.
+ */
+#define KERNEL_DEFERS_FLUSHES	__is_defined(KERNEL_HAS_STALE_MASK)
+
+/* On 6.6.17 and later 6.6, and on 6.8, vmap() flushes its range, for which it may have made tables. */
+#define VMAP_FLUSHES_ITS_RANGE	__is_defined(KERNEL_HAS_VMAP_FLUSH)
 
 /*
  * A lockless walker of the page tables only turns interrupts off. Either RCU
@@ -152,12 +149,32 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 #define mm_has_notifiers(mm)	false
 #endif
 
+/* 6.8 and 6.9 have direct calls too, but rvtlb has never been tried with theirs. */
 #define HAS_DIRECT_CALLS	(IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_ARGS) && \
 				 IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS))
-#define KERNEL_CHECKS_CALLS	(IS_ENABLED(CONFIG_CFI) || IS_ENABLED(CONFIG_CFI_CLANG))
+#if !HAS_DIRECT_CALLS
+#define register_ftrace_direct(ops, address)		(-EOPNOTSUPP)
+#define unregister_ftrace_direct(ops, address, free)	((void)0)
+#endif
 
-/* patch_text() once took a number of instructions, all of one length. */
-#define PATCHES_BY_BYTES	__is_defined(KERNEL_HAS_PATCH_BYTES)
+/* Until 6.10 a callback could change the instruction pointer only if all registers were saved. */
+#ifdef CONFIG_DYNAMIC_FTRACE_WITH_ARGS
+#define CALLBACK_FLAGS			FTRACE_OPS_FL_IPMODIFY
+#define callback_redirect(regs, to)	ftrace_regs_set_instruction_pointer(regs, to)
+#else
+#define CALLBACK_FLAGS			(FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_SAVE_REGS)
+#define callback_redirect(regs, to)	instruction_pointer_set(ftrace_get_regs(regs), to)
+#endif
+
+/* What a kernel that lacks them would need. Advice to turn an option on has to help. */
+#define CALLBACK_OBSTACLE							\
+	(!__is_defined(KERNEL_HAS_FTRACE_T0) ? RVTLB_NO_REDIRECT :		\
+	 IS_ENABLED(CONFIG_PREEMPTION) && !__is_defined(KERNEL_HAS_FTRACE_PREEMPT) ?	\
+	 RVTLB_TRACER_OR_PREEMPT : RVTLB_NO_TRACER)
+#define DIRECT_OBSTACLE \
+	(__is_defined(KERNEL_HAS_FTRACE_ARGS) ? CALLBACK_OBSTACLE : RVTLB_NO_DIRECT_CALLS)
+
+#define KERNEL_CHECKS_CALLS	(IS_ENABLED(CONFIG_CFI) || IS_ENABLED(CONFIG_CFI_CLANG))
 #define CALLERS_KNOW_CLOBBERS	__is_defined(COMPILER_HAS_IPA_RA)
 
 /* Only dynamic ftrace leaves room at the top of a function. */

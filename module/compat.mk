@@ -21,7 +21,11 @@ features += $(call probe,SBI_WITHOUT_ASID,$(asm)/sbi.h,int sbi_remote_sfence_vma
 features += $(call probe,CPUFEATURE_H,$(asm)/cpufeature.h,.)
 features += $(call probe,CACHED_IDS,$(asm)/sbi.h,riscv_cached_mvendorid)
 features += $(call probe,SECONDARY_TLBS,include/linux/mmu_notifier.h,arch_invalidate_secondary)
-features += $(call probe,PATCH_BYTES,$(asm)/*patch*.h,int patch_text.void .addr[^;]*size_t len)
+features += $(call probe,STALE_MASK,$(asm)/mmu.h,tlb_stale_mask)
+features += $(call probe,VMAP_FLUSH,$(asm)/cacheflush.h,flush_cache_vmap[^_][^}\#]*flush_tlb_kernel_range)
+features += $(call probe,FTRACE_T0,$(asm)/ftrace.h,JALR_T0)
+features += $(call probe,FTRACE_ARGS,$(asm)/ftrace.h,DYNAMIC_FTRACE_WITH_ARGS)
+features += $(call probe,FTRACE_PREEMPT,$(asm)/ftrace.h,define MCOUNT_INSN_SIZE\s+4)
 
 # Does a caller keep a value in a scratch register across a call of a function that leaves it be?
 clobbers := static __attribute__((noinline)) long f(long a) { return a + 1; } \
@@ -30,3 +34,6 @@ features += $(shell echo '$(clobbers)' | $(CC) $(CLANG_FLAGS) -O2 -S -xc -o - - 
 	grep -Eq 'sd\s+(s[0-9]|a1),' || echo -DCOMPILER_HAS_IPA_RA)
 
 ccflags-y += $(features)
+
+# Before 6.1.16 the ftrace site itself restored ra, which a redirected call would skip.
+ftrace-redirects := $(and $(CONFIG_DYNAMIC_FTRACE),$(filter %_FTRACE_T0,$(features)))

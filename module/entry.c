@@ -6,7 +6,9 @@
 
 #include "batch.h"
 #include "flush.h"
+#include "hook/back_end.h"
 #include "lazy.h"
+#include "tracking.h"
 
 /* The compiler holds each replacement to the kernel's prototype. */
 #define DECLARE_REPLACEMENT(name, present)	static typeof(name) rvtlb_##name;
@@ -153,6 +155,24 @@ static void rvtlb_switch_mm(struct mm_struct *prev, struct mm_struct *next,
 #define ENTRY_ROW(function, present) \
 	{ .name = #function, .replacement = (present) ? rvtlb_##function : NULL },
 
-struct rvtlb_entry rvtlb_entries[RVTLB_NR_ENTRIES] __read_mostly = {
+struct rvtlb_hook rvtlb_entries[RVTLB_NR_ENTRIES] __read_mostly = {
 	RVTLB_ENTRIES(ENTRY_ROW)
+	ENTRY_ROW(__switch_to, !IS_ENABLED(CONFIG_TRACEPOINTS))
 };
+
+struct rvtlb_hook_set rvtlb_flush_hooks = {
+	.hooks = rvtlb_entries,
+	.count = RVTLB_ENTRY_switch_mm,
+};
+
+/* __switch_to() is assembly, with no ftrace site, and takes no kprobe. */
+struct rvtlb_hook_set rvtlb_switch_hooks = {
+	.hooks = &rvtlb_entries[RVTLB_ENTRY_switch_mm],
+	.count = RVTLB_NR_ENTRIES - RVTLB_ENTRY_switch_mm,
+	.needs_patch = !IS_ENABLED(CONFIG_TRACEPOINTS),
+};
+
+struct rvtlb_hook_set *const rvtlb_hook_sets[] = { &rvtlb_flush_hooks, &rvtlb_switch_hooks, NULL };
+
+static_assert(RVTLB_NR_ENTRIES <= RVTLB_MAX_HOOKS);
+static_assert(ARRAY_SIZE(rvtlb_hook_sets) - 1 <= RVTLB_MAX_SETS);

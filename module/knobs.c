@@ -29,10 +29,6 @@ static int policy_check(unsigned int value, struct rvtlb_error *why)
 				    policy_word(value));
 	if (!HAS_BATCH && value == RVTLB_BATCHED)
 		return rvtlb_refuse(why, -EOPNOTSUPP, "policy=batched: this kernel cannot batch");
-	if (!IS_ENABLED(CONFIG_TRACEPOINTS) && rvtlb_policies[value].spares)
-		return rvtlb_refuse(why, -EOPNOTSUPP,
-				    "policy=%s: the kernel lacks CONFIG_TRACEPOINTS",
-				    policy_word(value));
 	/* There exec can be preempted between naming its address space and loading it. */
 	if (IS_ENABLED(CONFIG_PREEMPT_RT) && rvtlb_policies[value].spares)
 		return rvtlb_refuse(why, -EOPNOTSUPP, "policy=%s: not safe with CONFIG_PREEMPT_RT",

@@ -48,7 +48,7 @@ static struct rvtlb_record *claim(struct rvtlb_record *ledger, const struct cpum
  */
 static u64 stamp(void)
 {
-	if (!ADD_PENDING->by_kprobe)
+	if (!rvtlb_hook_is_kprobe(ADD_PENDING))
 		return 0;
 	return current->start_time + current->nvcsw + current->nivcsw;
 }

@@ -3,6 +3,8 @@
 #include <linux/acpi.h>
 #include <linux/cpumask.h>
 #include <linux/of.h>
+#include <linux/sched.h>
+#include <linux/smp.h>
 #include <asm/vendorid_list.h>
 
 #include "compat.h"
@@ -44,14 +46,51 @@ static bool __init is_sg2044(void)
 	return of_machine_is_compatible("sophgo,sg2044");
 }
 
-void __init rvtlb_machine_probe(void)
+static void __init probe_asid_bits(void *bits)
+{
+	*(unsigned int *)bits = rvtlb_probe_asid_bits();
+}
+
+/*
+ * The width that the kernel chose, which it keeps to itself. It measured the hart
+ * that it booted on, and uses no ASIDs at all if that has too few. Then an mm
+ * has no id, where it would otherwise have at least a generation.
+ */
+static int __init find_asid_bits(struct rvtlb_machine *machine, struct rvtlb_error *why)
+{
+	bool agrees;
+
+	if (!atomic_long_read(&current->mm->context.id))
+		return 0;
+
+	if (smp_call_function_single(0, probe_asid_bits, &machine->asid_bits, true)) {
+		if (!ASID_MASK_IS_FIXED)
+			return rvtlb_refuse(why, -EAGAIN,
+					    "the width of an ASID is CPU 0's: bring that online");
+		probe_asid_bits(&machine->asid_bits);
+	}
+
+	preempt_disable();
+	agrees = rvtlb_asid(current->mm) == (csr_read(CSR_SATP) >> SATP_ASID_SHIFT & SATP_ASID_MASK);
+	preempt_enable();
+	if (!agrees)
+		return rvtlb_refuse(why, -EOPNOTSUPP,
+				    "this kernel does not keep a %u-bit ASID where mainline does",
+				    machine->asid_bits);
+	return 0;
+}
+
+int __init rvtlb_machine_probe(struct rvtlb_error *why)
 {
 	const unsigned long *threshold = (void *)rvtlb_symbol("tlb_flush_all_threshold");
 	struct rvtlb_machine *machine = &rvtlb_machine;
 	unsigned int cpu;
 
+	if (KERNEL_DEFERS_FLUSHES)
+		return rvtlb_refuse(why, -EOPNOTSUPP, RVTLB_DEFERS_FLUSHES);
+
 	machine->svinval = riscv_isa_extension_available(NULL, SVINVAL);
-	machine->asid_bits = rvtlb_probe_asid_bits();
+	machine->vmap_flushes = VMAP_FLUSHES_ITS_RANGE;
 
 	machine->kernel_uses_ipi = kernel_flushes_by_ipi();
 	machine->tables_need_ipi = machine->kernel_uses_ipi && !TABLES_ALWAYS_FREED_BY_RCU;
@@ -71,4 +110,5 @@ void __init rvtlb_machine_probe(void)
 
 	machine->notify = (void *)rvtlb_symbol("__mmu_notifier_arch_invalidate_secondary_tlbs");
 	machine->batched_pending = rvtlb_function("flush_tlb_batched_pending");
+	return find_asid_bits(machine, why);
 }

@@ -14,9 +14,10 @@ struct rvtlb_machine {
 	bool sbi_rfence;		/* the firmware offers remote fences */
 	bool kernel_uses_ipi;		/* the kernel's own flushes are IPIs */
 	bool tables_need_ipi;		/* and nothing else protects lockless walkers */
+	bool vmap_flushes;		/* a kernel range may follow a new table */
 	bool cip_1200;			/* erratum: only "sfence.vma x0, x0" is safe */
 	bool sg2044;			/* erratum: flushing by address is unsafe */
-	unsigned int asid_bits;
+	unsigned int asid_bits;		/* that the kernel uses */
 	unsigned int kernel_threshold;
 	unsigned long firmware_id, firmware_version;
 	/* Tells secondary TLBs of a flush. NULL if it was not found. */
@@ -32,6 +33,6 @@ static inline bool rvtlb_flushes_by_address(const struct rvtlb_machine *machine)
 	return !machine->cip_1200 && !machine->sg2044;
 }
 
-void rvtlb_machine_probe(void);
+int rvtlb_machine_probe(struct rvtlb_error *why);
 
 #endif

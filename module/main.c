@@ -7,11 +7,13 @@
 #include <rvtlb/interface.h>
 
 #include "../debugfs-ui/kernel/ui.h"
+#include "entry.h"
 #include "hook/hooks.h"
 #include "machine.h"
 #include "settings.h"
 #include "splice.h"
 #include "symbols.h"
+#include "text/jump.h"
 
 #define CREATE_TRACE_POINTS
 #include "trace.h"
@@ -21,14 +23,14 @@ static int __init rvtlb_init(void)
 	struct rvtlb_error why;
 	int err;
 
-	err = rvtlb_symbols_init(&why);
+	err = rvtlb_symbols_init(&why) ?: rvtlb_machine_probe(&why);
 	if (err)
 		goto refuse;
 
-	rvtlb_machine_probe();
+	rvtlb_jumps_init();
 	rvtlb_splice_init();
 
-	err = rvtlb_hooks_init(rvtlb_params_hooks(), &why);
+	err = rvtlb_hooks_init(rvtlb_hook_sets, rvtlb_params_hooks(), &why);
 	if (err)
 		goto refuse;
 

@@ -7,7 +7,7 @@
 #include "entry.h"
 #include "request.h"
 
-#define ORIGINAL(name)	((typeof(name) *)rvtlb_entries[RVTLB_ENTRY_##name].body)
+#define ORIGINAL(name)	((typeof(name) *)rvtlb_entries[RVTLB_ENTRY_##name].original)
 
 /* Make the call that @req stands for. */
 static __always_inline void rvtlb_call_original(const struct rvtlb_request *req)

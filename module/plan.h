@@ -135,8 +135,12 @@ rvtlb_plan_fences(struct rvtlb_plan *plan, const struct rvtlb_request *req, unsi
 		plan->asid = RVTLB_NO_ASID;
 		return;
 	}
-	if (rvtlb_is_kernel_address(last))
+	if (rvtlb_is_kernel_address(last)) {
 		plan->asid = RVTLB_NO_ASID;
+		/* A hart may have cached that there was no table, and an address would leave that. */
+		if (machine->vmap_flushes)
+			return;
+	}
 
 	if (!rvtlb_stride_is_sane(stride))
 		return;

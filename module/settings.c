@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include <linux/cleanup.h>
 #include <linux/cpumask.h>
 #include <linux/mutex.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 
+#include "entry.h"
 #include "hook/hooks.h"
 #include "settings.h"
 #include "splice.h"
@@ -32,7 +32,7 @@ static void keep_only_for(const struct rvtlb_state *state)
 	if (!state->tracks)
 		rvtlb_tracking_stop();
 	if (!state->policy.hooks)
-		rvtlb_hooks_disarm(RVTLB_FLUSH_HOOKS);
+		rvtlb_hooks_disarm(&rvtlb_flush_hooks);
 }
 
 /*
@@ -44,7 +44,7 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 	struct rvtlb_state *old = locked_state();
 	int err;
 
-	err = new->policy.hooks ? rvtlb_hooks_arm(RVTLB_FLUSH_HOOKS, why) : 0;
+	err = new->policy.hooks ? rvtlb_hooks_arm(&rvtlb_flush_hooks, why) : 0;
 	if (!err && new->tracks)
 		err = rvtlb_tracking_start(why);
 	if (!err && new->splices)
@@ -107,20 +107,26 @@ static int commit(const struct rvtlb_settings *settings, struct rvtlb_error *why
 
 int rvtlb_settings_start(const struct rvtlb_settings *settings, struct rvtlb_error *why)
 {
-	guard(mutex)(&settings_lock);
-	return commit(settings, why);
+	int err;
+
+	mutex_lock(&settings_lock);
+	err = commit(settings, why);
+	mutex_unlock(&settings_lock);
+	return err;
 }
 
 void rvtlb_settings_stop(void)
 {
-	guard(mutex)(&settings_lock);
+	mutex_lock(&settings_lock);
 	enter_state(&dormant, NULL);
+	mutex_unlock(&settings_lock);
 }
 
 void rvtlb_settings_read(struct rvtlb_settings *settings)
 {
-	guard(preempt)();
+	preempt_disable();
 	*settings = rvtlb_current()->settings;
+	preempt_enable();
 }
 
 static int write_locked(enum rvtlb_knob_id id, const char *text, size_t len,
@@ -155,22 +161,26 @@ int rvtlb_settings_write(enum rvtlb_knob_id id, const char *text, size_t len)
 	struct rvtlb_error why;
 	int err;
 
-	guard(mutex)(&settings_lock);
+	mutex_lock(&settings_lock);
 	err = write_locked(id, text, len, &why);
 	if (err)
 		last_error = why;
+	mutex_unlock(&settings_lock);
 	return err;
 }
 
 /* Record why a write to some other file was refused. Returns @err. */
 int rvtlb_settings_refuse(int err, const char *reason)
 {
-	guard(mutex)(&settings_lock);
-	return rvtlb_refuse(&last_error, err, "%s", reason);
+	mutex_lock(&settings_lock);
+	err = rvtlb_refuse(&last_error, err, "%s", reason);
+	mutex_unlock(&settings_lock);
+	return err;
 }
 
 void rvtlb_settings_last_error(struct rvtlb_error *why)
 {
-	guard(mutex)(&settings_lock);
+	mutex_lock(&settings_lock);
 	*why = last_error;
+	mutex_unlock(&settings_lock);
 }

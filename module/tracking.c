@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * switch_mm() shows a hart taking up an address space. Going idle or to a
- * kernel thread does not call it; the sched_switch tracepoint shows that.
+ * kernel thread does not call it; the sched_switch tracepoint shows that or, in
+ * a kernel without tracepoints, a hook on __switch_to().
  * Nothing here is in place unless the settings need it.
  */
 
@@ -12,6 +13,7 @@
 #include <linux/string.h>
 #include <linux/tracepoint.h>
 
+#include "entry.h"
 #include "hook/hooks.h"
 #include "lazy.h"
 #include "tracking.h"
@@ -34,6 +36,17 @@ static void on_sched_switch(void *unused, bool preempt, struct task_struct *prev
 	} else if (!next->mm) {
 		rvtlb_lazy_borrow(prev->mm ? next : NULL);
 	}
+}
+
+/*
+ * Called by switch_to.S, which goes on where we say. By now @next is on the CPU.
+ * Both hooks are text patches here, and nobody can take those away.
+ */
+void *rvtlb_before_switch_to(struct task_struct *prev, struct task_struct *next)
+{
+	if (!next->mm)
+		rvtlb_lazy_borrow(NULL);
+	return rvtlb_entries[RVTLB_ENTRY___switch_to].original;
 }
 
 /*
@@ -70,15 +83,29 @@ static void match_sched_switch(struct tracepoint *tracepoint, void *unused)
 		sched_switch = tracepoint;
 }
 
+static int add_probe(void)
+{
+	if (!IS_ENABLED(CONFIG_TRACEPOINTS))
+		return 0;
+
+	for_each_kernel_tracepoint(match_sched_switch, NULL);
+	if (!sched_switch)
+		return -ENOENT;
+	return tracepoint_probe_register(sched_switch, on_sched_switch, NULL);
+}
+
 static void remove_probe(void)
 {
+	if (!IS_ENABLED(CONFIG_TRACEPOINTS))
+		return;
+
 	tracepoint_probe_unregister(sched_switch, on_sched_switch, NULL);
 	tracepoint_synchronize_unregister();
 }
 
 static void remove_hook(void)
 {
-	rvtlb_hooks_disarm(RVTLB_SWITCH_HOOK);
+	rvtlb_hooks_disarm(&rvtlb_switch_hooks);
 
 	/* A dying hart calls switch_mm() after it has left RCU, so no grace period waits for it. */
 	cpus_read_lock();
@@ -87,7 +114,7 @@ static void remove_hook(void)
 
 static void stop_if_started(void)
 {
-	if (!IS_ENABLED(CONFIG_TRACEPOINTS) || !hotplug_state)
+	if (!hotplug_state)
 		return;
 
 	cpuhp_remove_state(hotplug_state);
@@ -100,24 +127,17 @@ int rvtlb_tracking_start(struct rvtlb_error *why)
 {
 	int err;
 
-	if (!IS_ENABLED(CONFIG_TRACEPOINTS))
-		return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel lacks CONFIG_TRACEPOINTS");
-
 	if (rvtlb_tracking_is_lost())
 		stop_if_started();
 	if (hotplug_state)
 		return 0;
 
-	for_each_kernel_tracepoint(match_sched_switch, NULL);
-	if (!sched_switch)
-		return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel has no sched_switch tracepoint");
-
-	err = rvtlb_hooks_arm(RVTLB_SWITCH_HOOK, why);
+	err = rvtlb_hooks_arm(&rvtlb_switch_hooks, why);
 	if (err)
 		return err;
 	WRITE_ONCE(lost, false);
 
-	err = tracepoint_probe_register(sched_switch, on_sched_switch, NULL);
+	err = add_probe();
 	if (err)
 		goto remove_hook;
 

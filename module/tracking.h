@@ -11,4 +11,9 @@ void rvtlb_tracking_collect_debts(void);
 
 bool rvtlb_tracking_is_lost(void);
 
+/* The replacement for __switch_to(), which is assembly, and the part of it that is not. */
+struct task_struct;
+struct task_struct *rvtlb___switch_to(struct task_struct *prev, struct task_struct *next);
+void *rvtlb_before_switch_to(struct task_struct *prev, struct task_struct *next);
+
 #endif

@@ -3,17 +3,17 @@
 
 include debugfs-ui/rvtlbctl/flags.mk
 
-GUEST_CC := riscv64-linux-gnu-gcc -O2 -g -Werror $(TOOL_FLAGS) -I$(TOOL)
+GUEST_CC := riscv64-linux-gnu-gcc -O2 -g -Werror $(TOOL_FLAGS)
 GUEST_PARTS := $(patsubst $(TOOL)/%.c,build/tool/%.o,$(TOOL_SOURCES))
 
 HOST_CC := gcc -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all $(TOOL_FLAGS)
 HOST_HEADERS := $(wildcard module/*.h module/*/*.h tests/host/*.h tests/host/*/*.h)
 
-HOST_TESTS := plan strict statistics fit
+HOST_TESTS := plan move strict statistics fit
 
 .PHONY: guest host list-host
 guest: build/guest/rvtlbctl $(patsubst tests/guest/%.c,build/guest/%,$(wildcard tests/guest/*.c))
-host: $(addprefix build/host/,$(HOST_TESTS) recognise rvtlbctl warm)
+host: $(addprefix build/host/,$(HOST_TESTS) mover recognise rvtlbctl warm)
 
 list-host:
 	echo $(HOST_TESTS)
@@ -44,7 +44,7 @@ build/host/rvtlbctl: $(patsubst $(TOOL)/%.c,build/host/tool/%.o,$(TOOL_SOURCES))
 build/host/statistics build/host/fit: build/host/%: tests/host/%.c tests/host/ktap.c $(HOST_HEADERS) \
 		$(addprefix $(TOOL)/,fit.c statistics.c util.c) $(TOOL_HEADERS)
 	mkdir -p $(@D)
-	$(HOST_CC) -I$(TOOL) -o $@ $(filter %.c,$^) -lm
+	$(HOST_CC) -o $@ $(filter %.c,$^) -lm
 
 # The module's sources compile on the host as they are: every kernel header
 # that they name is empty, and tests/host/kernel/ supplies what they use.
@@ -61,6 +61,10 @@ build/host/plan: tests/host/plan.c tests/host/ktap.c $(HOST_HEADERS) build/host/
 build/host/recognise: tests/host/recognise.c module/text/decode.c module/recognise.c $(HOST_HEADERS) \
 		      build/host/include
 	$(HOST_CC) $(AS_KERNEL) -include errno.h -Imodule -o $@ $(filter %.c,$^)
+
+MOVER := tests/host/ktap.c tests/host/same.c module/text/decode.c module/text/move.c
+build/host/move build/host/mover: build/host/%: tests/host/%.c $(MOVER) $(HOST_HEADERS) build/host/include
+	$(HOST_CC) $(AS_KERNEL) -include errno.h -include string.h -Imodule -o $@ $(filter %.c,$^)
 
 # The strict TLB model, around the module's sources or a wrong variant's copy of them.
 STRICT_CC := gcc -g -Werror $(TOOL_FLAGS) -Wno-unused-parameter -Wno-sign-compare $(AS_KERNEL) \

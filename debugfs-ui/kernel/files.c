@@ -126,5 +126,6 @@ void rvtlb_files_create(void)
 
 void rvtlb_files_remove(void)
 {
+	rvtlb_reports_remove();
 	debugfs_remove_recursive(dir);
 }

@@ -60,7 +60,7 @@ static const struct kernel_param_ops knob_ops = {
 RVTLB_KNOBS(KNOB_PARAM)
 
 module_param_string(hooks, hooks, sizeof(hooks), 0444);
-MODULE_PARM_DESC(hooks, "How to hook the kernel: auto, direct, callback or kprobes");
+MODULE_PARM_DESC(hooks, "How to hook the kernel: auto, direct, patch, callback or kprobes");
 
 module_param_named(observe_only, rvtlb_observe_only, bool, 0444);
 MODULE_PARM_DESC(observe_only, "Start in observe, and allow only that and stock");

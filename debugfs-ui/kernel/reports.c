@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The read-only debugfs files: stats, histogram and info. */
+/* The read-only files: stats, histogram and info. */
 
 #include <linux/debugfs.h>
+#include <linux/proc_fs.h>
 #include <linux/seq_file.h>
 #include <rvtlb/interface.h>
 
 #include "compat.h"
+#include "entry.h"
 #include "hook/hooks.h"
 #include "lazy.h"
 #include "machine.h"
@@ -100,6 +102,8 @@ static void show_machine(struct seq_file *out, const struct rvtlb_machine *machi
 	seq_printf(out, "default_threshold %u\n", machine->kernel_threshold);
 	seq_printf(out, "auto_fence %s\n", machine->svinval && by_address ? "sinval" : "sfence");
 	seq_printf(out, "auto_transport %s\n", machine->kernel_uses_ipi ? "ipi" : "sbi");
+	seq_printf(out, "kernel_ranges %s\n",
+		   by_address && !machine->vmap_flushes ? "by_address" : "whole");
 	/* The firmware is told "whole" or the range, and applies its own limit to a range. */
 	seq_puts(out, "threshold_reach ipi=all-harts sbi=sender-only\n");
 }
@@ -140,18 +144,25 @@ static void show_settings(struct seq_file *out)
 	seq_puts(out, any ? "\n" : " none\n");
 }
 
+static void show_hooks(struct seq_file *out, const struct rvtlb_hook_set *set)
+{
+	const struct rvtlb_hook *hook;
+
+	for (hook = set->hooks; hook < set->hooks + set->count; hook++)
+		seq_printf(out, "%s %s\n", hook->name, rvtlb_hook_state(set, hook));
+}
+
 static int info_show(struct seq_file *out, void *unused)
 {
 	struct rvtlb_error why;
-	int id;
 
 	seq_puts(out, "version " RVTLB_VERSION "\n");
-	seq_printf(out, "hooks %s\n", rvtlb_hooks_way());
+	seq_printf(out, "hooks %s\n", rvtlb_hooks_back_end(&rvtlb_flush_hooks));
+	seq_printf(out, "switch_hooks %s\n", rvtlb_hooks_back_end(&rvtlb_switch_hooks));
 	seq_printf(out, "observe_only %d\n", rvtlb_observe_only);
 	show_settings(out);
-	for (id = 0; id < RVTLB_NR_ENTRIES; id++)
-		seq_printf(out, "%s %s\n", rvtlb_entries[id].name, rvtlb_hook_state(id));
-
+	show_hooks(out, &rvtlb_flush_hooks);
+	show_hooks(out, &rvtlb_switch_hooks);
 	show_machine(out, &rvtlb_machine);
 	show_fault_paths(out);
 	seq_printf(out, "tracking_lost %d\n", rvtlb_tracking_is_lost());
@@ -163,10 +174,25 @@ static int info_show(struct seq_file *out, void *unused)
 }
 DEFINE_SHOW_ATTRIBUTE(info);
 
-/* With no write bit, these can be read under lockdown too. */
+static struct proc_dir_entry *proc_dir;
+
+/* With no write bit, they can be read under lockdown too. Without debugfs, procfs has them. */
 void rvtlb_reports_create(struct dentry *dir)
 {
 	debugfs_create_file("stats", 0444, dir, NULL, &stats_fops);
 	debugfs_create_file("histogram", 0444, dir, NULL, &histogram_fops);
 	debugfs_create_file("info", 0444, dir, NULL, &info_fops);
+
+	proc_dir = proc_mkdir("driver/" RVTLB_NAME, NULL);
+	if (!proc_dir)
+		return;
+	proc_create_single("stats", 0400, proc_dir, stats_show);
+	proc_create_single("histogram", 0400, proc_dir, histogram_show);
+	proc_create_single("info", 0400, proc_dir, info_show);
+}
+
+/* Those in debugfs go with their directory. */
+void rvtlb_reports_remove(void)
+{
+	proc_remove(proc_dir);
 }

@@ -21,5 +21,6 @@ void rvtlb_files_create(void);
 void rvtlb_files_remove(void);
 
 void rvtlb_reports_create(struct dentry *dir);
+void rvtlb_reports_remove(void);
 
 #endif

@@ -14,6 +14,7 @@ _rvtlbctl_settings() {
 		grep -s '\[' "$files/$1" | tr -d '[]'
 		return
 	fi
+	[[ -e $files ]] || files=/proc/driver/rvtlb
 	sed -n 's/^policies //p' $files/info 2>/dev/null || echo stock observe eager batched lazy
 	[[ -n $1 ]] || find $knobs -type f -perm -u+w -printf '%f=\n' 2>/dev/null
 }

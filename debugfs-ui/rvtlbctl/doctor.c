@@ -1,18 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * doctor: what will work here, with no module loaded. The kernel's symbols tell
- * how it was configured, and anyone may read their names.
- */
+/* doctor: what will work here, with no module loaded. */
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/sysinfo.h>
-#include <sys/utsname.h>
 #include <unistd.h>
+#include <rvtlb/obstacles.h>
 
 #include "commands.h"
 #include "json.h"
+#include "module.h"
 #include "platform.h"
+#include "shootdowns.h"
+#include "sys/kernel.h"
 #include "util.h"
 
 static const char needs_module[] = "the module cannot load";
@@ -20,23 +20,9 @@ static const char needs_module[] = "the module cannot load";
 static struct finding {
 	const char *kind, *name;
 	const char *obstacle;	/* NULL if it will work */
+	const char *choice;	/* what "auto" comes to */
 } findings[32];
 static int nr_findings;
-
-static char *symbols;
-static struct utsname kernel;
-
-/* Any whose name starts with @prefix. */
-static bool has_symbol_like(const char *prefix)
-{
-	char *needle = xasprintf(" %s", prefix);
-	bool found = symbols && strstr(symbols, needle);
-
-	free(needle);
-	return found;
-}
-
-#define has_symbol(name)	has_symbol_like(name "\n")
 
 static bool file_has(const char *path, const char *wanted)
 {
@@ -94,7 +80,7 @@ static bool is_sg2044(void)
 
 static const char *note(const char *kind, const char *name, const char *obstacle)
 {
-	findings[nr_findings++] = (struct finding) { kind, name, obstacle };
+	findings[nr_findings++] = (struct finding) { kind, name, obstacle, NULL };
 	return obstacle;
 }
 
@@ -103,26 +89,92 @@ static const char *unless(bool condition, const char *obstacle)
 	return condition ? NULL : obstacle;
 }
 
-/* Returns whether any will do. */
-static bool check_hooks(void)
+static bool has_lto(void)
 {
-	bool direct = has_symbol("register_ftrace_direct");
-	const char *ftrace, *kprobes;
+	return has_symbol_like(".llvm.");
+}
 
-	/* Before CONFIG_DYNAMIC_FTRACE_WITH_ARGS, riscv had a second trampoline. */
-	ftrace = unless(has_symbol("ftrace_caller"), "turn on CONFIG_FUNCTION_TRACER") ?:
-		 unless(direct && !has_symbol("ftrace_regs_caller"),
-			"it needs CONFIG_DYNAMIC_FTRACE_WITH_ARGS, of a newer kernel") ?:
-		 unless(!file_has("/proc/sys/kernel/ftrace_enabled", "0"),
-			"set kernel.ftrace_enabled=1");
-	kprobes = unless(has_symbol("register_kprobe"), "turn on CONFIG_KPROBES") ?:
-		  unless(!file_has("/sys/kernel/debug/kprobes/enabled", "0"),
-			 "write 1 to /sys/kernel/debug/kprobes/enabled");
+static const char *callback_obstacle(void)
+{
+	if (kernel_is_before("6.1.16"))
+		return RVTLB_NO_REDIRECT;
+	if (has_symbol("ftrace_caller"))
+		return unless(!file_has("/proc/sys/kernel/ftrace_enabled", "0"),
+			      "set kernel.ftrace_enabled=1");
+	if (kernel_is_before("6.16") && strstr(kernel_name()->version, "PREEMPT"))
+		return RVTLB_TRACER_OR_PREEMPT;
+	return RVTLB_NO_TRACER;
+}
 
-	note("hooks", "direct", ftrace);
-	note("hooks", "callback", ftrace);
-	note("hooks", "kprobes", kprobes);
-	return !ftrace || !kprobes;
+static const char *direct_obstacle(void)
+{
+	/* The ftrace that is too old has a second trampoline. */
+	bool is_old = has_symbol("ftrace_caller") ? has_symbol("ftrace_regs_caller") :
+						    kernel_is_before("6.10");
+
+	return is_old ? RVTLB_NO_DIRECT_CALLS : callback_obstacle();
+}
+
+/* To any jump in the kernel's text, the fault path's too. */
+static const char *jump_obstacle(void)
+{
+	return unless(!has_symbol("register_kprobe") || has_symbol("kprobe_mutex") ||
+		      has_symbol("kprobe_blacklist_seq_start"), RVTLB_NO_KPROBES_LOCK);
+}
+
+static const char *patch_obstacle(void)
+{
+	/* With no frame, the shortest of the functions only returns true. */
+	unsigned long size = symbol_size("arch_tlbbatch_should_defer");
+	unsigned long needed = has_symbol("ftrace_caller") ? 16 : 8;
+
+	return unless(!has_lto(), RVTLB_NO_PATCH_WITH_LTO) ?: jump_obstacle() ?:
+	       unless(!size || size >= needed,
+		      "a function is too short for a jump: turn on CONFIG_FRAME_POINTER");
+}
+
+static const char *kprobes_obstacle(void)
+{
+	return unless(has_symbol("register_kprobe"), RVTLB_NO_KPROBES) ?:
+	       unless(!file_has("/sys/kernel/debug/kprobes/enabled", "0"),
+		      "write 1 to /sys/kernel/debug/kprobes/enabled");
+}
+
+/* Returns the obstacle to hooks=auto. */
+static const char *check_hooks(void)
+{
+	struct finding *any = &findings[nr_findings];
+
+	note("hooks", "auto", patch_obstacle());
+	/* In the module's order of preference. */
+	note("hooks", "direct", direct_obstacle());
+	note("hooks", "patch", patch_obstacle());
+	note("hooks", "callback", callback_obstacle());
+	note("hooks", "kprobes", kprobes_obstacle());
+
+	for (const struct finding *each = any + 1; each < findings + nr_findings; each++) {
+		if (!each->obstacle) {
+			*any = (struct finding) { any->kind, any->name, NULL, each->name };
+			break;
+		}
+	}
+	return any->obstacle;
+}
+
+/* Only its headers show this, and without them there is no module either. */
+static bool defers_flushes(void)
+{
+	static const char * const folders[] = { "build", "source" };
+	bool found = false;
+
+	for (size_t i = 0; i < ARRAY_SIZE(folders); i++) {
+		char *path = xasprintf("/lib/modules/%s/%s/arch/riscv/include/asm/mmu.h",
+				       kernel_name()->release, folders[i]);
+
+		found |= file_has(path, "tlb_stale_mask");
+		free(path);
+	}
+	return found;
 }
 
 static bool is_locked_down(void)
@@ -131,17 +183,17 @@ static bool is_locked_down(void)
 	       file_has("/sys/kernel/security/lockdown", "[confidentiality]");
 }
 
-static const char *check_insmod(bool has_hooks)
+static const char *check_insmod(const char *no_hooks)
 {
-	return unless(!strcmp(kernel.machine, "riscv64"),
+	return unless(!strcmp(kernel_name()->machine, "riscv64"),
 		      "this is no 64-bit RISC-V kernel: try make demo") ?:
-	       unless(symbols, "turn on CONFIG_KALLSYMS") ?:
+	       unless(has_symbols(), "turn on CONFIG_KALLSYMS") ?:
 	       unless(!access("/proc/modules", F_OK), "turn on CONFIG_MODULES") ?:
 	       unless(!file_has("/proc/sys/kernel/modules_disabled", "1"),
 		      "kernel.modules_disabled is set: reboot without it") ?:
 	       unless(has_symbol("flush_tlb_page"), "turn on CONFIG_SMP") ?:
 	       unless(!has_symbol("report_cfi_failure"), "turn off CONFIG_CFI") ?:
-	       unless(has_hooks, "turn on CONFIG_FUNCTION_TRACER or CONFIG_KPROBES");
+	       unless(!defers_flushes(), RVTLB_DEFERS_FLUSHES) ?: no_hooks;
 }
 
 static void check_policies(const char *refused, const char *no_batch)
@@ -151,56 +203,83 @@ static void check_policies(const char *refused, const char *no_batch)
 	note("policy", "eager", refused);
 	note("policy", "batched", refused ?: no_batch);
 	note("policy", "lazy", refused ?:
-	     unless(has_symbol("tracepoint_probe_register"),
-		    "turn on CONFIG_TRACEPOINTS, as any tracer does") ?:
-	     unless(!strstr(kernel.version, "PREEMPT_RT"), "turn off CONFIG_PREEMPT_RT") ?:
-	     unless(!symbols || !strstr(symbols, ".llvm."), "turn off CONFIG_LTO"));
+	     unless(!strstr(kernel_name()->version, "PREEMPT_RT"), "turn off CONFIG_PREEMPT_RT") ?:
+	     unless(!has_lto(), "turn off CONFIG_LTO") ?:
+	     (has_symbol("tracepoint_probe_register") ? NULL : jump_obstacle()));
+}
+
+static bool kernel_uses_ipi(void)
+{
+	char *transport = module_is_readable() ? module_fact("auto_transport") : NULL;
+	bool by_ipi = transport ? !strcmp(transport, "ipi") : flushes_go_by_ipi();
+
+	free(transport);
+	return by_ipi;
 }
 
 static void check_knobs(const char *refused, const char *no_batch)
 {
 	const char *erratum = refused ?: unless(!has_cip_1200() && !is_sg2044(),
 						"an erratum of this CPU forbids flushing by address");
-	bool by_ipi = has_symbol("__ipi_flush_tlb_all") && has_extension("ssaia");
+	bool by_ipi = !refused && kernel_uses_ipi();
 
 	note("knob", "threshold", erratum);
 	note("knob", "fence=sinval", erratum ?:
 	     unless(has_extension("svinval"), "this CPU lacks Svinval"));
 	note("knob", "transport=sbi", refused ?:
-	     unless(!by_ipi || strverscmp(kernel.release, "6.14") >= 0,
-		    "this kernel relies on the IPI to free page tables: use a newer one"));
+	     unless(!by_ipi || !kernel_is_before("6.15"),
+		    "this kernel relies on the IPI to free page tables (Linux 6.15 does not)"));
 	note("knob", "transport=ipi", refused ?:
 	     unless(by_ipi || !is_sg2044(), "it would bypass the firmware's SG2044 workaround"));
 	note("knob", "batch=tracked", refused ?: no_batch);
 	note("knob", "fault_threshold", erratum ?:
 	     unless(!has_extension("svvptc"),
 		    "this CPU has Svvptc, and its faults need no fence") ?:
-	     unless(has_symbol_like("update_mmu_cache_range.isra") ||
+	     unless(has_symbol_like(" update_mmu_cache_range.isra") ||
 		    has_symbol("update_mmu_cache_range"),
 		    "the kernel has no out-of-line copy of update_mmu_cache_range()") ?:
 	     unless(!has_symbol("kasan_report"),
 		    "turn off CONFIG_KASAN, which adds to that code") ?:
-	     unless(has_symbol("text_mutex"), "turn on CONFIG_KALLSYMS_ALL"));
+	     unless(!strstr(kernel_name()->version, "PREEMPT_RT"), "turn off CONFIG_PREEMPT_RT") ?:
+	     jump_obstacle());
+}
+
+/* The one that "make" has left here, if any. */
+static void check_built_module(void)
+{
+	const char *running = kernel_name()->release;
+	char *release = module_release("rvtlb.ko");
+	static char mismatch[300];
+
+	if (!release)
+		return;
+	snprintf(mismatch, sizeof(mismatch),
+		 "./rvtlb.ko is for Linux %.64s, not %s: run make clean, then make", release, running);
+	note("setup", "built", unless(!strcmp(release, running), mismatch));
+	free(release);
 }
 
 static void check_setup(void)
 {
-	char *headers = xasprintf("/lib/modules/%s/build/Makefile", kernel.release);
+	char *headers = xasprintf("/lib/modules/%s/build/Makefile", kernel_name()->release);
 	struct sysinfo machine = { };
 
 	sysinfo(&machine);
 	note("setup", "headers", unless(!access(headers, F_OK),
 					"to build here, install this kernel's headers"));
+	check_built_module();
 	note("setup", "unsigned",
 	     unless(!is_locked_down() &&
 		    !file_has("/sys/module/module/parameters/sig_enforce", "Y"),
 		    "only signed modules load: sign rvtlb.ko with a key that the kernel trusts"));
 	note("setup", "debugfs",
-	     unless(file_has("/proc/filesystems", "debugfs"), "turn on CONFIG_DEBUG_FS") ?:
+	     unless(file_has("/proc/filesystems", "debugfs"),
+		    "use rvtlbctl or the module parameters, or turn on CONFIG_DEBUG_FS") ?:
 	     unless(file_has("/proc/mounts", " /sys/kernel/debug debugfs "),
 		    "run mount -t debugfs none /sys/kernel/debug"));
 	note("setup", "counters",
-	     unless(has_symbol_like("pmu_sbi_"),
+	     unless(!platform_is_kvm(), "KVM does not count remote fences") ?:
+	     unless(has_symbol_like(" pmu_sbi_"),
 		    "for the firmware's counts, turn on CONFIG_RISCV_PMU_SBI"));
 	note("setup", "swap", unless(machine.totalswap, "for the reclaim workloads, run swapon"));
 	free(headers);
@@ -211,9 +290,13 @@ static void print_findings(void)
 	for_each_pair(fact, platform())
 		printf("%-9s %s\n", fact->name, fact->value);
 	putchar('\n');
-	for (const struct finding *each = findings; each < findings + nr_findings; each++)
-		printf("%-7s %-16s %s%s\n", each->kind, each->name, each->obstacle ? "no: " : "yes",
+	for (const struct finding *each = findings; each < findings + nr_findings; each++) {
+		printf("%-7s %-16s %s%s", each->kind, each->name, each->obstacle ? "no: " : "yes",
 		       each->obstacle ?: "");
+		if (each->choice)
+			printf(" (%s)", each->choice);
+		putchar('\n');
+	}
 }
 
 static void json_findings(void)
@@ -227,6 +310,8 @@ static void json_findings(void)
 		json_string("name", each->name);
 		json_bool("works", !each->obstacle);
 		json_string("reason", each->obstacle);
+		if (each->choice)
+			json_string("choice", each->choice);
 		json_close();
 	}
 	json_close();
@@ -237,10 +322,6 @@ void cmd_doctor(const struct options *options)
 {
 	const char *refused, *no_batch;
 
-	uname(&kernel);
-	symbols = read_file("/proc/kallsyms");
-	if (symbols)
-		append(&symbols, "\n");
 	no_batch = unless(has_symbol("arch_tlbbatch_flush"),
 			  "this kernel cannot batch (Linux 6.8 can)");
 

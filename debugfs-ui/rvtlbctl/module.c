@@ -11,6 +11,7 @@
 #include "util.h"
 
 #define DEBUGFS		"/sys/kernel/debug/" RVTLB_NAME "/"
+#define PROCFS		"/proc/driver/" RVTLB_NAME "/"
 #define SYSFS		"/sys/module/" RVTLB_NAME "/"
 
 bool module_is_loaded(void)
@@ -18,9 +19,17 @@ bool module_is_loaded(void)
 	return !access(SYSFS "parameters", F_OK);
 }
 
+static bool has_debugfs(void)
+{
+	return !access(DEBUGFS "info", F_OK);
+}
+
+/* The path of one of the read-only files. */
+#define REPORT(name)	(has_debugfs() ? DEBUGFS name : PROCFS name)
+
 bool module_is_readable(void)
 {
-	return !access(DEBUGFS "info", R_OK);
+	return !access(REPORT("info"), R_OK);
 }
 
 static _Noreturn void die_unreachable(const char *path, int err)
@@ -30,7 +39,7 @@ static _Noreturn void die_unreachable(const char *path, int err)
 	if (err == EACCES)
 		die("%s: permission denied: run this as root", path);
 	if (err == ENOENT)
-		die("debugfs is not mounted: run mount -t debugfs none /sys/kernel/debug");
+		die("%s is missing: load the module that was built with this rvtlbctl", path);
 	if (err == EPERM)
 		die("%s: the kernel is locked down: use the files in " SYSFS "parameters", path);
 	die("%s: %s", path, strerror(err));
@@ -57,13 +66,13 @@ static struct pairs read_lines(const char *path)
 
 struct pairs module_info(void)
 {
-	return read_lines(DEBUGFS "info");
+	return read_lines(REPORT("info"));
 }
 
 /* With its header as the first pair. */
 struct pairs module_histogram(void)
 {
-	return read_lines(DEBUGFS "histogram");
+	return read_lines(REPORT("histogram"));
 }
 
 /* One line of "info". */
@@ -89,13 +98,13 @@ struct pairs module_settings(void)
 	return settings;
 }
 
-/* Lockdown keeps everyone from opening a debugfs file that can be written. */
-static bool is_locked_down(void)
+/* There may be no debugfs, and lockdown keeps everyone from opening a file that can be written. */
+static bool needs_parameters(void)
 {
 	char *text = read_file(DEBUGFS "config");
 
 	free(text);
-	return !text && errno == EPERM;
+	return !text && (errno == EPERM || errno == ENOENT);
 }
 
 static int write_parameter(const struct pair *knob)
@@ -130,12 +139,12 @@ static int write_parameters(const struct pairs *settings)
 int module_try(const struct pairs *settings)
 {
 	char *text = pairs_format(settings);
-	int err = is_locked_down() ? write_parameters(settings) : write_file(DEBUGFS "config",
-									     text);
+	bool by_parameters = needs_parameters();
+	int err = by_parameters ? write_parameters(settings) : write_file(DEBUGFS "config", text);
 
 	free(text);
 	if (err == EACCES || err == ENOENT)
-		die_unreachable(DEBUGFS "config", err);
+		die_unreachable(by_parameters ? SYSFS "parameters" : DEBUGFS "config", err);
 	return err;
 }
 
@@ -155,7 +164,7 @@ void module_restore_at_exit(void)
 	struct pairs settings = module_settings();
 	char *text = pairs_format(&settings);
 
-	if (!is_locked_down()) {
+	if (!needs_parameters()) {
 		undo_add(DEBUGFS "config", text);
 	} else {
 		for_each_pair(knob, &settings) {
@@ -183,18 +192,18 @@ static char *next_word(char **rest)
 	char *word = strtok_r(NULL, " \n", rest);
 
 	if (!word)
-		die(DEBUGFS "stats ends early");
+		die("%s ends early", REPORT("stats"));
 	return word;
 }
 
 struct stats module_stats(void)
 {
-	char *text = must_read(DEBUGFS "stats"), *rest = text;
+	char *text = must_read(REPORT("stats")), *rest = text;
 	size_t lines = count_words(text, "\n");
 	struct stats stats;
 
 	if (lines < 2)
-		die(DEBUGFS "stats has no rows");
+		die("%s has no rows", REPORT("stats"));
 	stats.rows = lines - 1;
 	stats.columns = count_words(text, " \n") / lines - 1;
 	stats.row_names = xcalloc(stats.rows, sizeof(char *));

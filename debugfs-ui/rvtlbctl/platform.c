@@ -153,6 +153,11 @@ bool platform_is_emulated(void)
 	return emulated;
 }
 
+bool platform_is_kvm(void)
+{
+	return !strncmp(pairs_get(platform(), "firmware"), "KVM ", strlen("KVM "));
+}
+
 void platform_json(void)
 {
 	json_pairs("machine", platform());

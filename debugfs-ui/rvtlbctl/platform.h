@@ -12,6 +12,7 @@
 /* board, core, harts, kernel and firmware. */
 const struct pairs *platform(void);
 bool platform_is_emulated(void);
+bool platform_is_kvm(void);
 void platform_json(void);
 
 char *cpuinfo(const char *key);

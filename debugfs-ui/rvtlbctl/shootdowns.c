@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "cpus.h"
+#include "platform.h"
 #include "shootdowns.h"
 #include "siblings.h"
 #include "undo.h"
@@ -33,6 +34,10 @@ static void open_counters(void)
 	int wanted = (int)sysconf(_SC_NPROCESSORS_CONF) * NR_EVENTS;
 
 	counters = xcalloc(wanted, sizeof(*counters));
+	/* KVM offers these events, and never counts them. */
+	if (platform_is_kvm())
+		return;
+
 	for (int i = 0; i < wanted; i++) {
 		struct counter counter = { .cpu = i / NR_EVENTS, .received = i % 2 };
 		struct perf_event_attr attr = {
@@ -111,28 +116,38 @@ double count_ipis(int cpu)
 	return sum;
 }
 
-/* Not if they go by IPI, when its 0 would be a lie. The way to know is to make some. */
-bool firmware_sees_flushes(void)
+/* Whether @count goes up with each of some flushes that another hart has to hear of. */
+static bool sees_flushes(double (*count)(int cpu), int flushes)
 {
-	double before = count_sbi_calls(ALL_CPUS);
-	const int flushes = 8;
-	pid_t child;
+	pid_t child = undo_fork();
 
-	if (isnan(before) || cpus_count() == 1)
-		return !isnan(before);
-
-	child = undo_fork();
 	if (!child) {
 		char *page = xmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE);
+		double before;
 
 		cpus_pin(0);
 		siblings_start(1, 1, NULL);
+		before = count(ALL_CPUS);
 		for (int i = 0; i < flushes; i++) {
 			WRITE_ONCE(*page, 1);
 			madvise(page, 1, MADV_DONTNEED);
 		}
-		_exit(EXIT_SUCCESS);
+		_exit(count(ALL_CPUS) - before >= flushes ? EXIT_SUCCESS : EXIT_FAILURE);
 	}
-	wait_for(child);
-	return count_sbi_calls(ALL_CPUS) - before >= flushes;
+	return !wait_for(child);
+}
+
+/* Not if they go by IPI, when its 0 would be a lie. The way to know is to make some. */
+bool firmware_sees_flushes(void)
+{
+	if (isnan(count_sbi_calls(ALL_CPUS)))
+		return false;
+	return cpus_count() == 1 || sees_flushes(count_sbi_calls, 8);
+}
+
+/* That takes an interrupt controller, which no extension of the CPU's implies. */
+bool flushes_go_by_ipi(void)
+{
+	/* Many, since such interrupts have other causes too. */
+	return cpus_count() > 1 && sees_flushes(count_ipis, 256);
 }

@@ -13,5 +13,6 @@ double count_sbi_fences(int cpu);
 double count_ipis(int cpu);
 
 bool firmware_sees_flushes(void);
+bool flushes_go_by_ipi(void);
 
 #endif

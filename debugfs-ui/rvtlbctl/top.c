@@ -11,6 +11,7 @@
 
 #include "commands.h"
 #include "json.h"
+#include "platform.h"
 #include "rates.h"
 #include "senders.h"
 #include "shootdowns.h"
@@ -232,6 +233,7 @@ void cmd_top(const struct options *options)
 		die_usage("--json prints one document, of one interval: drop --count");
 	if (!has_module(&frame) && isnan(count_sbi_calls(ALL_CPUS)))
 		die("the module is not loaded: run insmod rvtlb.ko (%s)",
+		    platform_is_kvm() ? "KVM does not count remote fences" :
 		    "the firmware's counters would need root and CONFIG_RISCV_PMU_SBI");
 	traced = has_module(&frame) && senders_watch();
 

@@ -1,31 +1,34 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A way of sending the kernel's calls to the replacements. hooks.c picks one. */
-#ifndef RVTLB_HOOKER_H
-#define RVTLB_HOOKER_H
+/* A back end sends the kernel's calls to the replacements. hooks.c picks one for each set. */
+#ifndef RVTLB_BACK_END_H
+#define RVTLB_BACK_END_H
 
-#include "entry.h"
+#define RVTLB_MAX_SETS		2
+#define RVTLB_MAX_HOOKS		16
+
+#ifndef __ASSEMBLY__
+
 #include "error.h"
+#include "hook/hook.h"
 
-struct rvtlb_hooker {
-	/* Check and prepare, but patch nothing. The entries' addresses are known. */
-	int (*init)(struct rvtlb_error *why);
-	void (*exit)(void);	/* optional */
-	/* All of @set or none. -ENOTRECOVERABLE if some may be in place for good. */
-	int (*arm)(enum rvtlb_hook_set set, struct rvtlb_error *why);
-	/* Waits for every task inside a replacement, preempted or not. Fails as above. */
-	int (*disarm)(enum rvtlb_hook_set set);
+/**
+ * struct rvtlb_back_end - one value of the hooks parameter
+ * @name: that value
+ * @obstacle: says why it is not to be had in this kernel, or returns NULL
+ * @arm: hooks all of a set or none; -ENOTRECOVERABLE if some may be in place for good
+ * @disarm: unhooks, and waits for every task in a replacement; it fails only as above
+ * @exit: optional; frees what @arm has kept
+ */
+struct rvtlb_back_end {
+	const char *name;
+	const char *(*obstacle)(void);
+	int (*arm)(struct rvtlb_hook_set *set, struct rvtlb_error *why);
+	int (*disarm)(struct rvtlb_hook_set *set);
+	void (*exit)(void);
 };
 
-extern const struct rvtlb_hooker rvtlb_direct_hooker, rvtlb_callback_hooker, rvtlb_kprobe_hooker;
+extern const struct rvtlb_back_end rvtlb_direct_back_end, rvtlb_callback_back_end;
+extern const struct rvtlb_back_end rvtlb_patch_back_end, rvtlb_kprobes_back_end;
 
-/* What trampoline.S searches. A row of zeros ends it. */
-struct rvtlb_target {
-	unsigned long body;
-	void *replacement;
-};
-
-extern struct rvtlb_target rvtlb_flush_targets[], rvtlb_switch_targets[];
-void rvtlb_flush_trampoline(void);
-void rvtlb_switch_trampoline(void);
-
+#endif
 #endif

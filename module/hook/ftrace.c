@@ -1,35 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Hooks by ftrace: a direct call, or a callback that changes the instruction
- * pointer. Either way one ftrace_ops serves all the entry points of a set. That
+ * pointer. Either way one ftrace_ops serves all the functions of a set. That
  * makes arming all or nothing, and costs one round of patching.
  */
 
 #include <linux/ftrace.h>
 
+#include "compat.h"
 #include "hook/back_end.h"
+#include "hook/trampoline.h"
 
-struct rvtlb_target rvtlb_flush_targets[RVTLB_NR_ENTRIES + 1] __read_mostly;
-struct rvtlb_target rvtlb_switch_targets[2] __read_mostly;
+struct rvtlb_target rvtlb_targets[RVTLB_MAX_SETS][RVTLB_MAX_HOOKS + 1] __read_mostly;
 
-static struct ftrace_set {
-	void (*trampoline)(void);
-	struct rvtlb_target *targets;
-	unsigned int nr_targets;
+static void (*const trampolines[RVTLB_MAX_SETS])(void) = { rvtlb_trampoline_0, rvtlb_trampoline_1 };
+
+/* A filter is set once, and kept until the module goes. */
+struct filtered_ops {
 	struct ftrace_ops ops;
-} sets[RVTLB_NR_HOOK_SETS] = {
-	[RVTLB_FLUSH_HOOKS] = { rvtlb_flush_trampoline, rvtlb_flush_targets },
-	[RVTLB_SWITCH_HOOK] = { rvtlb_switch_trampoline, rvtlb_switch_targets },
+	const struct rvtlb_target *targets;
+	bool is_ready;
 };
 
-static bool by_callback;
+static struct filtered_ops direct_calls[RVTLB_MAX_SETS], callbacks[RVTLB_MAX_SETS];
 static struct ftrace_ops probe;	/* never registered */
 
 /*
  * kernel.ftrace_enabled=0 would take the hooks away, and with them the paying
  * of debts. A permanent ops vetoes that, but register_ftrace_direct() may drop
- * the flag from its own. So this one traces a function that nobody calls. It
- * goes with the flush hooks, which are armed first and disarmed last.
+ * the flag from its own. So this one traces a function that nobody calls, for
+ * as long as ftrace has any of our hooks.
  */
 static noinline void never_called(void)
 {
@@ -46,67 +46,71 @@ static struct ftrace_ops veto = {
 	.flags = FTRACE_OPS_FL_PERMANENT,
 };
 
+static unsigned int nr_armed;
+
+static int hold_veto(void)
+{
+	int err = 0;
+
+	if (!nr_armed)
+		err = ftrace_set_filter_ip(&veto, (unsigned long)never_called, 0, 1) ?:
+		      register_ftrace_function(&veto);
+	nr_armed += !err;
+	return err;
+}
+
+static void drop_veto(void)
+{
+	if (!--nr_armed)
+		unregister_ftrace_function(&veto);
+}
+
 /* What trampoline.S does for a direct call. */
 static notrace void redirect(unsigned long ip, unsigned long parent_ip,
 			     struct ftrace_ops *ops, struct ftrace_regs *regs)
 {
-	const struct rvtlb_target *target = container_of(ops, struct ftrace_set, ops)->targets;
+	const struct rvtlb_target *target = container_of(ops, struct filtered_ops, ops)->targets;
 
 	while (target->body && target->body != ip + MCOUNT_INSN_SIZE)
 		target++;
 	if (target->body)
-		ftrace_regs_set_instruction_pointer(regs, (unsigned long)target->replacement);
+		callback_redirect(regs, (unsigned long)target->replacement);
 }
 
 /* Only now: on 6.12 an ops whose filter was freed cannot be used again. */
 static void free_filters(void)
 {
-	ftrace_free_filter(&sets[RVTLB_FLUSH_HOOKS].ops);
-	ftrace_free_filter(&sets[RVTLB_SWITCH_HOOK].ops);
+	int i;
+
+	for (i = 0; i < RVTLB_MAX_SETS; i++) {
+		ftrace_free_filter(&direct_calls[i].ops);
+		ftrace_free_filter(&callbacks[i].ops);
+	}
 	ftrace_free_filter(&veto);
 	ftrace_free_filter(&probe);
 }
 
-static int set_filters(struct rvtlb_error *why)
+static int prepare(struct filtered_ops *ours, struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
-	const char *name = "rvtlb's own code";
-	int id, err;
+	struct rvtlb_target *target = rvtlb_targets[set->index];
+	struct rvtlb_hook *hook;
 
-	err = ftrace_set_filter_ip(&veto, (unsigned long)never_called, 0, 0);
+	ours->targets = target;
+	for_each_hook(hook, set) {
+		int err = ours->is_ready ? 0 : ftrace_set_filter_ip(&ours->ops, hook->address, 0, 0);
 
-	for (id = 0; !err && id < RVTLB_NR_ENTRIES; id++) {
-		struct rvtlb_entry *entry = &rvtlb_entries[id];
-		struct ftrace_set *set = &sets[rvtlb_entry_set(id)];
+		if (err)
+			return rvtlb_refuse(why, err, "ftrace cannot trace %s: %pe", hook->name,
+					    ERR_PTR(err));
 
-		if (!entry->replacement)
-			continue;
-
+		*target++ = (struct rvtlb_target) { hook->body.start, hook->replacement };
+		hook->original = (void *)hook->body.start;
 		/* The site ends in the call, whose offset is in its second half. */
-		entry->hook = (const u16 *)(entry->body - sizeof(u32));
-		entry->hook_bits = lower_16_bits(JALR_T0);
-
-		name = entry->name;
-		err = ftrace_set_filter_ip(&set->ops, entry->address, 0, 0);
-		set->targets[set->nr_targets].body = entry->body;
-		set->targets[set->nr_targets++].replacement = entry->replacement;
+		hook->site = (const u16 *)(hook->body.start - sizeof(u32));
+		hook->site_bits = lower_16_bits(JALR_T0);
 	}
-	if (!err)
-		return 0;
-
-	free_filters();
-	return rvtlb_refuse(why, err, "ftrace cannot trace %s: %pe", name, ERR_PTR(err));
-}
-
-static int prepare_callbacks(struct rvtlb_error *why)
-{
-	struct ftrace_set *set;
-
-	by_callback = true;
-	for (set = sets; set < sets + RVTLB_NR_HOOK_SETS; set++) {
-		set->ops.func = redirect;
-		set->ops.flags = FTRACE_OPS_FL_IPMODIFY;
-	}
-	return set_filters(why);
+	ours->is_ready = true;
+	return 0;
 }
 
 /* After an internal error ftrace shuts itself down, and leaves every site as it is. */
@@ -115,41 +119,31 @@ static bool ftrace_is_alive(void)
 	return ftrace_set_filter_ip(&probe, (unsigned long)never_called, 0, 1) != -ENODEV;
 }
 
-static int register_set(struct ftrace_set *set)
+/* With a @trampoline it is a direct call. */
+static int arm(struct rvtlb_hook_set *set, struct filtered_ops *ours, void (*trampoline)(void),
+	       struct rvtlb_error *why)
 {
-	if (by_callback)
-		return register_ftrace_function(&set->ops);
-	return register_ftrace_direct(&set->ops, (unsigned long)set->trampoline);
-}
-
-static void unregister_set(struct ftrace_set *set)
-{
-	if (by_callback)
-		unregister_ftrace_function(&set->ops);
-	else
-		unregister_ftrace_direct(&set->ops, (unsigned long)set->trampoline, false);
-}
-
-static int arm(enum rvtlb_hook_set set, struct rvtlb_error *why)
-{
-	bool with_veto = set == RVTLB_FLUSH_HOOKS;
 	int err;
 
 	if (!ftrace_is_alive())
 		return rvtlb_refuse(why, -ENODEV,
 				    "ftrace has shut itself down: see the kernel log");
 
-	err = with_veto ? register_ftrace_function(&veto) : 0;
+	err = prepare(ours, set, why);
+	if (err)
+		return err;
+
+	err = hold_veto();
 	if (err == -EBUSY)
 		return rvtlb_refuse(why, err,
 				    "ftrace is switched off: set kernel.ftrace_enabled=1");
 
 	if (!err) {
-		err = register_set(&sets[set]);
+		err = trampoline ? register_ftrace_direct(&ours->ops, (unsigned long)trampoline) :
+				   register_ftrace_function(&ours->ops);
 		if (!err)
 			return 0;
-		if (with_veto)
-			unregister_ftrace_function(&veto);
+		drop_veto();
 	}
 
 	if (!ftrace_is_alive())
@@ -157,7 +151,7 @@ static int arm(enum rvtlb_hook_set set, struct rvtlb_error *why)
 				    "ftrace shut itself down while patching");
 	if (err == -EBUSY)
 		return rvtlb_refuse(why, err,
-				    "a function is taken by another direct call (BPF?) or a live patch: see tracing/enabled_functions, or load with hooks=kprobes");
+				    "a function is taken by another direct call (BPF?) or a live patch: see tracing/enabled_functions, or load with hooks=auto");
 	return rvtlb_refuse(why, err, "ftrace refused the hooks: %pe", ERR_PTR(err));
 }
 
@@ -165,27 +159,65 @@ static int arm(enum rvtlb_hook_set set, struct rvtlb_error *why)
  * For an ops in a module, ftrace waits for a tasks-RCU grace period. Nothing
  * in a replacement sleeps, so that sees every caller out.
  */
-static int disarm(enum rvtlb_hook_set set)
+static int disarm(struct filtered_ops *ours, void (*trampoline)(void))
 {
 	/* A failed attempt would clear the ops, which a dead ftrace goes on calling. */
-	if (ftrace_is_alive()) {
-		unregister_set(&sets[set]);
-		if (set == RVTLB_FLUSH_HOOKS)
-			unregister_ftrace_function(&veto);
-	}
+	if (!ftrace_is_alive())
+		return -ENOTRECOVERABLE;
+
+	if (trampoline)
+		unregister_ftrace_direct(&ours->ops, (unsigned long)trampoline, false);
+	else
+		unregister_ftrace_function(&ours->ops);
+	drop_veto();
 	return ftrace_is_alive() ? 0 : -ENOTRECOVERABLE;
 }
 
-const struct rvtlb_hooker rvtlb_direct_hooker = {
-	.init = set_filters,
-	.exit = free_filters,
-	.arm = arm,
-	.disarm = disarm,
+static const char *direct_obstacle(void)
+{
+	return HAS_DIRECT_CALLS ? NULL : DIRECT_OBSTACLE;
+}
+
+static int arm_direct(struct rvtlb_hook_set *set, struct rvtlb_error *why)
+{
+	return arm(set, &direct_calls[set->index], trampolines[set->index], why);
+}
+
+static int disarm_direct(struct rvtlb_hook_set *set)
+{
+	return disarm(&direct_calls[set->index], trampolines[set->index]);
+}
+
+const struct rvtlb_back_end rvtlb_direct_back_end = {
+	.name = "direct",
+	.obstacle = direct_obstacle,
+	.arm = arm_direct,
+	.disarm = disarm_direct,
 };
 
-const struct rvtlb_hooker rvtlb_callback_hooker = {
-	.init = prepare_callbacks,
-	.exit = free_filters,
-	.arm = arm,
-	.disarm = disarm,
+static const char *callback_obstacle(void)
+{
+	return NULL;
+}
+
+static int arm_callback(struct rvtlb_hook_set *set, struct rvtlb_error *why)
+{
+	struct filtered_ops *ours = &callbacks[set->index];
+
+	ours->ops.func = redirect;
+	ours->ops.flags |= CALLBACK_FLAGS;
+	return arm(set, ours, NULL, why);
+}
+
+static int disarm_callback(struct rvtlb_hook_set *set)
+{
+	return disarm(&callbacks[set->index], NULL);
+}
+
+const struct rvtlb_back_end rvtlb_callback_back_end = {
+	.name = "callback",
+	.obstacle = callback_obstacle,
+	.arm = arm_callback,
+	.disarm = disarm_callback,
+	.exit = free_filters,	/* those of the direct calls too */
 };

@@ -9,162 +9,218 @@
 #include "compat.h"
 #include "hook/back_end.h"
 #include "hook/hooks.h"
-#include "symbols.h"
+#include "hook/moved.h"
 
 /* The cheapest first. */
-static const struct way {
-	const char *name, *option;
-	const struct rvtlb_hooker *hooker;	/* NULL without the option */
-} ways[] = {
-	{ "direct", "CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS",
-	  HAS_DIRECT_CALLS ? &rvtlb_direct_hooker : NULL },
-	{ "callback", "CONFIG_DYNAMIC_FTRACE_WITH_ARGS",
-	  IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_ARGS) ? &rvtlb_callback_hooker : NULL },
-	{ "kprobes", "CONFIG_KPROBES",
-	  IS_ENABLED(CONFIG_KPROBES) ? &rvtlb_kprobe_hooker : NULL },
+static const struct rvtlb_back_end *const back_ends[] = {
+	&rvtlb_direct_back_end, &rvtlb_patch_back_end, &rvtlb_callback_back_end,
+	&rvtlb_kprobes_back_end, NULL
 };
 
-#define KPROBES	(&ways[ARRAY_SIZE(ways) - 1])
+static const struct rvtlb_back_end *wanted;	/* NULL for hooks=auto */
+static bool any_stuck;
 
-static const struct way *way, *fallback;
-static enum { UNHOOKED, HOOKED, STUCK } states[RVTLB_NR_HOOK_SETS];
-
-static int __init find_entries(struct rvtlb_error *why)
+static const struct rvtlb_back_end *only_back_end(const struct rvtlb_hook_set *set)
 {
-	struct rvtlb_entry *entry;
+	return set->needs_patch ? &rvtlb_patch_back_end : wanted;
+}
 
-	for (entry = rvtlb_entries; entry < rvtlb_entries + RVTLB_NR_ENTRIES; entry++) {
-		if (!entry->replacement)
-			continue;
+static bool may_use(const struct rvtlb_back_end *back_end, const struct rvtlb_hook_set *set)
+{
+	return back_end == (only_back_end(set) ?: back_end) && !back_end->obstacle();
+}
 
-		entry->address = rvtlb_symbol(entry->name);
-		if (!entry->address)
-			return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel has no function %s()",
-					    entry->name);
-		entry->body = rvtlb_function_body(entry->address);
-	}
+/* If there is none, the one whose obstacle is most worth telling. */
+static const struct rvtlb_back_end *first_back_end(const struct rvtlb_hook_set *set)
+{
+	const struct rvtlb_back_end *const *each;
+
+	for (each = back_ends; *each; each++)
+		if (may_use(*each, set))
+			return *each;
+	return only_back_end(set) ?: &rvtlb_patch_back_end;
+}
+
+static int check(const struct rvtlb_back_end *back_end, struct rvtlb_error *why)
+{
+	const char *obstacle = back_end->obstacle();
+
+	if (obstacle)
+		return rvtlb_refuse(why, -EOPNOTSUPP, "hooks=%s: %s", back_end->name, obstacle);
 	return 0;
 }
 
-static int __init choose_way(const char *name, struct rvtlb_error *why)
+static int __init choose_back_end(const char *name, struct rvtlb_error *why)
 {
-	bool any = !strcasecmp(name, "auto");
+	const struct rvtlb_back_end *const *each;
 
-	for (way = ways; way < ways + ARRAY_SIZE(ways); way++) {
-		if (!any && strcasecmp(name, way->name))
-			continue;
-		if (any && way->hooker && way != KPROBES && KPROBES->hooker)
-			fallback = KPROBES;
-		if (way->hooker)
+	if (!strcasecmp(name, "auto"))
+		return 0;
+
+	for (each = back_ends; *each; each++) {
+		if (!strcasecmp(name, (*each)->name)) {
+			wanted = *each;
 			return 0;
-		if (!any)
-			return rvtlb_refuse(why, -EOPNOTSUPP, "hooks=%s: the kernel lacks %s",
-					    way->name, way->option);
+		}
 	}
-
-	if (any)
-		return rvtlb_refuse(why, -EOPNOTSUPP,
-				    "the kernel needs CONFIG_FUNCTION_TRACER or CONFIG_KPROBES");
 	return rvtlb_refuse(why, -EINVAL,
-			    "no such hooks: \"%*pE\"; choose from auto direct callback kprobes",
+			    "no such hooks: \"%*pE\"; choose from auto direct patch callback kprobes",
 			    (int)strlen(name), name);
 }
 
-/* With hooks=auto, what ftrace refuses while the module loads is tried with kprobes. */
-static bool fall_back(const struct rvtlb_error *why)
+static int __init find_function(struct rvtlb_hook *hook, struct rvtlb_error *why)
 {
-	if (!fallback || THIS_MODULE->state != MODULE_STATE_COMING)
-		return false;
+	struct rvtlb_extent function = rvtlb_function(hook->name);
 
-	pr_info("trying hooks=%s, since %s\n", fallback->name, why->text);
-	way = fallback;
-	fallback = NULL;
-	return true;
+	if (!function.size)
+		return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel has no function %s()", hook->name);
+
+	hook->address = function.start;
+	hook->body.start = rvtlb_function_body(function.start);
+	hook->body.size = function.start + function.size - hook->body.start;
+	return 0;
 }
 
-/* Find every entry point, and a way to hook them. Nothing is patched yet. */
-int __init rvtlb_hooks_init(const char *name, struct rvtlb_error *why)
+/**
+ * rvtlb_hooks_init() - find the functions, and a back end for them; nothing is patched yet
+ * @sets: every set, ending with NULL; the module cannot do without the first
+ * @back_end: the hooks parameter
+ * @why: the reason for a refusal
+ *
+ * Return: 0 or an errno.
+ */
+int __init rvtlb_hooks_init(struct rvtlb_hook_set *const *sets, const char *back_end,
+			    struct rvtlb_error *why)
 {
+	unsigned int i, nr_hooks = 0;
+	struct rvtlb_hook *hook;
 	int err;
 
 	/* We call the kernel's functions past their patch sites, where there is no type hash. */
 	if (KERNEL_CHECKS_CALLS)
 		return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel is built with CONFIG_CFI");
 
-	err = choose_way(name, why) ?: find_entries(why);
+	err = choose_back_end(back_end, why) ?: rvtlb_moved_init(why);
 	if (err)
 		return err;
 
-	err = way->hooker->init(why);
-	return err && fall_back(why) ? way->hooker->init(why) : err;
+	for (i = 0; sets[i]; i++) {
+		sets[i]->index = i;
+		sets[i]->back_end = first_back_end(sets[i]);
+		for_each_hook(hook, sets[i]) {
+			hook->index = nr_hooks++;
+			err = find_function(hook, why);
+			if (err)
+				return err;
+		}
+	}
+	return check(sets[0]->back_end, why);
 }
 
 /*
  * A dead ftrace patches nothing, so the kernel goes on calling us. We can pass
  * every call back, but our text has to stay.
  */
-static void get_stuck(enum rvtlb_hook_set set)
+static void get_stuck(struct rvtlb_hook_set *set)
 {
 	pr_crit("ftrace has shut itself down: the hooks and the module have to stay\n");
 	__module_get(THIS_MODULE);
-	WRITE_ONCE(states[set], STUCK);
+	WRITE_ONCE(set->state, RVTLB_STUCK);
+	any_stuck = true;
 }
 
+/**
+ * rvtlb_hooks_exit() - free what the back ends have kept, once every set is disarmed
+ */
 void rvtlb_hooks_exit(void)
 {
-	/* If that happened in init or exit, only never returning keeps the text. */
-	while (states[RVTLB_FLUSH_HOOKS] == STUCK || states[RVTLB_SWITCH_HOOK] == STUCK)
+	const struct rvtlb_back_end *const *each;
+
+	/* If we got stuck in init or exit, only never returning keeps the text. */
+	while (any_stuck)
 		schedule_timeout_idle(MAX_SCHEDULE_TIMEOUT);
 
-	if (way->hooker->exit)
-		way->hooker->exit();
+	for (each = back_ends; *each; each++)
+		if ((*each)->exit)
+			(*each)->exit();
 }
 
-/* Hook all of @set or none. */
-int rvtlb_hooks_arm(enum rvtlb_hook_set set, struct rvtlb_error *why)
+/**
+ * rvtlb_hooks_arm() - hook all of a set or none, unless it is hooked already
+ * @set: the set
+ * @why: the reason for a refusal; of several back ends, the cheapest one's
+ *
+ * With hooks=auto, what one back end refuses is tried with the next.
+ *
+ * Context: It sleeps.
+ * Return: 0 or an errno.
+ */
+int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
-	const struct rvtlb_hooker *first = way->hooker;
-	int err = states[set] == HOOKED ? 0 : first->arm(set, why);
+	const struct rvtlb_back_end *const *each;
+	struct rvtlb_error later_why;
+	int refusal = 0, err;
 
-	/* The flush hooks are armed before any other. */
-	if (err && err != -ENOTRECOVERABLE && set == RVTLB_FLUSH_HOOKS && fall_back(why)) {
-		first->exit();
-		err = way->hooker->init(why) ?: way->hooker->arm(set, why);
+	if (set->state == RVTLB_HOOKED)
+		return 0;
+	if (set->state == RVTLB_STUCK)
+		return rvtlb_refuse(why, -ENODEV, "ftrace has shut itself down: see the kernel log");
+
+	for (each = back_ends; *each; each++) {
+		if (!may_use(*each, set))
+			continue;
+
+		err = (*each)->arm(set, refusal ? &later_why : why);
+		if (!err) {
+			if (refusal && set->back_end != *each)
+				pr_info("using hooks=%s, since %s\n", (*each)->name, why->text);
+			WRITE_ONCE(set->back_end, *each);
+			smp_store_release(&set->state, RVTLB_HOOKED);	/* for rvtlb_hook_state() */
+			return 0;
+		}
+
+		refusal = refusal ?: err;
+		if (err == -ENOTRECOVERABLE) {
+			get_stuck(set);
+			break;
+		}
 	}
-
-	if (!err)
-		smp_store_release(&states[set], HOOKED);	/* for rvtlb_hook_state() */
-	else if (err == -ENOTRECOVERABLE)
-		get_stuck(set);
-	return err;
+	return refusal ?: check(set->back_end, why);
 }
 
-/* Unless we get stuck, no task is left inside a replacement, not even a preempted one. */
-void rvtlb_hooks_disarm(enum rvtlb_hook_set set)
+/**
+ * rvtlb_hooks_disarm() - unhook a set, if it is hooked
+ * @set: the set
+ *
+ * Unless it gets stuck, no task is left inside a replacement, not even a preempted one.
+ *
+ * Context: It sleeps.
+ */
+void rvtlb_hooks_disarm(struct rvtlb_hook_set *set)
 {
-	if (states[set] != HOOKED)
+	if (set->state != RVTLB_HOOKED)
 		return;
 
-	if (way->hooker->disarm(set))
+	if (set->back_end->disarm(set))
 		get_stuck(set);
 	else
-		WRITE_ONCE(states[set], UNHOOKED);
+		WRITE_ONCE(set->state, RVTLB_UNHOOKED);
 }
 
-const char *rvtlb_hooks_way(void)
+const char *rvtlb_hooks_back_end(const struct rvtlb_hook_set *set)
 {
-	return way->name;
+	return READ_ONCE(set->back_end)->name;
 }
 
-const char *rvtlb_hook_state(enum rvtlb_entry_id id)
+const char *rvtlb_hook_state(const struct rvtlb_hook_set *set, const struct rvtlb_hook *hook)
 {
 	static const char * const words[] = { "unhooked", "hooked", "stuck" };
-	/* Pairs with rvtlb_hooks_arm(): until then the entry may name no hook. */
-	int state = smp_load_acquire(&states[rvtlb_entry_set(id)]);
+	/* Pairs with rvtlb_hooks_arm(): until then the hook may have no site. */
+	enum rvtlb_hook_state state = smp_load_acquire(&set->state);
 
-	if (!rvtlb_entries[id].replacement)
+	if (!hook->replacement)
 		return "absent";
-	if (state == HOOKED && rvtlb_hook_is_gone(&rvtlb_entries[id]))
-		return words[UNHOOKED];
+	if (state == RVTLB_HOOKED && rvtlb_hook_is_gone(hook))
+		return words[RVTLB_UNHOOKED];
 	return words[state];
 }

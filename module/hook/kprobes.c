@@ -1,116 +1,127 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Hooks by kprobes, for a kernel without the function tracer. Each call costs a
- * trap. A probe sits on the first instruction of the function's body, clear of
- * any ftrace site, and its handler, which runs as an NMI, only redirects.
+ * Hooks by kprobes, which can share an instruction with other kprobes. Each call
+ * costs a trap. A probe sits on the first instruction of the function's body,
+ * clear of any ftrace site, and its handler, which runs as an NMI, only redirects.
+ *
+ * The kernel's code is called through a moved copy of that instruction, so a
+ * probe never single-steps. That would take two more traps, and 6.6.51 to 6.6.89
+ * die of it.
  */
 
 #include <linux/kprobes.h>
-#include <linux/module.h>
-#include <linux/rcupdate.h>
+#include <rvtlb/obstacles.h>
 
-#include "compat.h"
 #include "hook/back_end.h"
-#include "symbols.h"
+#include "hook/moved.h"
+#include "text/tasks.h"
 
-static struct kprobe probes[RVTLB_NR_ENTRIES];
+static struct probe {
+	struct kprobe kprobe;
+	void *replacement;
+} probes[RVTLB_MAX_HOOKS];
 
-static unsigned long return_trampoline;
-
-static struct kprobe_set {
-	struct kprobe *members[RVTLB_NR_ENTRIES];
+static struct probe_set {
+	struct kprobe *members[RVTLB_MAX_HOOKS];
 	int count;
-} sets[RVTLB_NR_HOOK_SETS];
+} sets[RVTLB_MAX_SETS];
 
-/* Someone's kretprobe on the same instruction may have taken the return address already. */
-static nokprobe_inline unsigned long caller(const struct pt_regs *regs)
+static const char *obstacle(void)
 {
-	unsigned long ra = regs->ra;
-	struct llist_node *node;
-
-	for (node = saved_returns(current); node && ra == return_trampoline; node = node->next)
-		ra = (unsigned long)saved_return(node);
-	return ra;
+	return IS_ENABLED(CONFIG_KPROBES) ? NULL : RVTLB_NO_KPROBES;
 }
 
-static int redirect(struct kprobe *probe, struct pt_regs *regs)
+static int redirect(struct kprobe *kprobe, struct pt_regs *regs)
 {
-	/* A replacement is calling the kernel's own code. Kbuild sees that it is no tail call. */
-	if (within_module_core(caller(regs), THIS_MODULE))
-		return 0;
+	const struct probe *probe = container_of(kprobe, struct probe, kprobe);
 
-	instruction_pointer_set(regs, (unsigned long)rvtlb_entries[probe - probes].replacement);
+	instruction_pointer_set(regs, (unsigned long)probe->replacement);
 	return 1;
 }
 
 NOKPROBE_SYMBOL(redirect);
 
-static int disarm(enum rvtlb_hook_set set)
+static int disarm(struct rvtlb_hook_set *set)
 {
-	unregister_kprobes(sets[set].members, sets[set].count);
+	unregister_kprobes(sets[set->index].members, sets[set->index].count);
 	/* That saw out the handlers, but not the tasks that they redirected. */
-	synchronize_rcu_tasks();
-	synchronize_rcu();
+	rvtlb_synchronize_tasks();
 	return 0;
 }
 
-/* With kprobes switched off, registering one succeeds and does nothing. */
-static bool all_in_place(const struct kprobe_set *set)
+/* Only a kprobe knows the instruction there, which may be under another's breakpoint. */
+static int register_disabled(struct rvtlb_hook_set *set)
 {
-	bool in_place = true;
-	int i;
+	struct probe_set *ours = &sets[set->index];
+	struct rvtlb_hook *hook;
 
-	for (i = 0; i < set->count; i++) {
-		struct rvtlb_entry *entry = &rvtlb_entries[set->members[i] - probes];
-
-		entry->by_kprobe = true;
-		entry->hook = (const u16 *)entry->body;
-		entry->hook_bits = READ_ONCE(*entry->hook);
-		in_place &= entry->hook_bits != (u16)set->members[i]->opcode;
-	}
-	return in_place;
-}
-
-static int arm(enum rvtlb_hook_set which, struct rvtlb_error *why)
-{
-	struct kprobe_set *set = &sets[which];
-	int id, err;
-
-	set->count = 0;
-	for (id = 0; id < RVTLB_NR_ENTRIES; id++) {
-		if (!rvtlb_entries[id].replacement || rvtlb_entry_set(id) != which)
-			continue;
+	ours->count = 0;
+	for_each_hook(hook, set) {
 		/* Afresh each time: registering leaves its marks in a kprobe. */
-		probes[id] = (struct kprobe) {
-			.addr = (void *)rvtlb_entries[id].body,
-			.pre_handler = redirect,
+		probes[hook->index] = (struct probe) {
+			.kprobe.addr = (void *)hook->body.start,
+			.kprobe.pre_handler = redirect,
+			.kprobe.flags = KPROBE_FLAG_DISABLED,
+			.replacement = hook->replacement,
 		};
-		set->members[set->count++] = &probes[id];
+		ours->members[ours->count++] = &probes[hook->index].kprobe;
 	}
-
-	err = register_kprobes(set->members, set->count);
-	if (err) {
-		/* It has taken back those that it had placed, but they may have been hit. */
-		set->count = 0;
-		disarm(which);
-		return rvtlb_refuse(why, err, "cannot place the kprobes: %pe", ERR_PTR(err));
-	}
-
-	if (all_in_place(set))
-		return 0;
-	disarm(which);
-	return rvtlb_refuse(why, -EBUSY,
-			    "kprobes are switched off: write 1 to debugfs's kprobes/enabled");
+	return register_kprobes(ours->members, ours->count);
 }
 
-static int init(struct rvtlb_error *why)
+/* For all of them before any is enabled, since a replacement may call another's original. */
+static int move_first_instructions(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
-	return_trampoline = rvtlb_symbol(RETURN_TRAMPOLINE);
+	struct rvtlb_hook *hook;
+
+	for_each_hook(hook, set) {
+		u32 insn = probes[hook->index].kprobe.opcode;
+		struct rvtlb_code start = { (u16 *)&insn, sizeof(insn), hook->body.start };
+		int err = rvtlb_move_aside(hook, &start, 1, why);
+
+		if (err)
+			return err;
+	}
 	return 0;
 }
 
-const struct rvtlb_hooker rvtlb_kprobe_hooker = {
-	.init = init,
+static int enable(struct rvtlb_hook_set *set, struct rvtlb_error *why)
+{
+	struct rvtlb_hook *hook;
+
+	for_each_hook(hook, set) {
+		struct kprobe *kprobe = &probes[hook->index].kprobe;
+		int err = enable_kprobe(kprobe);
+
+		if (err)
+			return rvtlb_refuse(why, err, "cannot enable the kprobes: %pe", ERR_PTR(err));
+
+		hook->site = (const u16 *)hook->body.start;
+		hook->site_bits = READ_ONCE(*hook->site);
+		/* With kprobes switched off, enabling one succeeds and does nothing. */
+		if (hook->site_bits == (u16)kprobe->opcode)
+			return rvtlb_refuse(why, -EBUSY,
+					    "kprobes are switched off: write 1 to debugfs's kprobes/enabled");
+	}
+	return 0;
+}
+
+static int arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
+{
+	int err = register_disabled(set);
+
+	if (err)
+		return rvtlb_refuse(why, err, "cannot place the kprobes: %pe", ERR_PTR(err));
+
+	err = move_first_instructions(set, why) ?: enable(set, why);
+	if (err)
+		disarm(set);
+	return err;
+}
+
+const struct rvtlb_back_end rvtlb_kprobes_back_end = {
+	.name = "kprobes",
+	.obstacle = obstacle,
 	.arm = arm,
 	.disarm = disarm,
 };

@@ -3,6 +3,8 @@
 #include <linux/linkage.h>
 #include <asm/asm.h>
 
+#include "hook/back_end.h"
+
 /*
  * ftrace arrives here from the top of a hooked function, with its arguments
  * and ra as the caller left them, and t0 pointing at its body. t0 tells which
@@ -11,9 +13,9 @@
  * Both ways out jump through t0: that pops what the call site's "jalr t0"
  * pushed on the return address stack, so later returns are still predicted.
  */
-.macro	trampoline name, targets
+.macro	trampoline name, set
 SYM_CODE_START(\name)
-	lla	t1, \targets
+	lla	t1, rvtlb_targets + \set * (RVTLB_MAX_HOOKS + 1) * 2 * SZREG
 1:	REG_L	t2, 0(t1)
 	beq	t2, t0, 2f
 	addi	t1, t1, 2 * SZREG
@@ -24,5 +26,5 @@ SYM_CODE_START(\name)
 SYM_CODE_END(\name)
 .endm
 
-	trampoline rvtlb_flush_trampoline, rvtlb_flush_targets
-	trampoline rvtlb_switch_trampoline, rvtlb_switch_targets
+	trampoline rvtlb_trampoline_0, 0
+	trampoline rvtlb_trampoline_1, 1

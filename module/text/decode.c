@@ -18,6 +18,15 @@ static struct rvtlb_insn word(struct rvtlb_insn wide)
 	return wide;
 }
 
+static struct rvtlb_insn branch(unsigned int condition, unsigned int rs1, unsigned int rs2, long imm)
+{
+	struct rvtlb_insn decoded = insn(condition > 1 ? RVTLB_OP_BRANCH : RVTLB_OP_BEQ + condition,
+					 0, rs1, rs2, imm);
+
+	decoded.condition = condition;
+	return decoded;
+}
+
 static const struct rvtlb_insn other = { .op = RVTLB_OP_OTHER };
 
 static struct rvtlb_insn decode_arithmetic(u32 bits)
@@ -77,13 +86,15 @@ static struct rvtlb_insn decode_full(u32 bits)
 	case 0x63:
 		imm = sign_extend64(BITS(31, 31) << 12 | BITS(7, 7) << 11 | BITS(30, 25) << 5 |
 				    BITS(11, 8) << 1, 12);
-		return funct3 > 1 ? other : insn(RVTLB_OP_BEQ + funct3, 0, rs1, rs2, imm);
+		return funct3 == 2 || funct3 == 3 ? other : branch(funct3, rs1, rs2, imm);
 	case 0x6f:
 		imm = sign_extend64(BITS(31, 31) << 20 | BITS(19, 12) << 12 | BITS(20, 20) << 11 |
 				    BITS(30, 21) << 1, 20);
 		return insn(rd ? RVTLB_OP_CALL : RVTLB_OP_BEQ, rd, 0, 0, imm);
 	case 0x67:
-		return funct3 ? other : insn(rd ? RVTLB_OP_CALL : RVTLB_OP_JR, rd, rs1, 0, imm);
+		if (funct3 || !rs1)
+			return other;
+		return insn(rd ? RVTLB_OP_CALL : RVTLB_OP_JR, rd, rs1, 0, imm);
 	case 0x73:
 		return decode_system(bits);
 	}
@@ -149,7 +160,7 @@ static struct rvtlb_insn decode_compressed(u32 bits)
 	case 017:
 		imm = sign_extend64(BITS(12, 12) << 8 | BITS(6, 5) << 6 | BITS(2, 2) << 5 |
 				    BITS(11, 10) << 3 | BITS(4, 3) << 1, 8);
-		return insn(RVTLB_OP_BEQ + BITS(13, 13), 0, rs1_short, 0, imm);
+		return branch(BITS(13, 13), rs1_short, 0, imm);
 	case 020:
 		return insn(RVTLB_OP_SLL, rd, rd, 0, imm & 63);
 	case 023:
@@ -159,12 +170,49 @@ static struct rvtlb_insn decode_compressed(u32 bits)
 		if (rs2)
 			return insn(RVTLB_OP_ADD, rd, BITS(12, 12) ? rd : 0, rs2, 0);
 		if (BITS(12, 12))
-			return rd ? other : insn(RVTLB_OP_BREAK, 0, 0, 0, 0);
-		return insn(RVTLB_OP_JR, 0, rd, 0, 0);
+			return rd ? insn(RVTLB_OP_CALL, RVTLB_RA, rd, 0, 0) :
+				    insn(RVTLB_OP_BREAK, 0, 0, 0, 0);
+		return rd ? insn(RVTLB_OP_JR, 0, rd, 0, 0) : other;
 	case 027:
 		return insn(RVTLB_OP_STORE, 0, RVTLB_SP, rs2, BITS(9, 7) << 6 | BITS(12, 10) << 3);
 	}
 	return other;
+}
+
+/*
+ * The standard integer instructions, by their opcodes, which later extensions
+ * such as Zba and Zcb share. A vendor's own opcodes may do anything, and so may
+ * those of the compressed floating-point stores, which Zcmp uses for jumps.
+ */
+static bool is_plain(u32 bits)
+{
+	switch (BITS(1, 0) == 3 ? 0 : BITS(1, 0) << 3 | BITS(15, 13)) {
+	case 002:
+	case 004:
+	case 006:
+	case 007:
+	case 014:
+	case 022:
+	case 026:
+		return true;
+	}
+
+	switch (BITS(6, 0)) {
+	case 0x0f:
+	case 0x13:
+	case 0x1b:
+	case 0x23:
+	case 0x33:
+	case 0x3b:
+		return true;
+	case 0x2f:
+		/* With a jump between them, an sc may fail after its lr for ever. */
+		return BITS(31, 28) != 1;
+	case 0x73:
+		/* Only the CSR instructions. */
+		return BITS(13, 12);
+	}
+	return false;
 }
 
 struct rvtlb_insn rvtlb_decode(const u16 *code, size_t left)
@@ -172,9 +220,26 @@ struct rvtlb_insn rvtlb_decode(const u16 *code, size_t left)
 	unsigned int length = left >= 2 && (code[0] & 3) != 3 ? 2 : 4;
 	struct rvtlb_insn decoded = other;
 
-	if (length <= left)
-		decoded = length == 2 ? decode_compressed(code[0]) :
-					decode_full(code[0] | (u32)code[1] << 16);
+	if (length <= left) {
+		u32 bits = length == 2 ? code[0] : code[0] | (u32)code[1] << 16;
+
+		decoded = length == 2 ? decode_compressed(bits) : decode_full(bits);
+		if (decoded.op == RVTLB_OP_OTHER && is_plain(bits))
+			decoded.op = RVTLB_OP_PLAIN;
+	}
 	decoded.length = length;
 	return decoded;
+}
+
+bool rvtlb_find_target(const struct rvtlb_insn *insn, const struct rvtlb_insn *last,
+		       unsigned long pc, unsigned long *target)
+{
+	*target = pc + insn->imm;
+	if (insn->op < RVTLB_OP_BEQ || insn->op > RVTLB_OP_CALL)
+		return false;
+	if (insn->op <= RVTLB_OP_BRANCH || !insn->rs1)
+		return true;
+
+	*target += last->imm - last->length;
+	return last->op == RVTLB_OP_AUIPC && last->rd == insn->rs1;
 }

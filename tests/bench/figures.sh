@@ -41,7 +41,7 @@ bench_overhead() {
 bench_hooks() {
 	local hooks
 
-	for hooks in callback kprobes; do
+	for hooks in patch callback kprobes; do
 		ab icount,$hooks stock batched lazy --workload={mprotect,switch} --rounds 2 --time 50
 		figure "hooks=$hooks, mprotect, stock to batched: by instructions" \
 			"$(field mprotect batched speedup)"
@@ -144,6 +144,25 @@ bench_vendor() {
 	speed "reclaim, stock to lazy: speed" reclaim lazy ">= 3"
 	figure "reclaim, stock to lazy: remote calls" \
 		"$(field reclaim lazy sbi_calls_per_op) / $(field reclaim stock sbi_calls_per_op)" "<= 0.05"
+}
+
+# With hooks=patch, and with __switch_to() patched for want of a tracepoint.
+bench_board() {
+	local machine
+
+	for machine in plain plain-no-asids; do
+		ab $machine stock lazy --workload mprotect
+		speed "$machine, mprotect, stock to lazy: speed" mprotect lazy \
+			"$([ $machine != plain ] || echo ">= 3.3")"
+		figure "$machine, mprotect, stock to lazy: remote calls" \
+			"$(field mprotect lazy sbi_calls_per_op) / $(field mprotect stock sbi_calls_per_op)" "<= 0.01"
+	done
+
+	ab icount stock observe lazy --workload={mprotect,switch} --rounds 4 --time 50
+	figure "mprotect alone, stock to observe: speed by instructions" "$(field mprotect observe speedup)"
+	figure "mprotect alone, stock to lazy: speed by instructions" \
+		"$(field mprotect lazy speedup)" ">= 0.99"
+	figure "switch, stock to lazy: speed by instructions" "$(field switch lazy speedup)" ">= 0.97"
 }
 
 bench_fault() {

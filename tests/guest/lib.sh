@@ -3,6 +3,8 @@
 # What the guest's suites share.
 
 export R=/sys/kernel/debug/rvtlb
+export REPORTS=$R
+[ -d /sys/kernel/debug ] || REPORTS=/proc/driver/rvtlb
 export PARAMS=/sys/module/rvtlb/parameters
 export HELPER=/sys/kernel/debug/rvtlb_helper
 export TRACING=/sys/kernel/tracing
@@ -19,12 +21,16 @@ only_with() {
 	kernel_has "$1" || skip "this kernel lacks CONFIG_$1"
 }
 
+has_direct_calls() {
+	kernel_has DYNAMIC_FTRACE_WITH_DIRECT_CALLS && kernel_has DYNAMIC_FTRACE_WITH_ARGS
+}
+
 # The policy at load, and the hooks that "load" is to end up with.
 export DEFAULT=eager WAY=$HOOKS
 ! kernel_has ARCH_WANT_BATCHED_UNMAP_TLB_FLUSH || DEFAULT=batched
 if [ "$WAY" = auto ]; then
-	WAY=kprobes
-	! kernel_has DYNAMIC_FTRACE_WITH_DIRECT_CALLS || WAY=direct
+	WAY=patch
+	! has_direct_calls || WAY=direct
 fi
 
 # Fails, showing the log, if the kernel has complained since the last call.
@@ -43,7 +49,21 @@ load() {
 }
 
 only_with_ftrace() {
-	[ "$WAY" != kprobes ] || skip "it is about ftrace's hooks"
+	[ "$WAY" = direct ] || [ "$WAY" = callback ] || skip "it is about ftrace's hooks"
+}
+
+# Under them a tracked batch flushes everything once its task has left the CPU.
+not_with_kprobes() {
+	[ "$WAY" != kprobes ] || skip "kprobes may be switched off at any time"
+}
+
+only_with_asids() {
+	[ "$(info asid_bits)" != 0 ] || skip "this kernel uses no ASIDs"
+}
+
+# address_of SYMBOL [OFFSET]
+address_of() {
+	printf '%x\n' $((0x$(awk -v name="$1" '$3 == name { print $1; exit }' /proc/kallsyms) + ${2:-0}))
 }
 
 only_with_batches() {
@@ -62,12 +82,13 @@ present() {
 hooks_in_place() {
 	[ ! -e "$TRACING/enabled_functions" ] || cat "$TRACING/enabled_functions"
 	! kernel_has KPROBES || cat /sys/kernel/debug/kprobes/list
+	cat /proc/rvtlb_jumps
 }
 
 # All that rvtlb may change in the kernel.
 kernel_state() {
 	hooks_in_place
-	cat /sys/kernel/debug/rvtlb_state
+	cat /proc/rvtlb_state
 	grep rvtlb /sys/devices/system/cpu/hotplug/states || :
 }
 
@@ -82,7 +103,7 @@ configure_defaults() {
 }
 
 info() {
-	sed -n "s/^$1 //p" "$R/info"
+	sed -n "s/^$1 //p" "$REPORTS/info"
 }
 
 # The words that a knob offers.
@@ -149,6 +170,7 @@ expect_counts() {
 
 # trace_flushes FILTER: until the test ends.
 trace_flushes() {
+	only_with EVENT_TRACING
 	echo 16 >"$TRACING/buffer_size_kb"
 	echo "$1" >"$TRACING/events/rvtlb/flush/filter"
 	echo 1 >"$TRACING/events/rvtlb/flush/enable"
@@ -198,6 +220,7 @@ pin_shell() {
 
 # Until the test ends, record the fences that the module executes: see helper/spy.c.
 spy_on_fences() {
+	only_with KPROBES
 	configure policy=stock
 	echo spy >"$HELPER"
 	trap 'configure policy=stock; echo unspy >"$HELPER"; rmmod rvtlb' EXIT
@@ -221,9 +244,7 @@ expect_stressors_unharmed() {
 
 # This shell visits every hart, and stays on the first.
 make_visits() {
-	for mask in 2 4 8 1; do
-		pin_shell $mask
-	done
+	echo visit >"$HELPER"
 }
 
 # It leaves the other three in debt.
@@ -236,12 +257,9 @@ make_debts() {
 
 # On 6.12 a kprobe may sit on the call in an ftrace site, and its removal puts back what it found.
 probe_ftrace_site() {
-	local address
-
 	only_with_ftrace
 	configure policy=stock
-	address=$(awk -v name="$1" '$3 == name { print $1; exit }' /proc/kallsyms)
-	echo "probe $(printf %x $((0x$address + 4)))" >"$HELPER" ||
+	echo "probe $(address_of "$1" 4)" >"$HELPER" ||
 		skip "this kernel keeps kprobes off ftrace's calls"
 }
 

@@ -28,10 +28,18 @@ quietly() {
 	die "$1 failed; the whole output is in $log"
 }
 
-# kbuild KERNEL DIR [ARGUMENT...]: build the module in DIR against a cached kernel.
+# kernel_files KERNEL: the folder with its Image, headers and release. "own" is the user's tree.
+kernel_files() {
+	[ "$1" = own ] && echo /own || echo "$CACHE/$1"
+}
+
+# kbuild KERNEL DIR [ARGUMENT...]: build the module in DIR. A vendor's headers may have warnings.
 kbuild() {
-	quietly "$2.log" make -j"$(nproc)" -C "$CACHE/$1/headers" M="$2" ARCH=riscv \
-		CROSS_COMPILE=riscv64-linux-gnu- KCFLAGS=-Werror "${@:3}" modules
+	local strict=-Werror
+
+	[ "$1" != own ] || strict=
+	quietly "$2.log" make -j"$(nproc)" -C "$(kernel_files "$1")/headers" M="$2" ARCH=riscv \
+		CROSS_COMPILE=riscv64-linux-gnu- KCFLAGS=$strict "${@:3}" modules
 }
 
 # rows FILE: a table without its comments and blank lines.

@@ -98,6 +98,14 @@ static void kernel_addresses_are_flushed_without_an_asid(void)
 	check(is_whole(plan(USER, KERNEL - USER + 1, PAGE_SIZE), RVTLB_NO_ASID));
 }
 
+static void a_kernel_range_that_may_follow_a_new_table_is_flushed_whole(void)
+{
+	machine.vmap_flushes = true;
+	check(is_whole(plan(KERNEL, PAGE_SIZE, PAGE_SIZE), RVTLB_NO_ASID));
+	check(is_whole(plan(KERNEL, 2 * PMD_SIZE, PMD_SIZE), RVTLB_NO_ASID));
+	check(is_range(plan(USER, 2 * PAGE_SIZE, PAGE_SIZE), USER, 2, PAGE_SIZE));
+}
+
 static void a_napot_page_has_the_stride_of_its_entries(void)
 {
 	check(rvtlb_plan_huge_stride(16) == PAGE_SIZE);
@@ -276,6 +284,7 @@ int main(void)
 		TEST(a_wrapping_range_flushes_everything),
 		TEST(a_stride_that_makes_no_sense_flushes_whole),
 		TEST(kernel_addresses_are_flushed_without_an_asid),
+		TEST(a_kernel_range_that_may_follow_a_new_table_is_flushed_whole),
 		TEST(a_napot_page_has_the_stride_of_its_entries),
 		TEST(sinval_is_used_as_the_knob_says),
 		TEST(errata_overrule_the_knobs),

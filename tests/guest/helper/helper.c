@@ -3,11 +3,12 @@
  * What the guest tests cannot do from user space, through one debugfs file.
  *
  *   FUNCTION START SIZE [STRIDE] [irqs_off] [sbi_fails] [secondary] [linger]
- *	    [kretprobe] [sbi_watch] [often]
+ *	    [kretprobe] [count_traps] [sbi_watch] [often]
  *	Call a flush entry point for the writer's address space. "batch" opens
  *	a batch, adds a page and ends it; "batch_add" and "batch_end" are its
  *	halves. Reading the file tells what a secondary TLB heard, and how many
- *	harts the batch still names; with "sbi_watch", the range that SBI was given.
+ *	harts the batch still names; with "sbi_watch", the range that SBI was given;
+ *	with "count_traps", how often the first instruction of flush_tlb_page() trapped.
  *   spy, unspy
  *	See spy.c. Reading the file then lists the fences of each call, and with
  *	"linger" those of the second that follows it.
@@ -15,10 +16,14 @@
  *	See inject.c. Reading the file tells which function failed.
  *   churn COUNT
  *	Make, enter and drop that many address spaces.
+ *   visit
+ *	Run on each hart, with nothing else run there after, and stay on the first.
  *   probe ADDRESS [disabled], unprobe
  *	Register a kprobe that does nothing, and remove it.
- *   take, release
- *	Put a direct call on flush_tlb_all(), as BPF would, and remove it.
+ *   take FUNCTION, release
+ *	Put a direct call on it, as BPF would, and remove that.
+ *   stall prologue|jump|replacement|moved
+ *	See stall.c. Reading the file tells whether the writer is still held up.
  */
 
 #include <linux/debugfs.h>
@@ -35,6 +40,7 @@
 #include "compat.h"
 #include "inject.h"
 #include "spy.h"
+#include "stall.h"
 #include "state.h"
 #include "symbols.h"
 
@@ -52,7 +58,7 @@ struct call {
 
 static struct dentry *file;
 static struct arch_tlbflush_unmap_batch batch;
-static unsigned long heard, heard_start, heard_end, sbi_start, sbi_size;
+static unsigned long heard, heard_start, heard_end, sbi_start, sbi_size, traps;
 
 static void __maybe_unused hear(struct mmu_notifier *notifier, struct mm_struct *mm,
 				unsigned long start, unsigned long end)
@@ -83,6 +89,12 @@ static int watch_sbi(struct kprobe *probe, struct pt_regs *regs)
 		sbi_start = regs->a1;
 		sbi_size = regs->a2;
 	}
+	return 0;
+}
+
+static int count_trap(struct kprobe *probe, struct pt_regs *regs)
+{
+	traps += regs->a1 == 0x7000;
 	return 0;
 }
 
@@ -137,6 +149,7 @@ static int call_with_options(const char *text)
 	struct kprobe sbi = { .symbol_name = "sbi_remote_sfence_vma_asid" };
 	struct mmu_notifier secondary = { .ops = &secondary_ops };
 	struct kretprobe returns = { .kp.symbol_name = "flush_tlb_page" };
+	struct kprobe counter = { .pre_handler = count_trap };
 	struct call call = { .stride = PAGE_SIZE };
 	int left, err = 0;
 
@@ -152,7 +165,13 @@ static int call_with_options(const char *text)
 	if (strstr(text, "kretprobe") && WARN_ON(register_kretprobe(&returns)))
 		return -EIO;
 
+	/* The newest probe on an instruction runs first. */
+	counter.addr = (void *)rvtlb_function_body(rvtlb_symbol("flush_tlb_page"));
+	if (strstr(text, "count_traps") && WARN_ON(register_kprobe(&counter)))
+		return -EIO;
+
 	heard = 0;
+	traps = 0;
 	spy_record(current->mm);
 	mmap_read_lock(current->mm);
 	if (strstr(text, "irqs_off"))
@@ -169,6 +188,8 @@ static int call_with_options(const char *text)
 		mmu_notifier_unregister(&secondary, current->mm);
 	if (strstr(text, "kretprobe"))
 		unregister_kretprobe(&returns);
+	if (strstr(text, "count_traps"))
+		unregister_kprobe(&counter);
 	if (strstr(text, " sbi_"))
 		unregister_kprobe(&sbi);
 	return err;
@@ -193,19 +214,28 @@ static long churn(void *count)
 	return 0;
 }
 
-#ifdef CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS
-static int take_direct_call(bool take)
+static int visit_harts(void)
+{
+	int cpu, err = 0;
+
+	for_each_online_cpu(cpu)
+		err = err ?: set_cpus_allowed_ptr(current, cpumask_of(cpu));
+	return err ?: set_cpus_allowed_ptr(current, cpumask_of(0));
+}
+
+#if HAS_DIRECT_CALLS
+static int take_direct_call(const char *function)
 {
 	unsigned long pass_on = rvtlb_symbol("ftrace_stub_direct_tramp");
 	static struct ftrace_ops ops;
 
-	if (!take)
+	if (!function)
 		return unregister_ftrace_direct(&ops, pass_on, false);
-	return ftrace_set_filter_ip(&ops, rvtlb_symbol("flush_tlb_all"), 0, 1) ?:
+	return ftrace_set_filter_ip(&ops, rvtlb_symbol(function), 0, 1) ?:
 	       register_ftrace_direct(&ops, pass_on);
 }
 #else
-#define take_direct_call(take)	(-EOPNOTSUPP)
+#define take_direct_call(function)	(-EOPNOTSUPP)
 #endif
 
 static ssize_t helper_write(struct file *file, const char __user *from, size_t len, loff_t *pos)
@@ -217,10 +247,16 @@ static ssize_t helper_write(struct file *file, const char __user *from, size_t l
 	if (IS_ERR(text))
 		return PTR_ERR(text);
 
-	if (sysfs_streq(text, "take") || sysfs_streq(text, "release"))
-		err = take_direct_call(sysfs_streq(text, "take"));
+	if (str_has_prefix(text, "take "))
+		err = take_direct_call(strim(text + strlen("take ")));
+	else if (sysfs_streq(text, "release"))
+		err = take_direct_call(NULL);
+	else if (str_has_prefix(text, "stall "))
+		err = stall(text + strlen("stall "));
 	else if (str_has_prefix(text, "probe ") || sysfs_streq(text, "unprobe"))
 		err = place_probe(text);
+	else if (sysfs_streq(text, "visit"))
+		err = visit_harts();
 	else if (sysfs_streq(text, "spy"))
 		err = spy_start();
 	else if (sysfs_streq(text, "unspy"))
@@ -250,7 +286,8 @@ static ssize_t helper_read(struct file *file, char __user *to, size_t len, loff_
 
 	size += scnprintf(text + size, sizeof(text) - size, " sbi_range=%lx+%lx total_vm=%lu",
 			  sbi_start, sbi_size, current->mm->total_vm);
-	size += scnprintf(text + size, sizeof(text) - size, " failed=%s", inject_victim());
+	size += scnprintf(text + size, sizeof(text) - size, " failed=%s stalled=%d traps=%lu",
+			  inject_victim(), stall_goes_on(), traps);
 	size += spy_report(text + size, sizeof(text) - size);
 	return simple_read_from_buffer(to, len, pos, text, size);
 }
@@ -267,7 +304,7 @@ static int __init helper_init(void)
 	struct rvtlb_error why;
 
 	file = debugfs_create_file("rvtlb_helper", 0600, NULL, NULL, &helper_fops);
-	state_create_file();
+	state_create_files();
 	return rvtlb_symbols_init(&why);
 }
 module_init(helper_init);

@@ -29,6 +29,8 @@ static struct step {
 	{ "register_ftrace_function", -ENOMEM },
 	{ "register_ftrace_direct", -ENOMEM },
 	{ "register_kprobe", -ENOMEM, true },
+	{ "enable_kprobe", -ENOMEM },
+	{ "vmap", 0 },
 	{ "tracepoint_probe_register", -ENOMEM },
 	{ "__cpuhp_setup_state", -ENOMEM },
 	{ "debugfs_create_dir", -ENOMEM },

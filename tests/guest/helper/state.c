@@ -1,12 +1,72 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* debugfs's rvtlb_state: what rvtlb changes in the kernel, and no other file shows. */
+/*
+ * What rvtlb changes in the kernel, and no other file shows. In /proc:
+ *
+ *   rvtlb_state	a sum of the kernel's text, and whether sched_switch is probed
+ *   rvtlb_jumps	the entry points that start with a jump into a module
+ *   rvtlb_functions	the name, address and bytes of each entry point's body
+ */
 
-#include <linux/debugfs.h>
+#include <linux/proc_fs.h>
 #include <linux/seq_file.h>
 #include <linux/tracepoint.h>
 
+#include "entry.h"
 #include "state.h"
 #include "symbols.h"
+#include "text/decode.h"
+
+#define ENTRY_NAME(name, present)	#name,
+static const char * const entries[] = { RVTLB_ENTRIES(ENTRY_NAME) "__switch_to", NULL };
+
+/* Its size is 0 if the kernel lacks the function. */
+static struct rvtlb_extent find_body(const char *name)
+{
+	struct rvtlb_extent function = rvtlb_function(name);
+	unsigned long start = function.size ? rvtlb_function_body(function.start) : 0;
+
+	return (struct rvtlb_extent) { start, function.start + function.size - start };
+}
+
+/* Modules lie below the kernel. */
+static int jumps_show(struct seq_file *out, void *unused)
+{
+	const char * const *name;
+
+	for (name = entries; *name; name++) {
+		struct rvtlb_extent body = find_body(*name);
+		struct rvtlb_insn first, second;
+		unsigned long target;
+
+		if (body.size < 8)
+			continue;
+		first = rvtlb_decode((void *)body.start, 4);
+		second = rvtlb_decode((void *)body.start + 4, 4);
+		if (second.op == RVTLB_OP_JR &&
+		    rvtlb_find_target(&second, &first, body.start + 4, &target) &&
+		    target < rvtlb_symbol("_stext"))
+			seq_printf(out, "%s patched\n", *name);
+	}
+	return 0;
+}
+
+static int functions_show(struct seq_file *out, void *unused)
+{
+	const char * const *name;
+	unsigned long i;
+
+	for (name = entries; *name; name++) {
+		struct rvtlb_extent body = find_body(*name);
+
+		if (!body.size)
+			continue;
+		seq_printf(out, "%s %lx ", *name, body.start);
+		for (i = 0; i < body.size; i++)
+			seq_printf(out, "%02x", ((u8 *)body.start)[i]);
+		seq_putc(out, '\n');
+	}
+	return 0;
+}
 
 static void __maybe_unused show_probes(struct tracepoint *tracepoint, void *out)
 {
@@ -31,9 +91,10 @@ static __no_sanitize_address int state_show(struct seq_file *out, void *unused)
 #endif
 	return 0;
 }
-DEFINE_SHOW_ATTRIBUTE(state);
 
-void state_create_file(void)
+void state_create_files(void)
 {
-	debugfs_create_file("rvtlb_state", 0400, NULL, NULL, &state_fops);
+	proc_create_single("rvtlb_state", 0400, NULL, state_show);
+	proc_create_single("rvtlb_jumps", 0400, NULL, jumps_show);
+	proc_create_single("rvtlb_functions", 0400, NULL, functions_show);
 }

@@ -2,6 +2,6 @@
 #ifndef STATE_H
 #define STATE_H
 
-void state_create_file(void);
+void state_create_files(void);
 
 #endif

@@ -3,8 +3,8 @@
 # With no module loaded, doctor predicts what insmod and the knobs then do.
 
 before_test() {
-	[ ! -d "$R" ] || rmmod rvtlb
-	trap '[ ! -d "$R" ] || rmmod rvtlb' EXIT
+	[ ! -d "$PARAMS" ] || rmmod rvtlb
+	trap '[ ! -d "$PARAMS" ] || rmmod rvtlb' EXIT
 }
 
 # agrees KIND NAME COMMAND...
@@ -22,22 +22,23 @@ loads() {
 }
 
 takes() {
-	[ -d "$R" ] && echo "$1" >"$R/config"
+	echo "${1#*=}" >"$PARAMS/${1%=*}"
 }
 
 offers() {
-	[ -d "$R" ] && choices policy | grep -qw "$1"
+	info policies | grep -qw "$1"
 }
 
 test_it_predicts_insmod_the_policies_and_the_knobs() {
 	local status=0
 
 	rvtlbctl doctor >/tmp/doctor || status=$?
-	for way in direct callback kprobes; do
+	for way in direct patch callback kprobes; do
 		agrees hooks $way loads $way
 	done
 	agrees module insmod load policy=observe hooks=auto
-	expect "its exit status" $status "$([ -d "$R" ] && echo 0 || echo 1)"
+	expect "the back end" "$(sed -n 's/^hooks *auto *yes (\(.*\))/\1/p' /tmp/doctor)" "$(info hooks)"
+	expect "its exit status" $status "$([ -d "$PARAMS" ] && echo 0 || echo 1)"
 
 	for policy in stock observe eager batched lazy; do
 		agrees policy $policy offers $policy
@@ -48,4 +49,35 @@ test_it_predicts_insmod_the_policies_and_the_knobs() {
 	agrees knob threshold takes threshold=8
 	agrees knob fault_threshold takes fault_threshold=8
 	! grep 'no: *$' /tmp/doctor || fail "it gives no reason"
+}
+
+test_it_names_a_module_that_was_built_for_another_kernel() {
+	cd /
+	expect_exit 0 "*setup *built  *yes*" rvtlbctl doctor
+	cd /tmp
+	sed "s/vermagic=[0-9]/vermagic=9/" /rvtlb.ko >rvtlb.ko
+	trap 'rm /tmp/rvtlb.ko' EXIT
+	expect_exit 0 "*built  *no: ./rvtlb.ko is for Linux 9.*, not $(uname -r): *make*" rvtlbctl doctor
+}
+
+test_it_refuses_a_kernel_that_defers_flushes_itself() {
+	local headers
+
+	headers=/lib/modules/$(uname -r)/build/arch/riscv/include/asm
+	mkdir -p "$headers"
+	trap 'rm -r /lib/modules' EXIT
+	echo "cpumask_t tlb_stale_mask;" >"$headers/mmu.h"
+	expect_exit 1 "*insmod  *no: this kernel defers flushes itself*" rvtlbctl doctor
+}
+
+# With no module to ask, the boot log tells which firmware this is.
+test_under_kvm_the_firmware_has_no_counts() {
+	only_with RISCV_PMU_SBI
+	expect_exit 0 "*counters  *yes*" rvtlbctl doctor
+	expect_exit 0 "*sbi_calls*" rvtlbctl stats
+	kernel_is_quiet
+	echo "SBI implementation ID=0x3 Version=0x60c00" >/dev/kmsg
+	expect_exit 0 "*counters  *no: KVM does not count*" rvtlbctl doctor
+	expect_exit 0 '*"sbi_calls_per_op": null*' \
+		taskset 1 rvtlbctl run --rounds 1 --time 1 --json --workload mprotect:siblings=none
 }

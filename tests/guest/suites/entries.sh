@@ -29,12 +29,13 @@ test_each_becomes_one_request_of_its_kind() {
 }
 
 test_the_tracepoint_shows_range_asid_plan_and_harts() {
+	only_with_asids
 	configure fence=sfence transport=ipi
 	trace_flushes "start == 0x40000000 || start == 0xffffffc800000000"
 	expect_plan "flush_tlb_range 40000000 3000" \
 		"start=0x40000000 size=0x3000 stride=0x1000 asid=[1-9]* plan=sfence count=3 via=ipi harts=*0e"
 	expect_plan "flush_pmd_tlb_range 40000000 400000" "*stride=0x200000 * count=2 *"
-	! present flush_tlb_kernel_range ||
+	! present flush_tlb_kernel_range || [ "$(info kernel_ranges)" = whole ] ||
 		expect_plan "flush_tlb_kernel_range ffffffc800000000 2000" "* asid=-1 plan=sfence count=2 *"
 	expect_plan "flush_tlb_range 40000000 41000" "* plan=whole *"
 	configure policy=observe
@@ -63,6 +64,7 @@ test_no_ipi_is_sent_with_interrupts_off() {
 }
 
 test_an_sbi_error_does_not_lose_the_flush() {
+	only_with KPROBES
 	echo sbi >"$R/transport" || skip "$(info last_error)"
 	configure fence=sfence
 	expect_counts 3 "flush_tlb_page 7000 sbi_fails" req_page=1 sbi_errors=1 ipi=1 cpu3_sfence=1

@@ -3,6 +3,7 @@
 # Each call of rvtlb's that can fail does, one after another. See helper/inject.c.
 
 before_test() {
+	only_with KPROBES
 	# Patching leaves its marks in ftrace's own code the first time.
 	configure_defaults
 	configure policy=lazy
@@ -30,7 +31,8 @@ expect_victims() {
 	case $WAY in
 	direct) set -- "$@" register_ftrace_function register_ftrace_direct ;;
 	callback) set -- "$@" register_ftrace_function ;;
-	kprobes) set -- "$@" register_kprobe ;;
+	patch) set -- "$@" vmap ;;
+	kprobes) set -- "$@" register_kprobe vmap enable_kprobe ;;
 	esac
 	for victim in "$@" kmalloc tracepoint_probe_register __cpuhp_setup_state; do
 		grep -q "$victim" /tmp/victims || fail "$victim never failed"
@@ -82,18 +84,18 @@ change_to() {
 }
 
 test_so_does_any_change_of_policy() {
-	load policy=stock
+	load policy=stock "hooks=$WAY"
 	for next in lazy eager lazy stock observe "observe profile=on" "$DEFAULT profile=off" stock; do
 		change_to "policy=$next"
 	done
 	expect_victims kmemdup_nul
 }
 
-test_auto_goes_on_to_kprobes_when_ftrace_refuses() {
-	only_with_ftrace
+test_auto_goes_on_to_patches_when_ftrace_refuses() {
+	has_direct_calls || skip "auto starts with them on this kernel"
 	for function in ftrace_set_filter_ip register_ftrace_function; do
 		try "1 $function" load hooks=auto
-		expect "hooks without $function" "$status $(info hooks)" "0 kprobes"
+		expect "hooks without $function" "$status $(info hooks)" "0 patch"
 		rmmod rvtlb
 	done
 }

@@ -5,7 +5,7 @@
 before_test() {
 	configure_defaults
 	case $(uname -r) in
-	6.12.*+deb* | 7.[0-2].*+deb*) expect obstacle "$(info fault_obstacle)" none ;;
+	6.12.* | 7.[0-2].*+deb*) expect obstacle "$(info fault_obstacle)" none ;;
 	*) [ "$(info fault_obstacle)" = none ] || skip "$(info fault_obstacle)" ;;
 	esac
 }
@@ -86,6 +86,7 @@ test_the_text_is_put_back_after_flips_under_faults() {
 test_the_patch_and_a_kprobe_keep_each_other_out() {
 	local copy
 
+	only_with KPROBES
 	copy=$(awk '$3 ~ /^update_mmu_cache_range(.isra.0)?$/ { print $1; exit }' /proc/kallsyms)
 	for how in "" disabled; do
 		echo "probe $copy $how" >"$HELPER"
@@ -102,6 +103,7 @@ test_the_patch_and_a_kprobe_keep_each_other_out() {
 test_a_patch_that_fails_changes_nothing() {
 	local before
 
+	only_with KPROBES
 	echo inject >"$HELPER"
 	trap 'echo uninject >"$HELPER"' EXIT
 	before=$(kernel_state)

@@ -44,3 +44,9 @@ test_nothing_is_armed_while_they_are_off() {
 	expect_refusal "$R/policy" observe busy "kprobes are switched off*"
 	expect hooks "$(hooks_in_place)" ""
 }
+
+# A second trap would be single-stepped, which kills 6.6.51 to 6.6.89.
+test_the_kernels_code_is_called_without_a_second_trap() {
+	configure policy=observe
+	expect_counts 0 "flush_tlb_page 7000 count_traps" req_page=1 traps=1
+}

@@ -14,7 +14,7 @@ occupy() {
 		taskset -c "$hart" sh -c 'while :; do :; done' &
 		spinners="$spinners $!"
 	done
-	trap 'kill $spinners; echo 0 >"$TRACING/events/rvtlb/flush/enable"' EXIT
+	trap 'kill $spinners; ! kernel_has EVENT_TRACING || echo 0 >"$TRACING/events/rvtlb/flush/enable"' EXIT
 }
 
 test_sleepers_are_spared() {
@@ -52,10 +52,12 @@ test_kernel_ranges_and_changed_tables_do_not_wait() {
 
 test_a_hart_that_runs_another_process_is_spared_even_those() {
 	occupy 2
-	expect_counts 0 flush_tlb_mm harts_interrupted=2 harts_spared=1
+	# Without ASIDs the kernel has forgotten that hart by itself.
+	expect_counts 0 flush_tlb_mm harts_interrupted=2 "harts_spared=$(($(info asid_bits) > 0))"
 }
 
 test_an_exit_interrupts_no_hart_that_has_moved_on() {
+	only_with_asids
 	trace_flushes 'comm == "provoke" && size == 0xffffffffffffffff && asid > 0'
 	occupy 0 1 2 3
 	configure policy=eager

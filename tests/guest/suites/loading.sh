@@ -8,8 +8,8 @@ before_test() {
 }
 
 test_parameters_set_the_knobs() {
-	load policy=Eager threshold=8 transport=ipi hooks=KProbes
-	expect hooks "$(info hooks)" kprobes
+	load policy=Eager threshold=8 transport=ipi hooks=Patch
+	expect hooks "$(info hooks)" patch
 	expect_like config "$(cat "$R/config")" "policy=eager threshold=8 *transport=ipi*"
 }
 
@@ -30,23 +30,52 @@ test_observe_only_never_lets_rvtlb_flush() {
 }
 
 test_a_taken_hook_leaves_all_others_alone() {
-	only_with_ftrace
-	load policy=stock
-	echo take >"$HELPER"
+	[ "$WAY" = direct ] || skip "it is about ftrace's direct calls"
+	load policy=stock hooks=direct
+	echo "take flush_tlb_all" >"$HELPER"
 	expect_refusal "$R/policy" eager "busy" "*another direct call*"
 	expect traced "$(grep -c '^[a-z]' "$TRACING/enabled_functions")" 1
 	rmmod rvtlb
-	expect_no_load "*another direct call*" "hooks=$WAY"
+	expect_no_load "*another direct call*" hooks=direct
 
 	load hooks=auto
-	expect "the next way" "$(info hooks)" kprobes
+	expect "the next back end" "$(info hooks)" patch
 	expect_counts 0 flush_tlb_all req_kernel=1
 	echo release >"$HELPER"
 }
 
+test_auto_goes_on_to_the_next_back_end_long_after_the_load() {
+	has_direct_calls || skip "this kernel has no direct calls for BPF to take"
+	load hooks=auto
+	echo "take switch_mm" >"$HELPER"
+	configure policy=lazy
+	expect "back ends" "$(info hooks) $(info switch_hooks)" "direct patch"
+	expect_counts 0 "flush_tlb_page 7000" harts_spared=3
+	echo release >"$HELPER"
+	make_debts
+
+	configure policy=eager
+	configure policy=lazy
+	expect "once it is free again" "$(info switch_hooks)" direct
+}
+
+# Where the generation starts right above the ASID, a wrong width means a wrong ASID.
+test_the_asid_width_is_that_of_the_hart_that_the_kernel_measured() {
+	cpu0=/sys/devices/system/cpu/cpu0/online
+	load
+	only_with_asids
+	rmmod rvtlb
+	echo 0 >$cpu0
+	trap 'echo 1 >$cpu0; [ ! -d "$R" ] || rmmod rvtlb' EXIT
+	case $(uname -r) in
+	6.[1-9].*) expect_no_load "*CPU 0's: bring that online" ;;
+	*) load && expect "ASID bits" "$(info asid_bits)" 16 ;;
+	esac
+}
+
 test_ftrace_cannot_be_switched_off_under_the_hooks() {
 	only_with_ftrace
-	load
+	load "hooks=$WAY"
 	expect_ftrace_to_be_kept_on
 	configure policy=stock
 	sysctl -w kernel.ftrace_enabled=0

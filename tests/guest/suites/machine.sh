@@ -7,10 +7,12 @@ has() {
 }
 
 test_has_what_its_name_says() {
-	local count=4 extensions=svvptc transport=sbi errata=none paging=sv57
+	local count=4 extensions=svvptc transport=sbi errata=none paging=sv57 asid_bits=16
 
 	case $MACHINE in
 	sbi) ;;
+	no-asids) asid_bits=0 ;;
+	ssaia) count=2 && has ssaia ;;
 	aia) transport=ipi ;;
 	svinval) extensions="svinval svvptc" paging=sv48 ;;
 	no-svvptc) extensions=svinval ;;
@@ -23,7 +25,7 @@ test_has_what_its_name_says() {
 	*) fail "nothing is known of $MACHINE" ;;
 	esac
 	case $(uname -r) in
-	6.1.*) extensions=$(echo "$extensions" | sed 's/^svvptc/none/; s/ svvptc//') ;;
+	6.[1-9].*) extensions=$(echo "$extensions" | sed 's/^svvptc/none/; s/ svvptc//') ;;
 	esac
 
 	expect paging "$(sed -n 's/^mmu.*: //p' /proc/cpuinfo | uniq)" $paging
@@ -31,7 +33,7 @@ test_has_what_its_name_says() {
 	expect extensions "$(info extensions)" "$extensions"
 	expect transport "$(info auto_transport)" $transport
 	expect errata "$(info errata)" $errata
-	expect "ASID bits" "$(info asid_bits)" 16
+	expect "ASID bits" "$(info asid_bits)" $asid_bits
 	for extension in ${extensions#none}; do
 		has "$extension" || fail "the kernel does not see $extension"
 	done
@@ -49,7 +51,7 @@ test_offers_only_what_it_can_do() {
 		transports="auto sbi"
 		expect_refusal "$R/transport" ipi "not supported" "*SG2044*"
 		;;
-	aia/6.12.*)
+	aia/6.[2-9].* | aia/6.1[0-4].*)
 		transports="auto ipi"
 		expect_refusal "$R/transport" sbi "not supported" "*free page tables*"
 		;;

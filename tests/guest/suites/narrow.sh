@@ -32,6 +32,7 @@ test_and_the_size_of_the_process_up_to_511() {
 }
 
 test_the_firmware_is_told_the_plans_decision() {
+	only_with KPROBES
 	echo sbi >"$R/transport" || skip "$(info last_error)"
 	configure threshold=8
 	expect_counts 1 "flush_tlb_range 40000000 8000 sbi_watch" sbi_range=40000000+8000
@@ -71,7 +72,7 @@ start_tracking() {
 }
 
 test_a_tracked_batch_flushes_what_it_touched_in_one_call() {
-	only_with_ftrace
+	not_with_kprobes
 	start_tracking
 	configure transport=ipi
 	for address in 9000 7000; do
@@ -85,6 +86,28 @@ test_a_tracked_batch_flushes_what_it_touched_in_one_call() {
 	echo "batch_add 0 1000" >"$HELPER"
 	echo "batch_add 40000 1000" >"$HELPER"
 	expect_batch whole:0
+}
+
+# This needs no tracepoint to see.
+test_a_tracked_batch_goes_by_address() {
+	not_with_kprobes
+	only_with_batches
+	configure batch=tracked
+	expect_counts 1 "batch 7000 1000" req_batch=1 by_address=1 whole=0
+	configure batch=whole
+	expect_counts 1 "batch 7000 1000" req_batch=1 by_address=0 whole=1
+}
+
+test_a_kernel_range_goes_whole_where_vmap_may_have_made_a_table() {
+	local call="flush_tlb_kernel_range ffffffc800000000 2000"
+
+	present "$call" || skip "this kernel flushes everything for one"
+	case $(uname -r) in
+	6.[68].*) set -- whole by_address ;;
+	*) set -- by_address whole ;;
+	esac
+	expect info "$(info kernel_ranges)" "$1"
+	expect_counts 0 "$call" "$1=1" "$2=0"
 }
 
 test_it_flushes_everything_when_it_does_not_know() {
@@ -126,7 +149,7 @@ test_nor_is_one_added_after_a_kprobe_took_the_hook_with_it() {
 }
 
 test_reclaim_of_one_process_never_flushes_all_address_spaces() {
-	only_with_ftrace
+	not_with_kprobes
 	start_tracking
 	pin_shell f
 	trace_flushes 'entry == "arch_tlbbatch_flush" && asid == -1'

@@ -1,14 +1,17 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=busybox
-# A kernel that cannot be hooked, or the variant "missing-function".
+# A variant of the module that sees a kernel which it has to refuse.
 
 before_test() { :; }
 
-test_what_is_missing_is_named() {
-	if [ "$VARIANT" = missing-function ]; then
-		expect_no_load "the kernel has no function flush_tlb_range()"
-	else
-		expect_no_load "the kernel needs CONFIG_FUNCTION_TRACER or CONFIG_KPROBES"
-		expect_no_load "hooks=kprobes: the kernel lacks CONFIG_KPROBES" hooks=kprobes
-	fi
+test_the_cause_is_named() {
+	case $VARIANT in
+	missing-function) expect_no_load "the kernel has no function flush_tlb_range()" ;;
+	stale-mask) expect_no_load "this kernel defers flushes itself (tlb_stale_mask)*" ;;
+	label-in-the-way)
+		expect_no_load "cannot move the start of *(): a jump label is in the way, at +0x*" \
+			hooks=patch policy=lazy
+		;;
+	*) fail "nothing is known of $VARIANT" ;;
+	esac
 }

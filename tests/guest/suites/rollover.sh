@@ -7,6 +7,7 @@ generation() {
 }
 
 test_nothing_is_stale_while_the_asids_roll_over() {
+	only_with_asids
 	configure policy=lazy
 	reserve_huge_pages
 	before=$(generation)

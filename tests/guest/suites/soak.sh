@@ -22,7 +22,9 @@ flip_and_reload() {
 	load policy=lazy
 }
 
+# The search needs its harts to stay, so it takes turns with that, while the policies flip.
 unplug_harts() {
+	stale >/tmp/stale || fail "$(grep -v ^ok /tmp/stale)"
 	for cpu in 1 2 3; do
 		echo 0 >/sys/devices/system/cpu/cpu$cpu/online
 		usleep 200000
@@ -32,6 +34,13 @@ unplug_harts() {
 }
 
 test_policies_harts_and_the_module_come_and_go_under_load() {
+	local before
+
+	# Patching leaves its marks in ftrace's own code the first time.
+	configure policy=lazy
+	configure policy=stock
+	before=$(kernel_state)
+	reserve_huge_pages
 	start_stressors
 	end=$(($(date +%s) + SOAK_SECONDS))
 	again unplug_harts &
@@ -39,4 +48,6 @@ test_policies_harts_and_the_module_come_and_go_under_load() {
 	again flip_and_reload
 	wait $unplugger
 	expect_stressors_unharmed
+	rmmod rvtlb
+	expect "the kernel" "$(kernel_state)" "$before"
 }

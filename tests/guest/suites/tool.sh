@@ -39,13 +39,17 @@ test_remote_calls_that_nobody_counts_are_not_given_as_none() {
 	fi
 }
 
+test_debugfs_need_not_be_mounted() {
+	expect_exit 0 "policy=eager threshold=8 *" \
+		unshare -m sh -c "umount /sys/kernel/debug && rvtlbctl set eager threshold=8"
+	expect_like config "$(cat "$R/config")" "policy=eager threshold=8 *"
+}
+
 test_what_is_missing_is_named() {
 	swapoff /dev/ram0
 	expect_exit 1 "*reclaim needs*swapon*" rvtlbctl ab eager lazy --workload reclaim
 	swapon /dev/ram0
 	expect_exit 1 "*needs 5 harts*" rvtlbctl ab eager lazy --workload mprotect:threads=5
-	expect_exit 1 "*debugfs is not mounted*" \
-		unshare -m sh -c "umount /sys/kernel/debug && rvtlbctl status"
 	echo nobody:x:65534:65534::/:/bin/sh >/tmp/passwd
 	install -D /tmp/passwd /etc/passwd
 	expect_exit 1 "*run this as root" su nobody -c "rvtlbctl set eager"

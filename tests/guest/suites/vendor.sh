@@ -2,21 +2,25 @@
 # shellcheck shell=busybox
 # A kernel like the vendors' 6.1: no batch, no function tracer, few entry points.
 
-test_it_starts_eager_with_kprobes() {
+test_it_starts_eager_with_patches() {
 	expect policy "$(cat "$R/policy")" "stock observe [eager] lazy"
-	expect hooks "$(info hooks)" kprobes
+	expect hooks "$(info hooks)" patch
 	expect "hooked" "$(sed -n 's/ hooked$//p' "$R/info" | xargs)" \
 		"flush_tlb_page flush_tlb_mm flush_tlb_range flush_pmd_tlb_range flush_tlb_all"
 	expect_refusal "$R/policy" batched "not supported" "*cannot batch"
 }
 
-test_missing_hooks_name_their_option() {
+test_missing_hooks_advise_only_what_would_help() {
 	rmmod rvtlb
-	expect_no_load "*lacks CONFIG_DYNAMIC_FTRACE_WITH_DIRECT_CALLS" hooks=direct
+	expect_no_load "hooks=direct: it needs the ftrace of Linux 6.10 or later" hooks=direct
+	expect_no_load "hooks=callback: turn on CONFIG_FUNCTION_TRACER *" hooks=callback
 }
 
 # Here the kretprobe shares its instruction with our kprobe, and runs first.
 test_a_kretprobe_does_not_make_the_redirect_recur() {
+	rmmod rvtlb
+	load hooks=kprobes
+	trap 'rmmod rvtlb' EXIT
 	configure policy=observe
 	expect_counts 0 "flush_tlb_page 7000 kretprobe" req_page=1
 }

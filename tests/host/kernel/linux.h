@@ -20,6 +20,7 @@
 #define CONFIG_SMP			1
 #define CONFIG_RISCV_SBI		1
 #define KERNEL_HAS_BATCH_RANGE		1
+#define CONFIG_DYNAMIC_FTRACE_WITH_ARGS	1
 #define KERNEL_HAS_CACHED_IDS		1
 #define IS_ENABLED(CONFIG_ANY)		1
 #define __is_defined(macro)		1
@@ -32,7 +33,6 @@
 #define BITS_PER_LONG			64
 #define BIT_WORD(n)			0
 #define BIT_MASK			BIT
-#define __ffs				__builtin_ctzl
 #define hweight_long			__builtin_popcountl
 #define fls_long(x)			((x) ? BITS_PER_LONG - __builtin_clzl(x) : 0)
 #define ____cacheline_aligned
@@ -113,8 +113,8 @@ struct rcu_head {
 
 void synchronize_rcu(void);
 #define DEFINE_MUTEX(name)		int name __attribute__((unused))
-#define guard(kind)			(void)ignore_guard
-#define ignore_guard(...)		(0)
+#define mutex_lock(lock)
+#define mutex_unlock(lock)
 #define cpus_read_lock()
 #define cpus_read_unlock()
 #define RCU_INITIALIZER(value)		(value)

@@ -281,22 +281,24 @@ void come_online(void)
 
 /* Hooks. */
 
-static bool armed[RVTLB_NR_HOOK_SETS];
-static bool inside[nr_cpu_ids][RVTLB_NR_HOOK_SETS];
+static bool inside[nr_cpu_ids][RVTLB_NR_ENTRIES];
 
-int rvtlb_hooks_arm(enum rvtlb_hook_set set, struct rvtlb_error *why)
+int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
 	step();
-	armed[set] = true;
+	set->state = RVTLB_HOOKED;
 	return 0;
 }
 
-void rvtlb_hooks_disarm(enum rvtlb_hook_set set)
+void rvtlb_hooks_disarm(struct rvtlb_hook_set *set)
 {
-	armed[set] = false;
+	struct rvtlb_hook *hook;
+
+	set->state = RVTLB_UNHOOKED;
 	for (int hart = 0; hart < nr_cpu_ids; hart++)
-		while (inside[hart][set])
-			relax();
+		for_each_hook(hook, set)
+			while (inside[hart][hook - rvtlb_entries])
+				relax();
 }
 
 bool spliced;
@@ -317,15 +319,17 @@ void rvtlb_splice_disarm(void)
 
 void *enter_entry(enum rvtlb_entry_id id)
 {
-	if (!armed[rvtlb_entry_set(id)])
-		return (void *)rvtlb_entries[id].body;
-	inside[this_hart][rvtlb_entry_set(id)] = true;
+	const struct rvtlb_hook_set *set = rvtlb_hook_sets[id >= RVTLB_ENTRY_switch_mm];
+
+	if (set->state != RVTLB_HOOKED)
+		return rvtlb_entries[id].original;
+	inside[this_hart][id] = true;
 	return rvtlb_entries[id].replacement;
 }
 
 void leave_entry(enum rvtlb_entry_id id)
 {
-	inside[this_hart][rvtlb_entry_set(id)] = false;
+	inside[this_hart][id] = false;
 }
 
 /* The stock functions ignore the arguments that they have no use for. */
@@ -348,9 +352,8 @@ void linux_boot(bool with_asids)
 	};
 
 	for (int id = 0; id < RVTLB_NR_ENTRIES; id++) {
-		rvtlb_entries[id].body = (unsigned long)stock[id];
-		/* No hook is ever taken away here. */
-		rvtlb_entries[id].hook = &rvtlb_entries[id].hook_bits;
+		rvtlb_entries[id].original = stock[id];
+		rvtlb_hook_stays(&rvtlb_entries[id]);
 	}
 
 	has_asids = with_asids;

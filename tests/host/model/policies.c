@@ -28,6 +28,7 @@ void choose_machine(void)
 	rvtlb_machine = (struct rvtlb_machine) {
 		.svinval = one_in(2),
 		.kernel_uses_ipi = one_in(2),
+		.vmap_flushes = one_in(8),
 		.cip_1200 = one_in(16),
 		.sg2044 = one_in(16),
 		.asid_bits = one_in(4) ? 0 : SATP_ASID_BITS,

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Why a kernel cannot do something, in the words of both the module and "rvtlbctl doctor". */
+#ifndef RVTLB_OBSTACLES_H
+#define RVTLB_OBSTACLES_H
+
+#define RVTLB_NO_TRACER		"turn on CONFIG_FUNCTION_TRACER and CONFIG_DYNAMIC_FTRACE"
+#define RVTLB_TRACER_OR_PREEMPT	"before Linux 6.16, full preemption rules out the function tracer"
+#define RVTLB_NO_DIRECT_CALLS	"it needs the ftrace of Linux 6.10 or later"
+#define RVTLB_NO_REDIRECT	"it needs the ftrace of Linux 6.1.16 or later"
+#define RVTLB_NO_KPROBES	"turn on CONFIG_KPROBES"
+#define RVTLB_NO_PATCH_WITH_LTO	"turn off CONFIG_LTO, which may change how a function is called"
+#define RVTLB_NO_KPROBES_LOCK	"to keep kprobes away, turn on CONFIG_DEBUG_FS or CONFIG_KALLSYMS_ALL"
+#define RVTLB_DEFERS_FLUSHES \
+	"this kernel defers flushes itself (tlb_stale_mask): use one with that reverted, as 6.1.21 is"
+
+#endif

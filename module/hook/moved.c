@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include <linux/extable.h>
+#include <linux/jump_label.h>
+#include <linux/kprobes.h>
+
+#include "hook/moved.h"
+#include "text/write.h"
+
+/* It is written anew at each arming, which a kprobe would not survive. */
+NOKPROBE_SYMBOL(rvtlb_moved_code);
+
+static typeof(search_exception_tables) *find_fixup;
+static typeof(jump_label_text_reserved) *has_jump_label;
+
+int __init rvtlb_moved_init(struct rvtlb_error *why)
+{
+	find_fixup = (void *)rvtlb_symbol("search_exception_tables");
+	has_jump_label = (void *)rvtlb_symbol("jump_label_text_reserved");
+
+	if (!find_fixup || (IS_ENABLED(CONFIG_JUMP_LABEL) && !has_jump_label))
+		return rvtlb_refuse(why, -EOPNOTSUPP,
+				    "cannot look into the kernel's exception and jump label tables");
+	return 0;
+}
+
+/* These tables know an instruction by its address. */
+static int check_tables(unsigned long start, size_t size, struct rvtlb_error *why)
+{
+	size_t offset;
+
+	for (offset = 0; offset < size; offset += 2) {
+		void *insn = (void *)start + offset;
+
+		if (IS_ENABLED(CONFIG_JUMP_LABEL) && has_jump_label(insn, insn))
+			return rvtlb_refuse(why, -EOPNOTSUPP, "a jump label is in the way, at +%#zx",
+					    offset);
+		if (find_fixup(start + offset))
+			return rvtlb_refuse(why, -EOPNOTSUPP,
+					    "an instruction has an exception fixup, at +%#zx", offset);
+	}
+	return 0;
+}
+
+/**
+ * rvtlb_move_aside() - give a hook an original that does not run its first bytes in place
+ * @hook: the hook, which is not armed
+ * @start: the first instructions of its body, as they are without a breakpoint
+ * @cover: how many bytes the back end will write over
+ * @why: the reason for a refusal
+ *
+ * Context: It sleeps.
+ * Return: 0 or an errno.
+ */
+int rvtlb_move_aside(struct rvtlb_hook *hook, const struct rvtlb_code *start, size_t cover,
+		     struct rvtlb_error *why)
+{
+	struct rvtlb_moved moved = {
+		.address = (unsigned long)rvtlb_moved_code + hook->index * RVTLB_MOVED_SIZE,
+	};
+	struct rvtlb_code body = rvtlb_body_code(hook);
+	struct rvtlb_error detail;
+	struct rvtlb_write write;
+	int err;
+
+	err = rvtlb_move(&moved, start, cover, &detail) ?:
+	      rvtlb_check_branches(&body, moved.displaced, &detail) ?:
+	      check_tables(body.address, moved.displaced, &detail);
+	if (err)
+		return rvtlb_refuse(why, err, "cannot move the start of %s(): %.100s", hook->name,
+				    detail.text);
+
+	write = (struct rvtlb_write) { moved.address, moved.text, moved.size };
+	err = rvtlb_write_unused_text(&write);
+	if (err)
+		return rvtlb_refuse(why, err, "cannot write the moved code: %pe", ERR_PTR(err));
+
+	hook->original = (void *)moved.address;
+	return 0;
+}

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Hooks by a jump at the start of each function's body. That needs nothing of
+ * the kernel but its symbols. An ftrace site comes before the body, so tracers
+ * and BPF share the function, and see each call before we do.
+ */
+
+#include <rvtlb/obstacles.h>
+
+#include "hook/back_end.h"
+#include "hook/moved.h"
+#include "text/jump.h"
+#include "text/tasks.h"
+
+static_assert(RVTLB_MAX_HOOKS <= RVTLB_MAX_JUMPS);
+
+/* By the hooks' indices, which within a set are consecutive. */
+static struct rvtlb_jump jumps[RVTLB_MAX_HOOKS];
+static struct rvtlb_hook *owners[RVTLB_MAX_HOOKS];
+
+static struct jump_set {
+	struct rvtlb_jump *first;
+	unsigned int count;
+} sets[RVTLB_MAX_SETS];
+
+static const char *obstacle(void)
+{
+	if (IS_ENABLED(CONFIG_LTO))
+		return RVTLB_NO_PATCH_WITH_LTO;
+	return rvtlb_jumps_obstacle();
+}
+
+static int prepare(struct rvtlb_jump *jump, struct rvtlb_error *why)
+{
+	struct rvtlb_hook *hook = owners[jump - jumps];
+	struct rvtlb_code body = rvtlb_body_code(hook);
+
+	jump->target = hook->replacement;
+	rvtlb_hook_stays(hook);
+	return rvtlb_move_aside(hook, &body, RVTLB_JUMP_SIZE, why);
+}
+
+static int arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
+{
+	struct jump_set *ours = &sets[set->index];
+	struct rvtlb_hook *hook;
+
+	ours->count = 0;
+	for_each_hook(hook, set) {
+		if (!ours->count++)
+			ours->first = &jumps[hook->index];
+		jumps[hook->index].code = hook->body;
+		owners[hook->index] = hook;
+	}
+	return rvtlb_jumps_insert(ours->first, ours->count, prepare, why);
+}
+
+static int disarm(struct rvtlb_hook_set *set)
+{
+	rvtlb_jumps_remove(sets[set->index].first, sets[set->index].count);
+	rvtlb_synchronize_tasks();
+	return 0;
+}
+
+const struct rvtlb_back_end rvtlb_patch_back_end = {
+	.name = "patch",
+	.obstacle = obstacle,
+	.arm = arm,
+	.disarm = disarm,
+};

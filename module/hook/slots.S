@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+
+#include <linux/linkage.h>
+
+#include "hook/back_end.h"
+#include "text/move.h"
+
+/* Room for moved.c, in the module's own text. Zeros are illegal instructions. */
+SYM_CODE_START(rvtlb_moved_code)
+	.fill	RVTLB_MAX_HOOKS * RVTLB_MOVED_SIZE, 1, 0
+SYM_CODE_END(rvtlb_moved_code)

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What ftrace.c and trampoline.S share. */
+#ifndef RVTLB_TRAMPOLINE_H
+#define RVTLB_TRAMPOLINE_H
+
+#include "hook/back_end.h"
+
+struct rvtlb_target {
+	unsigned long body;
+	void *replacement;
+};
+
+/* For each set a trampoline, and the table that it searches. A row of zeros ends that. */
+extern struct rvtlb_target rvtlb_targets[RVTLB_MAX_SETS][RVTLB_MAX_HOOKS + 1];
+void rvtlb_trampoline_0(void);
+void rvtlb_trampoline_1(void);
+
+#endif

@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Most instructions mean the same anywhere, and are copied. auipc, branches and
+ * jumps are written anew, to reach what they did. A call is refused, since its
+ * callee would return into the copy.
+ *
+ * A far jump needs a register. At the start of a function no temporary holds
+ * anything, so one that the displaced instructions do not write is still free
+ * after them, wherever they lead.
+ */
+
+#include <linux/bitops.h>
+#include <linux/errno.h>
+#include <linux/string.h>
+
+#include "text/decode.h"
+#include "text/move.h"
+
+/* t1 and t3 to t6. A jump through t0 is predicted as a return, and Zicfilp has a use for t2. */
+#define SCRATCH_REGS	0xf0000040U
+
+#define OPCODE_ADDI	0x13
+#define OPCODE_AUIPC	0x17
+#define OPCODE_BRANCH	0x63
+#define OPCODE_JALR	0x67
+
+/* auipc into @base, and then "@opcode @rd, @base" with the rest of @distance. */
+static bool encode_pair(u32 insns[2], long distance, unsigned int base, u32 opcode, unsigned int rd)
+{
+	/* The lower twelve bits are signed. */
+	unsigned long upper = ((unsigned long)distance + 0x800) & ~0xfffUL;
+
+	insns[0] = (u32)upper | base << 7 | OPCODE_AUIPC;
+	insns[1] = (u32)distance << 20 | base << 15 | rd << 7 | opcode;
+	return upper == (unsigned long)sign_extend64(upper, 31);
+}
+
+/**
+ * rvtlb_encode_jump() - make a jump that reaches 2 GiB in either direction
+ * @insns: the result
+ * @from: where it is to stand
+ * @to: where it is to lead
+ * @scratch: the register that it may destroy
+ *
+ * Return: false if that is too far.
+ */
+bool rvtlb_encode_jump(u32 insns[2], unsigned long from, unsigned long to, unsigned int scratch)
+{
+	return encode_pair(insns, to - from, scratch, OPCODE_JALR, RVTLB_X0);
+}
+
+static void emit(struct rvtlb_moved *moved, const void *insns, size_t size)
+{
+	memcpy((void *)moved->text + moved->size, insns, size);
+	moved->size += size;
+}
+
+static bool emit_jump(struct rvtlb_moved *moved, unsigned long to, unsigned int scratch)
+{
+	u32 insns[2];
+	bool reaches = rvtlb_encode_jump(insns, moved->address + moved->size, to, scratch);
+
+	emit(moved, insns, sizeof(insns));
+	return reaches;
+}
+
+static bool emit_address(struct rvtlb_moved *moved, unsigned long address, unsigned int rd)
+{
+	u32 insns[2];
+	bool reaches = encode_pair(insns, address - moved->address - moved->size, rd,
+				   OPCODE_ADDI, rd);
+
+	emit(moved, insns, sizeof(insns));
+	return reaches;
+}
+
+/* The opposite branch, over a jump. The lowest bit of a condition negates it. */
+static bool emit_branch(struct rvtlb_moved *moved, const struct rvtlb_insn *insn, unsigned long to,
+			unsigned int scratch)
+{
+	u32 skip = insn->rs2 << 20 | insn->rs1 << 15 | (insn->condition ^ 1) << 12 |
+		   (sizeof(skip) + RVTLB_JUMP_SIZE) << 7 | OPCODE_BRANCH;
+
+	emit(moved, &skip, sizeof(skip));
+	return emit_jump(moved, to, scratch);
+}
+
+/* Returns what speaks against moving the instruction at @offset, or NULL. */
+static const char *move_one(struct rvtlb_moved *moved, const struct rvtlb_code *code, size_t offset,
+			    const struct rvtlb_insn *insn, unsigned int scratch)
+{
+	static const char too_far[] = "an address is out of reach";
+	unsigned long target = code->address + offset + insn->imm;
+
+	switch (insn->op) {
+	case RVTLB_OP_OTHER:
+		return "an instruction is not known to be safe to move";
+	case RVTLB_OP_BREAK:
+		return "a breakpoint is in the way";
+	case RVTLB_OP_CALL:
+		return "a call would return into the moved code";
+	case RVTLB_OP_AUIPC:
+		if (!insn->rd)
+			return "a landing pad has to stay where it is";
+		return emit_address(moved, target, insn->rd) ? NULL : too_far;
+	case RVTLB_OP_BEQ ... RVTLB_OP_BRANCH:
+		return emit_branch(moved, insn, target, scratch) ? NULL : too_far;
+	default:
+		emit(moved, &code->text[offset / 2], insn->length);
+		return NULL;
+	}
+}
+
+static struct rvtlb_insn decode_at(const struct rvtlb_code *code, size_t offset)
+{
+	return rvtlb_decode(&code->text[offset / 2], code->size - offset);
+}
+
+/**
+ * rvtlb_move() - make a copy of the start of a function that works elsewhere
+ * @moved: the result, with its address set
+ * @code: the function
+ * @cover: how many bytes will be overwritten, at most RVTLB_JUMP_SIZE
+ * @why: the reason for a refusal
+ *
+ * Calling the copy is like calling the function, if rvtlb_check_branches() agrees.
+ *
+ * Return: 0 or -EOPNOTSUPP.
+ */
+int rvtlb_move(struct rvtlb_moved *moved, const struct rvtlb_code *code, size_t cover,
+	       struct rvtlb_error *why)
+{
+	unsigned int unwritten = SCRATCH_REGS, scratch;
+	struct rvtlb_insn insn;
+	size_t offset;
+
+	/* An instruction that writes a temporary names it in bits 7 to 11, compressed or not. */
+	for (offset = 0; offset < cover && offset < code->size; offset += insn.length) {
+		insn = decode_at(code, offset);
+		unwritten &= ~BIT(code->text[offset / 2] >> 7 & 31);
+	}
+	if (offset < cover || offset > code->size)
+		return rvtlb_refuse(why, -EOPNOTSUPP, "its %zu bytes are too few for a jump",
+				    code->size);
+
+	moved->displaced = offset;
+	moved->size = 0;
+	scratch = __ffs(unwritten);
+
+	for (offset = 0; offset < moved->displaced; offset += insn.length) {
+		const char *obstacle;
+
+		insn = decode_at(code, offset);
+		obstacle = move_one(moved, code, offset, &insn, scratch);
+		if (obstacle)
+			return rvtlb_refuse(why, -EOPNOTSUPP, "%s, at +%#zx", obstacle, offset);
+	}
+
+	if (!emit_jump(moved, code->address + offset, scratch))
+		return rvtlb_refuse(why, -EOPNOTSUPP, "it is out of reach");
+	return 0;
+}
+
+/**
+ * rvtlb_check_branches() - see that only a call leads to the start of a function
+ * @code: all of the function
+ * @displaced: how many bytes at its start will be gone
+ * @why: the reason for a refusal
+ *
+ * Return: 0 or -EOPNOTSUPP.
+ */
+int rvtlb_check_branches(const struct rvtlb_code *code, size_t displaced, struct rvtlb_error *why)
+{
+	bool displaces_several = displaced > decode_at(code, 0).length;
+	struct rvtlb_insn insn, last = { };
+	unsigned long target;
+	size_t offset;
+
+	for (offset = 0; offset < code->size; offset += insn.length, last = insn) {
+		insn = decode_at(code, offset);
+
+		if (rvtlb_find_target(&insn, &last, offset, &target)) {
+			if (target < displaced && (target || insn.op != RVTLB_OP_CALL))
+				return rvtlb_refuse(why, -EOPNOTSUPP,
+						    "the branch at +%#zx leads to +%#lx, which has to move",
+						    offset, target);
+		} else if (insn.op == RVTLB_OP_JR && insn.rs1 != RVTLB_RA && displaces_several) {
+			return rvtlb_refuse(why, -EOPNOTSUPP,
+					    "the indirect jump at +%#zx may lead anywhere", offset);
+		}
+	}
+	return 0;
+}

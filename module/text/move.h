@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Moving the first instructions of a function, so that it can still be called
+ * once something else has been written over them. Pure.
+ */
+#ifndef RVTLB_MOVE_H
+#define RVTLB_MOVE_H
+
+#define RVTLB_JUMP_SIZE		8	/* auipc and jalr */
+#define RVTLB_MOVED_SIZE	64	/* four branches of 12 bytes, a jump, and some to spare */
+
+#ifndef __ASSEMBLY__
+
+#include <linux/types.h>
+
+#include "error.h"
+
+/**
+ * struct rvtlb_code - instructions, from the start of a function
+ * @text: where they can be read
+ * @size: how many bytes can
+ * @address: where they run
+ */
+struct rvtlb_code {
+	const u16 *text;
+	size_t size;
+	unsigned long address;
+};
+
+/**
+ * struct rvtlb_moved - what stands in for the start of a function
+ * @address: where it is to run; the caller sets this
+ * @text: the displaced instructions, and a jump to the one that follows them
+ * @size: of @text, in bytes
+ * @displaced: how many bytes of the function that is
+ */
+struct rvtlb_moved {
+	unsigned long address;
+	u16 text[RVTLB_MOVED_SIZE / 2];
+	size_t size, displaced;
+};
+
+int rvtlb_move(struct rvtlb_moved *moved, const struct rvtlb_code *code, size_t cover,
+	       struct rvtlb_error *why);
+int rvtlb_check_branches(const struct rvtlb_code *code, size_t displaced, struct rvtlb_error *why);
+bool rvtlb_encode_jump(u32 insns[2], unsigned long from, unsigned long to, unsigned int scratch);
+
+#endif
+#endif

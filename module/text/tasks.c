@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Stopping the machine gets every hart out of a piece of code, but not every
+ * task. One that was preempted there has left an address in that code on its
+ * stack: the epc of the interrupt, or a return address. So each word of the stack
+ * is looked at. No unwinder has to be right for that, and a dead word that
+ * happens to match only makes us wait.
+ *
+ * A task that has gone to sleep is in none of the code that we ask about.
+ */
+
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/delay.h>
+#include <linux/module.h>
+#include <linux/rcupdate.h>
+#include <linux/sched/signal.h>
+#include <linux/sched/task_stack.h>
+#include <linux/stop_machine.h>
+
+#include "text/tasks.h"
+
+static bool stack_matches(struct task_struct *task, const struct rvtlb_search *search)
+{
+	const unsigned long *word = (void *)task->thread.sp, *top = (void *)task_pt_regs(task);
+
+	for (; word < top; word++)
+		if (search->matches(READ_ONCE_NOCHECK(*word), search->data))
+			return true;
+	return false;
+}
+
+/**
+ * rvtlb_find_preempted() - find a task that may resume in some code
+ * @search: which code
+ *
+ * Context: The machine is stopped, and the result is good for as long as it is.
+ * Return: Of those tasks, the one with the lowest pid; or NULL.
+ */
+struct task_struct *rvtlb_find_preempted(const struct rvtlb_search *search)
+{
+	struct task_struct *process, *task, *found = NULL;
+
+	lockdep_assert_irqs_disabled();
+	if (!IS_ENABLED(CONFIG_PREEMPTION))
+		return NULL;
+
+	rcu_read_lock();
+	for_each_process_thread(process, task) {
+		if (!task->on_rq || task->on_cpu || task == search->searcher)
+			continue;
+		if (task->pid >= search->first_pid && (!found || task->pid < found->pid) &&
+		    stack_matches(task, search))
+			found = task;
+	}
+	rcu_read_unlock();
+	return found;
+}
+
+/* The task that is being waited for, and how far it had got when the wait began. */
+struct holdout {
+	struct rvtlb_search search;
+	u64 progress;
+};
+
+static bool is_in_module(unsigned long address, const void *module)
+{
+	return within_module_core(address, module);
+}
+
+/*
+ * A task that has slept or has been in user mode has left the module, whatever
+ * is lying about on its stack. Tasks RCU goes by the same two signs.
+ */
+static u64 progress(const struct task_struct *task)
+{
+	return task->nvcsw + task->utime;
+}
+
+static int look_for_holdout(void *data)
+{
+	struct holdout *holdout = data;
+	struct task_struct *task;
+
+	while ((task = rvtlb_find_preempted(&holdout->search))) {
+		if (task->pid != holdout->search.first_pid || holdout->progress == U64_MAX) {
+			holdout->search.first_pid = task->pid;
+			holdout->progress = progress(task);
+		}
+		if (holdout->progress == progress(task))
+			return -EBUSY;
+
+		holdout->search.first_pid++;
+		holdout->progress = U64_MAX;
+	}
+	return 0;
+}
+
+/* Only a tracer hides a return address, and a preemptible kernel with one has Tasks RCU. */
+static void synchronize_by_stacks(void)
+{
+	struct holdout holdout = {
+		.search = { .matches = is_in_module, .data = THIS_MODULE, .searcher = current },
+		.progress = U64_MAX,
+	};
+	unsigned long patience = jiffies + 10 * HZ;
+
+	while (stop_machine(look_for_holdout, &holdout, NULL)) {
+		if (time_after(jiffies, patience))
+			pr_warn_once("waiting for task %d, which was preempted in the module\n",
+				     holdout.search.first_pid);
+		msleep(20);
+	}
+}
+
+/**
+ * rvtlb_synchronize_tasks() - wait until no task is left in a replacement or in moved code
+ *
+ * This is synchronize_rcu_tasks(), also for a preemptible kernel that was built
+ * without it. Nothing may lead into that code any more.
+ *
+ * Context: It sleeps.
+ */
+void rvtlb_synchronize_tasks(void)
+{
+	if (IS_ENABLED(CONFIG_TASKS_RCU))
+		synchronize_rcu_tasks();
+	else if (IS_ENABLED(CONFIG_PREEMPTION))
+		synchronize_by_stacks();
+
+	/* Neither waits for the idle tasks, which cannot be preempted. */
+	synchronize_rcu();
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Tasks that were preempted in code that is about to change, or to go. */
+#ifndef RVTLB_TASKS_H
+#define RVTLB_TASKS_H
+
+#include <linux/sched.h>
+
+/**
+ * struct rvtlb_search - which preempted tasks are of interest
+ * @matches: whether an address is in the code
+ * @data: for @matches
+ * @searcher: the task that asks, which is elsewhere but has the addresses on its stack
+ * @first_pid: lower ones are passed over
+ */
+struct rvtlb_search {
+	bool (*matches)(unsigned long address, const void *data);
+	const void *data;
+	const struct task_struct *searcher;
+	pid_t first_pid;
+};
+
+struct task_struct *rvtlb_find_preempted(const struct rvtlb_search *search);
+void rvtlb_synchronize_tasks(void);
+
+#endif

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A task that is preempted at a chosen instruction of a flush, and stays so.
+ *
+ * No interrupt can be aimed that well, and QEMU takes none in the middle of a
+ * run of instructions. So the task does by hand what comes before that
+ * instruction, and goes there by sret with an interrupt pending. A real-time
+ * thread then has its hart for STALL_MS.
+ */
+
+#include <linux/kthread.h>
+#include <linux/mm.h>
+#include <linux/sched.h>
+#include <linux/string.h>
+#include <asm/csr.h>
+
+#include "compat.h"
+#include "stall.h"
+#include "symbols.h"
+#include "text/decode.h"
+
+/* Less than the scheduler lets a real-time thread keep others waiting. */
+#define STALL_MS	800
+
+/* What the instructions before @pc would have done. */
+struct resumption {
+	unsigned long pc, t1;
+	long frame;
+};
+
+static bool hogging;
+
+static int hog(void *unused)
+{
+	unsigned long end = jiffies + msecs_to_jiffies(STALL_MS);
+
+	WRITE_ONCE(hogging, true);
+	while (time_before(jiffies, end))
+		cpu_relax();
+	WRITE_ONCE(hogging, false);
+	return 0;
+}
+
+bool stall_goes_on(void)
+{
+	return READ_ONCE(hogging);
+}
+
+static noinline void resume(const struct resumption *at, void *subject)
+{
+	register void *a0 asm("a0") = subject;
+	register unsigned long a1 asm("a1") = 0, a2 asm("a2") = PAGE_SIZE, a3 asm("a3") = PAGE_SIZE;
+	register unsigned long t1 asm("t1") = at->t1;
+
+	asm volatile("add sp, sp, %[frame]; lla ra, 1f\n"
+		     "csrw sepc, %[pc]; csrs sstatus, %[status]; sret\n"
+		     "1:"
+		     : "+r" (a0), "+r" (a1), "+r" (a2), "+r" (a3), "+r" (t1)
+		     : [frame] "r" (at->frame), [pc] "r" (at->pc), [status] "r" (SR_SPP | SR_SPIE)
+		     : "ra", "t0", "t2", "t3", "t4", "t5", "t6", "a4", "a5", "a6", "a7", "memory");
+}
+
+/* In the first of rvtlb's entry points, whose moved code is the first too. */
+static int find_place(const char *where, struct resumption *at)
+{
+	const char *name = HAS_FLUSH_MM_RANGE ? "flush_tlb_mm_range" : "flush_tlb_page";
+	unsigned long body = rvtlb_function_body(rvtlb_symbol(name));
+	struct rvtlb_insn first = rvtlb_decode((void *)body, 4);
+
+	*at = (struct resumption) { .pc = body + first.length };
+	if (sysfs_streq(where, "prologue")) {
+		at->frame = first.imm;
+		return first.op == RVTLB_OP_ADD && first.rd == RVTLB_SP ? 0 : -ENOEXEC;
+	}
+
+	if (first.op != RVTLB_OP_AUIPC)
+		return -ENOEXEC;
+	at->t1 = body + first.imm;
+	if (sysfs_streq(where, "replacement"))
+		at->pc = at->t1 + rvtlb_decode((void *)at->pc, 4).imm;
+	else if (sysfs_streq(where, "moved"))
+		at->pc = rvtlb_symbol("rvtlb_moved_code");
+	else if (!sysfs_streq(where, "jump"))
+		return -EINVAL;
+	return 0;
+}
+
+/* The caller is pinned to its hart. */
+int stall(const char *where)
+{
+	struct vm_area_struct vma = { .vm_mm = current->mm };
+	struct task_struct *thread;
+	struct resumption at;
+	int err = find_place(where, &at);
+
+	if (err)
+		return err;
+
+	thread = kthread_create(hog, NULL, "hog");
+	if (IS_ERR(thread))
+		return PTR_ERR(thread);
+	kthread_bind(thread, raw_smp_processor_id());
+	sched_set_fifo(thread);
+
+	preempt_disable();
+	wake_up_process(thread);
+	/* lockdep is not told, since it will not hear of the sret either. */
+	raw_local_irq_disable();
+	preempt_enable();
+	while (!(csr_read(CSR_IP) & csr_read(CSR_IE)))
+		cpu_relax();
+	resume(&at, HAS_FLUSH_MM_RANGE ? (void *)current->mm : &vma);
+	return 0;
+}

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * usage: mover COVER ADDRESS HEX
+ *
+ * What the module's mover makes of the function whose bytes are HEX, if COVER of
+ * them are to be overwritten. What it moves has to behave the same.
+ */
+
+#include <stdlib.h>
+
+#include "same.h"
+
+int main(int argc, char **argv)
+{
+	static u16 text[4096];
+	struct rvtlb_code code = { .text = text };
+	struct rvtlb_moved moved;
+	struct rvtlb_error why;
+
+	if (argc != 4 || strlen(argv[3]) / 2 > sizeof(text))
+		return 2;
+	setlinebuf(stdout);
+	code.address = strtoul(argv[2], NULL, 16);
+	while (sscanf(argv[3] + 2 * code.size, "%2hhx", (unsigned char *)text + code.size) == 1)
+		code.size++;
+
+	/* As far below the kernel as a module ever is. */
+	moved.address = code.address - 0x7e000000;
+	if (rvtlb_move(&moved, &code, strtoul(argv[1], NULL, 10), &why) ||
+	    rvtlb_check_branches(&code, moved.displaced, &why)) {
+		puts(why.text);
+		return 1;
+	}
+	check_same(&code, &moved);
+	printf("moved %zu\n", moved.displaced);
+	return 0;
+}
