@@ -52,8 +52,14 @@ static void rvtlb_flush_tlb_page(struct vm_area_struct *vma, unsigned long addr)
 static void rvtlb_flush_tlb_mm_range(struct mm_struct *mm, unsigned long start,
 				     unsigned long end, unsigned int page_size)
 {
-	flush_user(RVTLB_ENTRY_flush_tlb_mm_range, RVTLB_REQ_RANGE, mm, NULL,
-		   start, end - start, page_size);
+	const enum rvtlb_entry_id entry = RVTLB_ENTRY_flush_tlb_mm_range;
+	unsigned long page = start & PAGE_MASK;
+
+	/* The same request either way. For one page, the compiler works out most of the plan. */
+	if (start == page && end - start == PAGE_SIZE && page_size == PAGE_SIZE)
+		flush_user(entry, RVTLB_REQ_RANGE, mm, NULL, page, PAGE_SIZE, PAGE_SIZE);
+	else
+		flush_user(entry, RVTLB_REQ_RANGE, mm, NULL, start, end - start, page_size);
 }
 
 /* @vma may be made up on the caller's stack, with nothing but vm_mm and flags in it. */

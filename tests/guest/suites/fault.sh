@@ -4,8 +4,8 @@
 
 before_test() {
 	configure_defaults
-	case $(uname -r) in
-	6.12.* | 7.[0-2].*+deb*) expect obstacle "$(info fault_obstacle)" none ;;
+	case $(uname -r)/$(grep -c OPTIMIZE_FOR_SIZE=y /config) in
+	6.12.*+deb* | 7.[0-2].*+deb* | 6.12.*/1) expect obstacle "$(info fault_obstacle)" none ;;
 	*) [ "$(info fault_obstacle)" = none ] || skip "$(info fault_obstacle)" ;;
 	esac
 }
