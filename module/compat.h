@@ -157,12 +157,18 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 #define unregister_ftrace_direct(ops, address, free)	((void)0)
 #endif
 
-/* Until 6.10 a callback could change the instruction pointer only if all registers were saved. */
+/*
+ * Until 6.10 a callback could change the instruction pointer only if all
+ * registers were saved. While it is being registered beside a tracer, it is also
+ * called with a smaller frame, which has the first argument in the place of epc.
+ */
 #ifdef CONFIG_DYNAMIC_FTRACE_WITH_ARGS
 #define CALLBACK_FLAGS			FTRACE_OPS_FL_IPMODIFY
+#define can_redirect(regs, body)	true
 #define callback_redirect(regs, to)	ftrace_regs_set_instruction_pointer(regs, to)
 #else
 #define CALLBACK_FLAGS			(FTRACE_OPS_FL_IPMODIFY | FTRACE_OPS_FL_SAVE_REGS)
+#define can_redirect(regs, body)	(instruction_pointer(ftrace_get_regs(regs)) == (body))
 #define callback_redirect(regs, to)	instruction_pointer_set(ftrace_get_regs(regs), to)
 #endif
 
@@ -177,11 +183,20 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 #define KERNEL_CHECKS_CALLS	(IS_ENABLED(CONFIG_CFI) || IS_ENABLED(CONFIG_CFI_CLANG))
 #define CALLERS_KNOW_CLOBBERS	__is_defined(COMPILER_HAS_IPA_RA)
 
-/* Only dynamic ftrace leaves room at the top of a function. */
-#ifdef CONFIG_DYNAMIC_FTRACE
+/* Only dynamic ftrace leaves room at the top of a function; before 6.1.16, to save ra too. */
+#if !defined(CONFIG_DYNAMIC_FTRACE)
+#define FTRACE_SITE_SIZE	0
+#elif defined(KERNEL_HAS_FTRACE_T0)
 #define FTRACE_SITE_SIZE	MCOUNT_INSN_SIZE
 #else
-#define FTRACE_SITE_SIZE	0
+#define FTRACE_SITE_SIZE	(2 * MCOUNT_INSN_SIZE)
+#endif
+
+/* With this option a pointer stands before each traceable function. */
+#ifdef CONFIG_DYNAMIC_FTRACE_WITH_CALL_OPS
+#define FTRACE_PREFIX_SIZE	sizeof(void *)
+#else
+#define FTRACE_PREFIX_SIZE	0
 #endif
 
 #endif

@@ -76,8 +76,13 @@ unsigned long rvtlb_symbol(const char *name)
 struct rvtlb_extent rvtlb_function(const char *name)
 {
 	char text[KSYM_SYMBOL_LEN];
+	struct rvtlb_extent function = rvtlb_symbol_at(rvtlb_symbol(name), text);
+	unsigned long next = function.start + function.size;
 
-	return rvtlb_symbol_at(rvtlb_symbol(name), text);
+	/* To kallsyms, what ftrace keeps before the next function is part of this one. */
+	if (FTRACE_PREFIX_SIZE && function.size && rvtlb_function_body(next) != next)
+		function.size -= FTRACE_PREFIX_SIZE;
+	return function;
 }
 
 /* Where a function's own instructions start: past its ftrace site, if it has one. */

@@ -94,6 +94,11 @@ static bool has_lto(void)
 	return has_symbol_like(".llvm.");
 }
 
+static bool is_preemptible(void)
+{
+	return strstr(kernel_name()->version, "PREEMPT");
+}
+
 static const char *callback_obstacle(void)
 {
 	if (kernel_is_before("6.1.16"))
@@ -101,7 +106,7 @@ static const char *callback_obstacle(void)
 	if (has_symbol("ftrace_caller"))
 		return unless(!file_has("/proc/sys/kernel/ftrace_enabled", "0"),
 			      "set kernel.ftrace_enabled=1");
-	if (kernel_is_before("6.16") && strstr(kernel_name()->version, "PREEMPT"))
+	if (kernel_is_before("6.16") && is_preemptible())
 		return RVTLB_TRACER_OR_PREEMPT;
 	return RVTLB_NO_TRACER;
 }
@@ -129,6 +134,10 @@ static const char *patch_obstacle(void)
 	unsigned long needed = has_symbol("ftrace_caller") ? 16 : 8;
 
 	return unless(!has_lto(), RVTLB_NO_PATCH_WITH_LTO) ?: jump_obstacle() ?:
+	       unless(!is_preemptible() || !has_symbol("early_debug_pagealloc"),
+		      RVTLB_NO_PATCH_WITH_PAGEALLOC) ?:
+	       unless(!has_symbol("static_key_slow_inc") || has_symbol("jump_label_text_reserved"),
+		      RVTLB_NO_TABLE_SEARCH) ?:
 	       unless(!size || size >= needed,
 		      "a function is too short for a jump: turn on CONFIG_FRAME_POINTER");
 }
@@ -205,7 +214,7 @@ static void check_policies(const char *refused, const char *no_batch)
 	note("policy", "lazy", refused ?:
 	     unless(!strstr(kernel_name()->version, "PREEMPT_RT"), "turn off CONFIG_PREEMPT_RT") ?:
 	     unless(!has_lto(), "turn off CONFIG_LTO") ?:
-	     (has_symbol("tracepoint_probe_register") ? NULL : jump_obstacle()));
+	     (has_symbol("tracepoint_probe_register") ? NULL : patch_obstacle()));
 }
 
 static bool kernel_uses_ipi(void)

@@ -10,6 +10,10 @@
 #define RVTLB_NO_KPROBES	"turn on CONFIG_KPROBES"
 #define RVTLB_NO_PATCH_WITH_LTO	"turn off CONFIG_LTO, which may change how a function is called"
 #define RVTLB_NO_KPROBES_LOCK	"to keep kprobes away, turn on CONFIG_DEBUG_FS or CONFIG_KALLSYMS_ALL"
+#define RVTLB_NO_PATCH_WITH_PAGEALLOC \
+	"turn off CONFIG_DEBUG_PAGEALLOC, or preemption"
+#define RVTLB_NO_TABLE_SEARCH \
+	"to look for jump labels, turn off CONFIG_LD_DEAD_CODE_DATA_ELIMINATION"
 #define RVTLB_DEFERS_FLUSHES \
 	"this kernel defers flushes itself (tlb_stale_mask): use one with that reverted, as 6.1.21 is"
 

@@ -73,7 +73,7 @@ static notrace void redirect(unsigned long ip, unsigned long parent_ip,
 
 	while (target->body && target->body != ip + MCOUNT_INSN_SIZE)
 		target++;
-	if (target->body)
+	if (target->body && can_redirect(regs, target->body))
 		callback_redirect(regs, (unsigned long)target->replacement);
 }
 

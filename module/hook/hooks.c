@@ -100,7 +100,8 @@ int __init rvtlb_hooks_init(struct rvtlb_hook_set *const *sets, const char *back
 	if (KERNEL_CHECKS_CALLS)
 		return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel is built with CONFIG_CFI");
 
-	err = choose_back_end(back_end, why) ?: rvtlb_moved_init(why);
+	rvtlb_moved_init();
+	err = choose_back_end(back_end, why);
 	if (err)
 		return err;
 

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Hooks by kprobes, which can share an instruction with other kprobes. Each call
- * costs a trap. A probe sits on the first instruction of the function's body,
- * clear of any ftrace site, and its handler, which runs as an NMI, only redirects.
+ * Hooks by kprobes. Each call costs a trap. A probe sits on the first instruction
+ * of the function's body, clear of any ftrace site, and its handler, which runs
+ * as an NMI, only redirects. Of other kprobes on that instruction, those that
+ * come later run before ours, and those that came earlier are silent until it goes.
  *
  * The kernel's code is called through a moved copy of that instruction, so a
  * probe never single-steps. That would take two more traps, and 6.6.51 to 6.6.89
@@ -28,7 +29,7 @@ static struct probe_set {
 
 static const char *obstacle(void)
 {
-	return IS_ENABLED(CONFIG_KPROBES) ? NULL : RVTLB_NO_KPROBES;
+	return IS_ENABLED(CONFIG_KPROBES) ? rvtlb_moved_obstacle() : RVTLB_NO_KPROBES;
 }
 
 static int redirect(struct kprobe *kprobe, struct pt_regs *regs)

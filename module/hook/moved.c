@@ -3,6 +3,7 @@
 #include <linux/extable.h>
 #include <linux/jump_label.h>
 #include <linux/kprobes.h>
+#include <rvtlb/obstacles.h>
 
 #include "hook/moved.h"
 #include "text/write.h"
@@ -13,15 +14,22 @@ NOKPROBE_SYMBOL(rvtlb_moved_code);
 static typeof(search_exception_tables) *find_fixup;
 static typeof(jump_label_text_reserved) *has_jump_label;
 
-int __init rvtlb_moved_init(struct rvtlb_error *why)
+void __init rvtlb_moved_init(void)
 {
 	find_fixup = (void *)rvtlb_symbol("search_exception_tables");
 	has_jump_label = (void *)rvtlb_symbol("jump_label_text_reserved");
+}
 
+/**
+ * rvtlb_moved_obstacle() - why no code can be moved in this kernel
+ *
+ * Return: The reason, or NULL if some can.
+ */
+const char *rvtlb_moved_obstacle(void)
+{
 	if (!find_fixup || (IS_ENABLED(CONFIG_JUMP_LABEL) && !has_jump_label))
-		return rvtlb_refuse(why, -EOPNOTSUPP,
-				    "cannot look into the kernel's exception and jump label tables");
-	return 0;
+		return RVTLB_NO_TABLE_SEARCH;
+	return NULL;
 }
 
 /* These tables know an instruction by its address. */
@@ -49,7 +57,7 @@ static int check_tables(unsigned long start, size_t size, struct rvtlb_error *wh
  * @cover: how many bytes the back end will write over
  * @why: the reason for a refusal
  *
- * Context: It sleeps.
+ * Context: It sleeps. There is no rvtlb_moved_obstacle().
  * Return: 0 or an errno.
  */
 int rvtlb_move_aside(struct rvtlb_hook *hook, const struct rvtlb_code *start, size_t cover,

@@ -7,7 +7,8 @@
 #include "hook/hook.h"
 #include "text/move.h"
 
-int rvtlb_moved_init(struct rvtlb_error *why);
+void rvtlb_moved_init(void);
+const char *rvtlb_moved_obstacle(void);
 int rvtlb_move_aside(struct rvtlb_hook *hook, const struct rvtlb_code *start, size_t cover,
 		     struct rvtlb_error *why);
 

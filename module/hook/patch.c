@@ -27,7 +27,10 @@ static const char *obstacle(void)
 {
 	if (IS_ENABLED(CONFIG_LTO))
 		return RVTLB_NO_PATCH_WITH_LTO;
-	return rvtlb_jumps_obstacle();
+	/* Only so does a task flush once it has been reaped, and text/tasks.c cannot find it. */
+	if (IS_ENABLED(CONFIG_PREEMPTION) && IS_ENABLED(CONFIG_DEBUG_PAGEALLOC))
+		return RVTLB_NO_PATCH_WITH_PAGEALLOC;
+	return rvtlb_jumps_obstacle() ?: rvtlb_moved_obstacle();
 }
 
 static int prepare(struct rvtlb_jump *jump, struct rvtlb_error *why)

@@ -42,6 +42,19 @@ test_a_tracer_can_start_before_it_and_outlive_it() {
 	grep -q flush_tlb_range "$TRACING/trace" || fail "the tracer went with the module"
 }
 
+# Before 6.10, our callback is for a moment handed the tracer's frame in place of the registers.
+test_hooks_come_and_go_under_a_tracer_while_flushes_run() {
+	start_tracer function
+	taskset -c 1 sh -c "while echo flush_tlb_page 7000 often >$HELPER; do :; done" &
+	trap 'kill $!; echo nop >"$TRACING/current_tracer"' EXIT
+	for _ in 1 2 3 4 5; do
+		configure policy=stock
+		configure policy=eager
+	done
+	kill -0 $! || fail "the flushes have ended"
+	expect_both_work function
+}
+
 test_debts_are_paid_when_a_kprobe_takes_the_hook_with_it() {
 	probe_ftrace_site switch_mm
 	configure policy=lazy
