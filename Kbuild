@@ -11,6 +11,7 @@ rvtlb-y += $(addprefix module/,main.o knobs.o machine.o policy.o settings.o stat
 rvtlb-y += $(addprefix module/,recognise.o splice.o lazy/switch_to.o)
 rvtlb-y += $(addprefix module/text/,decode.o jump.o move.o tasks.o write.o)
 rvtlb-y += $(addprefix module/hook/,hooks.o kprobes.o moved.o patch.o slots.o)
+rvtlb-$(CONFIG_KPROBES) += module/hook/insn_slots.o
 rvtlb-y += $(addprefix debugfs-ui/kernel/,files.o params.o reports.o)
 
 $(foreach o,$(flush-path),$(eval CFLAGS_REMOVE_$(o) := $(CC_FLAGS_FTRACE)))

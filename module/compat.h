@@ -132,7 +132,7 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
  */
 #define KERNEL_DEFERS_FLUSHES	__is_defined(KERNEL_HAS_STALE_MASK)
 
-/* On 6.6.17 and later 6.6, and on 6.8, vmap() flushes its range, for which it may have made tables. */
+/* On 6.6.17 and later 6.6, and on 6.8, vmap() flushes a range that may have new tables. */
 #define VMAP_FLUSHES_ITS_RANGE	__is_defined(KERNEL_HAS_VMAP_FLUSH)
 
 /*

@@ -58,7 +58,7 @@ static void __init probe_asid_bits(void *bits)
  */
 static int __init find_asid_bits(struct rvtlb_machine *machine, struct rvtlb_error *why)
 {
-	bool agrees;
+	unsigned long ours, loaded;
 
 	if (!atomic_long_read(&current->mm->context.id))
 		return 0;
@@ -71,9 +71,10 @@ static int __init find_asid_bits(struct rvtlb_machine *machine, struct rvtlb_err
 	}
 
 	preempt_disable();
-	agrees = rvtlb_asid(current->mm) == (csr_read(CSR_SATP) >> SATP_ASID_SHIFT & SATP_ASID_MASK);
+	ours = rvtlb_asid(current->mm);
+	loaded = csr_read(CSR_SATP) >> SATP_ASID_SHIFT & SATP_ASID_MASK;
 	preempt_enable();
-	if (!agrees)
+	if (ours != loaded)
 		return rvtlb_refuse(why, -EOPNOTSUPP,
 				    "this kernel does not keep a %u-bit ASID where mainline does",
 				    machine->asid_bits);

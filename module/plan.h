@@ -137,7 +137,7 @@ rvtlb_plan_fences(struct rvtlb_plan *plan, const struct rvtlb_request *req, unsi
 	}
 	if (rvtlb_is_kernel_address(last)) {
 		plan->asid = RVTLB_NO_ASID;
-		/* A hart may have cached that there was no table, and an address would leave that. */
+		/* A hart may have cached the lack of a table, which is no leaf entry. */
 		if (machine->vmap_flushes)
 			return;
 	}

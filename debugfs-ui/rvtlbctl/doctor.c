@@ -263,7 +263,8 @@ static void check_built_module(void)
 	if (!release)
 		return;
 	snprintf(mismatch, sizeof(mismatch),
-		 "./rvtlb.ko is for Linux %.64s, not %s: run make clean, then make", release, running);
+		 "./rvtlb.ko is for Linux %.64s, not %s: run make clean, then make", release,
+		 running);
 	note("setup", "built", unless(!strcmp(release, running), mismatch));
 	free(release);
 }

@@ -97,7 +97,8 @@ static int prepare(struct filtered_ops *ours, struct rvtlb_hook_set *set, struct
 
 	ours->targets = target;
 	for_each_hook(hook, set) {
-		int err = ours->is_ready ? 0 : ftrace_set_filter_ip(&ours->ops, hook->address, 0, 0);
+		int err = ours->is_ready ? 0 :
+			  ftrace_set_filter_ip(&ours->ops, hook->address, 0, 0);
 
 		if (err)
 			return rvtlb_refuse(why, err, "ftrace cannot trace %s: %pe", hook->name,

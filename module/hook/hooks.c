@@ -73,7 +73,8 @@ static int __init find_function(struct rvtlb_hook *hook, struct rvtlb_error *why
 	struct rvtlb_extent function = rvtlb_function(hook->name);
 
 	if (!function.size)
-		return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel has no function %s()", hook->name);
+		return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel has no function %s()",
+				    hook->name);
 
 	hook->address = function.start;
 	hook->body.start = rvtlb_function_body(function.start);
@@ -165,7 +166,8 @@ int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 	if (set->state == RVTLB_HOOKED)
 		return 0;
 	if (set->state == RVTLB_STUCK)
-		return rvtlb_refuse(why, -ENODEV, "ftrace has shut itself down: see the kernel log");
+		return rvtlb_refuse(why, -ENODEV,
+				    "ftrace has shut itself down: see the kernel log");
 
 	for (each = back_ends; *each; each++) {
 		if (!may_use(*each, set))

@@ -14,6 +14,7 @@
 #include <rvtlb/obstacles.h>
 
 #include "hook/back_end.h"
+#include "hook/insn_slots.h"
 #include "hook/moved.h"
 #include "text/tasks.h"
 
@@ -44,7 +45,10 @@ NOKPROBE_SYMBOL(redirect);
 
 static int disarm(struct rvtlb_hook_set *set)
 {
-	unregister_kprobes(sets[set->index].members, sets[set->index].count);
+	struct probe_set *ours = &sets[set->index];
+
+	unregister_kprobes(ours->members, ours->count);
+	rvtlb_free_insn_slots(ours->members, ours->count);
 	/* That saw out the handlers, but not the tasks that they redirected. */
 	rvtlb_synchronize_tasks();
 	return 0;
@@ -55,6 +59,7 @@ static int register_disabled(struct rvtlb_hook_set *set)
 {
 	struct probe_set *ours = &sets[set->index];
 	struct rvtlb_hook *hook;
+	int err;
 
 	ours->count = 0;
 	for_each_hook(hook, set) {
@@ -67,7 +72,11 @@ static int register_disabled(struct rvtlb_hook_set *set)
 		};
 		ours->members[ours->count++] = &probes[hook->index].kprobe;
 	}
-	return register_kprobes(ours->members, ours->count);
+
+	err = register_kprobes(ours->members, ours->count);
+	if (err)
+		rvtlb_free_insn_slots(ours->members, ours->count);
+	return err;
 }
 
 /* For all of them before any is enabled, since a replacement may call another's original. */
@@ -95,7 +104,7 @@ static int enable(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 		int err = enable_kprobe(kprobe);
 
 		if (err)
-			return rvtlb_refuse(why, err, "cannot enable the kprobes: %pe", ERR_PTR(err));
+			return rvtlb_refuse(why, err, "cannot arm a kprobe: %pe", ERR_PTR(err));
 
 		hook->site = (const u16 *)hook->body.start;
 		hook->site_bits = READ_ONCE(*hook->site);

@@ -41,11 +41,11 @@ static int check_tables(unsigned long start, size_t size, struct rvtlb_error *wh
 		void *insn = (void *)start + offset;
 
 		if (IS_ENABLED(CONFIG_JUMP_LABEL) && has_jump_label(insn, insn))
-			return rvtlb_refuse(why, -EOPNOTSUPP, "a jump label is in the way, at +%#zx",
-					    offset);
+			return rvtlb_refuse(why, -EOPNOTSUPP,
+					    "a jump label is in the way, at +%#zx", offset);
 		if (find_fixup(start + offset))
 			return rvtlb_refuse(why, -EOPNOTSUPP,
-					    "an instruction has an exception fixup, at +%#zx", offset);
+					    "an exception fixup is in the way, at +%#zx", offset);
 	}
 	return 0;
 }

@@ -18,7 +18,8 @@ static struct rvtlb_insn word(struct rvtlb_insn wide)
 	return wide;
 }
 
-static struct rvtlb_insn branch(unsigned int condition, unsigned int rs1, unsigned int rs2, long imm)
+static struct rvtlb_insn branch(unsigned int condition, unsigned int rs1, unsigned int rs2,
+				long imm)
 {
 	struct rvtlb_insn decoded = insn(condition > 1 ? RVTLB_OP_BRANCH : RVTLB_OP_BEQ + condition,
 					 0, rs1, rs2, imm);

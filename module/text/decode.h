@@ -25,7 +25,7 @@ enum rvtlb_op {
 	RVTLB_OP_BREAK,
 };
 
-enum { RVTLB_X0, RVTLB_RA, RVTLB_SP, RVTLB_T1 = 6, RVTLB_A0 = 10, RVTLB_NR_REGS = 32 };
+enum { RVTLB_X0, RVTLB_RA, RVTLB_SP, RVTLB_GP, RVTLB_T1 = 6, RVTLB_A0 = 10, RVTLB_NR_REGS = 32 };
 
 struct rvtlb_insn {
 	enum rvtlb_op op;

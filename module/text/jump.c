@@ -25,9 +25,10 @@
  */
 static struct {
 	typeof(get_kprobe) *get;
-	struct mutex *mutex;
+	struct mutex *mutex;		/* over the probes and the blacklist */
 	struct list_head *blacklist;
-	struct seq_operations listing;
+	void *(*start)(struct seq_file *out, loff_t *position);
+	void (*stop)(struct seq_file *out, void *entry);
 } kprobes;
 
 static void lock_kprobes(void)
@@ -37,7 +38,7 @@ static void lock_kprobes(void)
 	if (kprobes.mutex)
 		mutex_lock(kprobes.mutex);
 	else if (IS_ENABLED(CONFIG_KPROBES))
-		kprobes.blacklist = ((struct list_head *)kprobes.listing.start(NULL, &first))->prev;
+		kprobes.blacklist = ((struct list_head *)kprobes.start(NULL, &first))->prev;
 }
 
 static void unlock_kprobes(void)
@@ -45,7 +46,7 @@ static void unlock_kprobes(void)
 	if (kprobes.mutex)
 		mutex_unlock(kprobes.mutex);
 	else if (IS_ENABLED(CONFIG_KPROBES))
-		kprobes.listing.stop(NULL, NULL);
+		kprobes.stop(NULL, NULL);
 }
 
 void __init rvtlb_jumps_init(void)
@@ -53,8 +54,8 @@ void __init rvtlb_jumps_init(void)
 	kprobes.get = (void *)rvtlb_symbol("get_kprobe");
 	kprobes.blacklist = (void *)rvtlb_symbol("kprobe_blacklist");
 	kprobes.mutex = kprobes.blacklist ? (void *)rvtlb_symbol("kprobe_mutex") : NULL;
-	kprobes.listing.start = (void *)rvtlb_symbol("kprobe_blacklist_seq_start");
-	kprobes.listing.stop = (void *)rvtlb_symbol("kprobe_blacklist_seq_stop");
+	kprobes.start = (void *)rvtlb_symbol("kprobe_blacklist_seq_start");
+	kprobes.stop = (void *)rvtlb_symbol("kprobe_blacklist_seq_stop");
 }
 
 /**
@@ -64,7 +65,7 @@ void __init rvtlb_jumps_init(void)
  */
 const char *rvtlb_jumps_obstacle(void)
 {
-	bool can_lock = kprobes.mutex || (kprobes.listing.start && kprobes.listing.stop);
+	bool can_lock = kprobes.mutex || (kprobes.start && kprobes.stop);
 
 	if (IS_ENABLED(CONFIG_KPROBES) && !(kprobes.get && can_lock))
 		return RVTLB_NO_KPROBES_LOCK;

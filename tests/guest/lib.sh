@@ -29,7 +29,7 @@ has_direct_calls() {
 export DEFAULT=eager WAY=$HOOKS
 ! kernel_has ARCH_WANT_BATCHED_UNMAP_TLB_FLUSH || DEFAULT=batched
 if [ "$WAY" = auto ]; then
-	WAY=patch
+	WAY="patch"
 	! has_direct_calls || WAY=direct
 fi
 
@@ -68,6 +68,11 @@ address_of() {
 
 only_with_batches() {
 	[ $DEFAULT = batched ] || skip "this kernel cannot batch"
+}
+
+# Where the own instructions of an entry point start.
+body_of() {
+	awk -v name="$1" '$1 == name { print $2 }' /proc/rvtlb_functions
 }
 
 # present CALL: the kernel has the entry point that this call of the helper's goes to.

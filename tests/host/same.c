@@ -108,8 +108,10 @@ static uint64_t step_compressed(struct hart *hart, uint16_t insn)
 		return through & ~1UL;
 	} else if (quadrant == 0) {
 		do_something(hart, insn, funct3 < 5 ? 8 + (insn >> 2 & 7) : 0);
+	} else if (quadrant == 1 && funct3 == 4) {
+		do_something(hart, insn, 8 + rd % 8);
 	} else {
-		do_something(hart, insn, funct3 > 4 ? 0 : quadrant == 1 && funct3 == 4 ? 8 + rd % 8 : rd);
+		do_something(hart, insn, funct3 > 4 ? 0 : rd);
 	}
 	return pc + 2;
 }
@@ -141,7 +143,7 @@ void check_same(const struct rvtlb_code *code, const struct rvtlb_moved *moved)
 		run(&there, moved->text, moved->address, moved->size);
 
 		if (here.pc != there.pc || here.effects != there.effects)
-			fail("%04x %04x: it went on at %#lx, and moved at %#lx, or did something else",
+			fail("%04x %04x: the effects differ, or the next pc: %#lx and %#lx",
 			     code->text[0], code->text[1], here.pc, there.pc);
 		for (int i = 0; i < 32; i++)
 			if (here.regs[i] != there.regs[i] && (here.written | ~TEMPORARIES) >> i & 1)

@@ -19,7 +19,8 @@
  *   visit
  *	Run on each hart, with nothing else run there after, and stay on the first.
  *   probe ADDRESS [disabled], unprobe
- *	Register a kprobe that does nothing, and remove it.
+ *	Register a kprobe that does nothing, and remove it. Reading the file
+ *	tells where in its page the probe's slot for stepping is.
  *   take FUNCTION, release
  *	Put a direct call on it, as BPF would, and remove that.
  *   stall prologue|jump|replacement|moved
@@ -49,6 +50,12 @@
 #define mmu_notifier_unregister(notifier, mm)	do { } while (0)
 #endif
 
+#ifdef CONFIG_KPROBES
+#define slot_of(probe)	((probe)->ainsn.api.insn)
+#else
+#define slot_of(probe)	NULL
+#endif
+
 #define OFTEN	200	/* as in provoke.c */
 
 struct call {
@@ -58,7 +65,7 @@ struct call {
 
 static struct dentry *file;
 static struct arch_tlbflush_unmap_batch batch;
-static unsigned long heard, heard_start, heard_end, sbi_start, sbi_size, traps;
+static unsigned long heard, heard_start, heard_end, sbi_start, sbi_size, traps, slot;
 
 static void __maybe_unused hear(struct mmu_notifier *notifier, struct mm_struct *mm,
 				unsigned long start, unsigned long end)
@@ -102,6 +109,7 @@ static int place_probe(const char *text)
 {
 	static struct kprobe probe;
 	unsigned long address;
+	int err;
 
 	if (sscanf(text, "probe %lx", &address) != 1) {
 		unregister_kprobe(&probe);
@@ -109,7 +117,9 @@ static int place_probe(const char *text)
 	}
 	probe = (struct kprobe) { .addr = (void *)address };
 	probe.flags = strstr(text, "disabled") ? KPROBE_FLAG_DISABLED : 0;
-	return register_kprobe(&probe);
+	err = register_kprobe(&probe);
+	slot = offset_in_page(slot_of(&probe));
+	return err;
 }
 
 /* Every argument of theirs goes in an integer register, and spare ones do no harm. */
@@ -286,8 +296,9 @@ static ssize_t helper_read(struct file *file, char __user *to, size_t len, loff_
 
 	size += scnprintf(text + size, sizeof(text) - size, " sbi_range=%lx+%lx total_vm=%lu",
 			  sbi_start, sbi_size, current->mm->total_vm);
-	size += scnprintf(text + size, sizeof(text) - size, " failed=%s stalled=%d traps=%lu",
-			  inject_victim(), stall_goes_on(), traps);
+	size += scnprintf(text + size, sizeof(text) - size, " failed=%s stalled=%d",
+			  inject_victim(), stall_goes_on());
+	size += scnprintf(text + size, sizeof(text) - size, " traps=%lu slot=%lu", traps, slot);
 	size += spy_report(text + size, sizeof(text) - size);
 	return simple_read_from_buffer(to, len, pos, text, size);
 }

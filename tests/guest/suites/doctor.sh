@@ -52,9 +52,9 @@ test_it_predicts_insmod_the_policies_and_the_knobs() {
 }
 
 test_it_names_a_module_that_was_built_for_another_kernel() {
-	cd /
+	cd / || exit
 	expect_exit 0 "*setup *built  *yes*" rvtlbctl doctor
-	cd /tmp
+	cd /tmp || exit
 	sed "s/vermagic=[0-9]/vermagic=9/" /rvtlb.ko >rvtlb.ko
 	trap 'rm /tmp/rvtlb.ko' EXIT
 	expect_exit 0 "*built  *no: ./rvtlb.ko is for Linux 9.*, not $(uname -r): *make*" rvtlbctl doctor

@@ -50,3 +50,21 @@ test_the_kernels_code_is_called_without_a_second_trap() {
 	configure policy=observe
 	expect_counts 0 "flush_tlb_page 7000 count_traps" req_page=1 traps=1
 }
+
+# Where in its page the next slot for stepping is. To ask uses it up.
+next_slot() {
+	echo "probe $(body_of flush_tlb_page)" >"$HELPER"
+	sed 's/.* slot=\([0-9]*\).*/\1/' "$HELPER"
+	echo unprobe >"$HELPER"
+}
+
+test_arming_and_disarming_use_up_no_slot() {
+	local first
+
+	rmmod rvtlb
+	load policy=stock
+	first=$(next_slot)
+	configure policy=lazy
+	configure policy=stock
+	expect "the next slot" "$(next_slot)" $(((first + 8) % 4096))
+}

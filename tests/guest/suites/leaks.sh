@@ -32,7 +32,6 @@ test_50_reloads_leak_nothing() {
 	reload 50
 	expect "the kernel" "$(kernel_state)" "$state"
 
-	# riscv never frees the 8 bytes that a kprobe steps in, which makes a page or two.
 	memory_held >/tmp/held
 	read -r areas_now percpu_now </tmp/held
 	[ "$areas_now" -le $((areas + 3)) ] || fail "$areas module areas became $areas_now"

@@ -69,11 +69,6 @@ test_and_for_one_in_moved_code() {
 	waits_for moved rmmod rvtlb
 }
 
-# Where a function's own instructions start.
-body_of() {
-	awk -v name="$1" '$1 == name { print $2 }' /proc/rvtlb_functions
-}
-
 test_a_kprobe_that_came_first_keeps_every_jump_out() {
 	only_with KPROBES
 	rmmod rvtlb

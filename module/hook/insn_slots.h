@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The slot in which a kprobe would single-step its instruction. */
+#ifndef RVTLB_INSN_SLOTS_H
+#define RVTLB_INSN_SLOTS_H
+
+#include <linux/kprobes.h>
+
+#ifdef CONFIG_KPROBES
+void rvtlb_free_insn_slots(struct kprobe **probes, int count);
+#else
+static inline void rvtlb_free_insn_slots(struct kprobe **probes, int count) { }
+#endif
+
+#endif
