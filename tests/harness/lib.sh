@@ -9,6 +9,8 @@ TOP=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 export HARNESS=$TOP/tests/harness
 export BUILD=$TOP/build
 export CACHE=${RVTLB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rvtlb}
+# Not every shell expands the tilde in "make KERNEL=~/linux".
+[[ ${RVTLB_KERNEL:-} != \~/* ]] || RVTLB_KERNEL=$HOME${RVTLB_KERNEL#\~}
 
 say() {
 	printf '==> %s\n' "$*" >&2
