@@ -24,7 +24,7 @@
 
 /* What the instructions before @pc would have done. */
 struct resumption {
-	unsigned long pc, t1;
+	unsigned long pc, t1, a5;
 	long frame;
 };
 
@@ -50,14 +50,14 @@ static noinline void resume(const struct resumption *at, void *subject)
 {
 	register void *a0 asm("a0") = subject;
 	register unsigned long a1 asm("a1") = 0, a2 asm("a2") = PAGE_SIZE, a3 asm("a3") = PAGE_SIZE;
-	register unsigned long t1 asm("t1") = at->t1;
+	register unsigned long t1 asm("t1") = at->t1, a5 asm("a5") = at->a5;
 
 	asm volatile("add sp, sp, %[frame]; lla ra, 1f\n"
 		     "csrw sepc, %[pc]; csrs sstatus, %[status]; sret\n"
 		     "1:"
-		     : "+r" (a0), "+r" (a1), "+r" (a2), "+r" (a3), "+r" (t1)
+		     : "+r" (a0), "+r" (a1), "+r" (a2), "+r" (a3), "+r" (t1), "+r" (a5)
 		     : [frame] "r" (at->frame), [pc] "r" (at->pc), [status] "r" (SR_SPP | SR_SPIE)
-		     : "ra", "t0", "t2", "t3", "t4", "t5", "t6", "a4", "a5", "a6", "a7", "memory");
+		     : "ra", "t0", "t2", "t3", "t4", "t5", "t6", "a4", "a6", "a7", "memory");
 }
 
 /* In the first of rvtlb's entry points, whose moved code is the first too. */
@@ -69,8 +69,16 @@ static int find_place(const char *where, struct resumption *at)
 
 	*at = (struct resumption) { .pc = body + first.length };
 	if (sysfs_streq(where, "prologue")) {
-		at->frame = first.imm;
-		return first.op == RVTLB_OP_ADD && first.rd == RVTLB_SP ? 0 : -ENOEXEC;
+		/* It makes its frame or, with KASAN, first loads a constant. */
+		if (first.op != RVTLB_OP_ADD)
+			return -ENOEXEC;
+		if (first.rd == RVTLB_SP)
+			at->frame = first.imm;
+		else if (first.rd == RVTLB_A0 + 5 && !first.rs1 && !first.rs2)
+			at->a5 = first.imm;
+		else
+			return -ENOEXEC;
+		return 0;
 	}
 
 	if (first.op != RVTLB_OP_AUIPC)

@@ -41,10 +41,12 @@ waits_for() {
 
 	only_with PREEMPT
 	pin_shell 1
-	taskset -c 3 sh -c "echo stall $1 >$HELPER" &
+	taskset -c 3 sh -c "echo stall $1 >$HELPER" 2>/tmp/stall &
 	task=$!
 	until is_stalled; do
-		kill -0 $task || fail "no task was held in the $1"
+		[ "$1" != prologue ] || ! grep -q format /tmp/stall ||
+			skip "the helper cannot do this function's first instruction by hand"
+		kill -0 $task || fail "no task was held in the $1: $(cat /tmp/stall)"
 	done
 	shift
 	"$@"
