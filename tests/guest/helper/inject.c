@@ -16,6 +16,7 @@ static struct step {
 	long failure;
 	bool indirect;	/* rvtlb calls it through another */
 	bool by_name;	/* others call it too, so it fails only when it is asked for */
+	bool once;	/* rvtlb may have to try again until it works */
 	struct kprobe probe;
 } steps[] = {
 	{ "kallsyms_lookup_name", 0 },
@@ -30,7 +31,7 @@ static struct step {
 	{ "register_ftrace_direct", -ENOMEM },
 	{ "register_kprobe", -ENOMEM, true },
 	{ "enable_kprobe", -ENOMEM },
-	{ "vmap", 0 },
+	{ "vmap", 0, .once = true },
 	{ "tracepoint_probe_register", -ENOMEM },
 	{ "__cpuhp_setup_state", -ENOMEM },
 	{ "debugfs_create_dir", -ENOMEM },
@@ -62,6 +63,9 @@ static int on_call(struct kprobe *probe, struct pt_regs *regs)
 	if (!period || ((*only || step->by_name) && strcmp(only, step->name)))
 		return 0;
 	if (!(step->indirect || is_in_rvtlb(regs->ra)) || ++calls % period)
+		return 0;
+
+	if (victim && step->once)
 		return 0;
 
 	victim = victim ?: step->name;
