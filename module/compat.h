@@ -126,12 +126,6 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 #define RISCV_ISA_EXT_SVVPTC	RISCV_ISA_EXT_MAX
 #endif
 
-/*
- * 6.1.4 to 6.1.20 defer flushes, by a mask in the mm that their switch_mm() and
- * flush functions keep between them. A replacement would not keep it.
- */
-#define KERNEL_DEFERS_FLUSHES	__is_defined(KERNEL_HAS_STALE_MASK)
-
 /* On 6.6.17 and later 6.6, and on 6.8, vmap() flushes a range that may have new tables. */
 #define VMAP_FLUSHES_ITS_RANGE	__is_defined(KERNEL_HAS_VMAP_FLUSH)
 

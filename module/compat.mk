@@ -5,6 +5,12 @@
 probe = $(shell grep -Eqsz '$(3)' $(srctree)/$(2) && echo -DKERNEL_HAS_$(1))
 asm := arch/riscv/include/asm
 
+# The switch_mm() and flush functions of 6.1.4 to 6.1.20 keep this mask between them.
+# A replacement would not keep it.
+ifneq ($(call probe,STALE_MASK,$(asm)/mmu.h,tlb_stale_mask),)
+$(error This kernel defers flushes itself (tlb_stale_mask): use one with that reverted, as 6.1.21 is)
+endif
+
 features := $(call probe,FLUSH_MM_RANGE,$(asm)/tlbflush.h,void flush_tlb_mm_range[^{;]*;)
 features += $(call probe,FLUSH_KERNEL,$(asm)/tlbflush.h,void flush_tlb_kernel_range[^{;]*;)
 features += $(call probe,FLUSH_LOCAL,$(asm)/tlbflush.h,void local_flush_tlb_kernel_range[^{;]*;)
@@ -21,7 +27,6 @@ features += $(call probe,SBI_WITHOUT_ASID,$(asm)/sbi.h,int sbi_remote_sfence_vma
 features += $(call probe,CPUFEATURE_H,$(asm)/cpufeature.h,.)
 features += $(call probe,CACHED_IDS,$(asm)/sbi.h,riscv_cached_mvendorid)
 features += $(call probe,SECONDARY_TLBS,include/linux/mmu_notifier.h,arch_invalidate_secondary)
-features += $(call probe,STALE_MASK,$(asm)/mmu.h,tlb_stale_mask)
 features += $(call probe,VMAP_FLUSH,$(asm)/cacheflush.h,flush_cache_vmap[^_][^}\#]*flush_tlb_kernel_range)
 features += $(call probe,FTRACE_T0,$(asm)/ftrace.h,JALR_T0)
 features += $(call probe,FTRACE_ARGS,$(asm)/ftrace.h,DYNAMIC_FTRACE_WITH_ARGS)

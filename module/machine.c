@@ -87,9 +87,6 @@ int __init rvtlb_machine_probe(struct rvtlb_error *why)
 	struct rvtlb_machine *machine = &rvtlb_machine;
 	unsigned int cpu;
 
-	if (KERNEL_DEFERS_FLUSHES)
-		return rvtlb_refuse(why, -EOPNOTSUPP, RVTLB_DEFERS_FLUSHES);
-
 	machine->svinval = riscv_isa_extension_available(NULL, SVINVAL);
 	machine->vmap_flushes = VMAP_FLUSHES_ITS_RANGE;
 

@@ -129,17 +129,11 @@ static const char *jump_obstacle(void)
 
 static const char *patch_obstacle(void)
 {
-	/* With no frame, the shortest of the functions only returns true. */
-	unsigned long size = symbol_size("arch_tlbbatch_should_defer");
-	unsigned long needed = has_symbol("ftrace_caller") ? 16 : 8;
-
 	return unless(!has_lto(), RVTLB_NO_PATCH_WITH_LTO) ?: jump_obstacle() ?:
 	       unless(!is_preemptible() || !has_symbol("early_debug_pagealloc"),
 		      RVTLB_NO_PATCH_WITH_PAGEALLOC) ?:
 	       unless(!has_symbol("static_key_slow_inc") || has_symbol("jump_label_text_reserved"),
-		      RVTLB_NO_TABLE_SEARCH) ?:
-	       unless(!size || size >= needed,
-		      "a function is too short for a jump: turn on CONFIG_FRAME_POINTER");
+		      RVTLB_NO_TABLE_SEARCH);
 }
 
 static const char *kprobes_obstacle(void)
@@ -202,7 +196,9 @@ static const char *check_insmod(const char *no_hooks)
 		      "kernel.modules_disabled is set: reboot without it") ?:
 	       unless(has_symbol("flush_tlb_page"), "turn on CONFIG_SMP") ?:
 	       unless(!has_symbol("report_cfi_failure"), "turn off CONFIG_CFI") ?:
-	       unless(!defers_flushes(), RVTLB_DEFERS_FLUSHES) ?: no_hooks;
+	       unless(!defers_flushes(),
+		      "this kernel defers flushes itself (tlb_stale_mask): use one without") ?:
+	       no_hooks;
 }
 
 static void check_policies(const char *refused, const char *no_batch)

@@ -14,7 +14,5 @@
 	"turn off CONFIG_DEBUG_PAGEALLOC, or preemption"
 #define RVTLB_NO_TABLE_SEARCH \
 	"to look for jump labels, turn off CONFIG_LD_DEAD_CODE_DATA_ELIMINATION"
-#define RVTLB_DEFERS_FLUSHES \
-	"this kernel defers flushes itself (tlb_stale_mask): use one with that reverted, as 6.1.21 is"
 
 #endif

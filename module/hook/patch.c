@@ -40,7 +40,7 @@ static int prepare(struct rvtlb_jump *jump, struct rvtlb_error *why)
 
 	jump->target = hook->replacement;
 	rvtlb_hook_stays(hook);
-	return rvtlb_move_aside(hook, &body, RVTLB_JUMP_SIZE, why);
+	return rvtlb_move_aside(hook, &body, rvtlb_jump_size(jump), why);
 }
 
 static int arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)

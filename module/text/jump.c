@@ -3,6 +3,10 @@
  * A kprobe remembers the instruction under it, even while it is disabled, and
  * puts that back when it goes. So a kprobe and a jump keep each other out of a
  * function, and a jump goes in and comes out under the kprobes' own lock.
+ *
+ * Without frame pointers a function can be shorter than a far jump. It gets a
+ * short one, to a veneer in the padding between the boot code and _stext. That is
+ * mapped as text, and is near, since the architecture's own code is linked first.
  */
 
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
@@ -31,6 +35,10 @@ static struct {
 	void (*stop)(struct seq_file *out, void *entry);
 } kprobes;
 
+/* What a veneer takes of the padding, as that is when nobody has it. */
+static const u8 padding[sizeof_field(struct rvtlb_jump, veneer_insns)];
+static unsigned long padding_end;
+
 static void lock_kprobes(void)
 {
 	loff_t first = 0;
@@ -51,6 +59,7 @@ static void unlock_kprobes(void)
 
 void __init rvtlb_jumps_init(void)
 {
+	padding_end = rvtlb_symbol("_stext");
 	kprobes.get = (void *)rvtlb_symbol("get_kprobe");
 	kprobes.blacklist = (void *)rvtlb_symbol("kprobe_blacklist");
 	kprobes.mutex = kprobes.blacklist ? (void *)rvtlb_symbol("kprobe_mutex") : NULL;
@@ -91,24 +100,72 @@ static void ban_kprobes(struct rvtlb_jump *jump)
 	list_add_tail_rcu(&jump->no_kprobes.list, kprobes.blacklist);
 }
 
+/*
+ * A veneer is its jump's for good. The instruction before it stays zero: that
+ * may be the end of the boot code, and makes the writer wait for a task that is
+ * at the veneer's very start.
+ */
+static bool find_veneer(struct rvtlb_jump *jump)
+{
+	if (jump->veneer)
+		return true;
+	if (!padding_end || memcmp((void *)padding_end - sizeof(padding), padding, sizeof(padding)))
+		return false;
+
+	jump->veneer = padding_end - RVTLB_JUMP_SIZE;
+	padding_end -= sizeof(padding);
+	return true;
+}
+
+static bool encode(struct rvtlb_jump *jump)
+{
+	unsigned long site = jump->code.start, target = (unsigned long)jump->target;
+
+	if (rvtlb_jump_size(jump) == RVTLB_JUMP_SIZE)
+		return rvtlb_encode_jump(jump->insns, site, target, RVTLB_T1);
+
+	return find_veneer(jump) && rvtlb_encode_short_jump(jump->insns, site, jump->veneer) &&
+	       rvtlb_encode_jump(&jump->veneer_insns[1], jump->veneer, target, RVTLB_T1);
+}
+
+/* Write the jumps or, with @undo, what was there before them. */
+static int write_text(const struct rvtlb_jump *jumps, unsigned int count, bool undo)
+{
+	static struct rvtlb_write writes[2 * RVTLB_MAX_JUMPS];
+	struct rvtlb_write *write = writes;
+	const struct rvtlb_jump *jump;
+
+	for (jump = jumps; jump < jumps + count; jump++) {
+		*write++ = (struct rvtlb_write) {
+			.address = jump->code.start,
+			.insns = undo ? (const void *)jump->saved : jump->insns,
+			.size = rvtlb_jump_size(jump),
+		};
+		if (!jump->veneer)
+			continue;
+		*write++ = (struct rvtlb_write) {
+			.address = jump->veneer - sizeof(u32),
+			.insns = undo ? (const void *)padding : jump->veneer_insns,
+			.size = sizeof(padding),
+		};
+	}
+	return rvtlb_write_live_text(writes, write - writes);
+}
+
 static int write_jumps(struct rvtlb_jump *jumps, unsigned int count, struct rvtlb_error *why)
 {
-	struct rvtlb_write writes[RVTLB_MAX_JUMPS];
-	u32 insns[RVTLB_MAX_JUMPS][2];
-	unsigned int i;
+	struct rvtlb_jump *jump;
 	int err;
 
-	for (i = 0; i < count; i++) {
-		unsigned long site = jumps[i].code.start;
-
-		if (!rvtlb_encode_jump(insns[i], site, (unsigned long)jumps[i].target, RVTLB_T1))
-			return rvtlb_refuse(why, -EOPNOTSUPP, "%ps is out of the module's reach",
-					    (void *)site);
-		memcpy(jumps[i].saved, (void *)site, RVTLB_JUMP_SIZE);
-		writes[i] = (struct rvtlb_write) { site, insns[i], RVTLB_JUMP_SIZE };
+	for (jump = jumps; jump < jumps + count; jump++) {
+		if (!encode(jump))
+			return rvtlb_refuse(why, -EOPNOTSUPP,
+					    "no jump that fits into %ps reaches the module",
+					    (void *)jump->code.start);
+		memcpy(jump->saved, (void *)jump->code.start, rvtlb_jump_size(jump));
 	}
 
-	err = rvtlb_write_live_text(writes, count);
+	err = write_text(jumps, count, false);
 	if (err == -EBUSY)
 		return rvtlb_refuse(why, err,
 				    "a task was preempted in the code to be patched, and gets no CPU");
@@ -156,17 +213,11 @@ int rvtlb_jumps_insert(struct rvtlb_jump *jumps, unsigned int count,
 /* A kprobe that was on its way in while we wrote the jumps had passed the blacklist already. */
 static bool try_to_restore(struct rvtlb_jump *jumps, unsigned int count)
 {
-	struct rvtlb_write writes[RVTLB_MAX_JUMPS];
 	bool restored;
 	unsigned int i;
 
-	for (i = 0; i < count; i++)
-		writes[i] = (struct rvtlb_write) {
-			jumps[i].code.start, jumps[i].saved, RVTLB_JUMP_SIZE
-		};
-
 	lock_kprobes();
-	restored = !find_probed(jumps, count) && !rvtlb_write_live_text(writes, count);
+	restored = !find_probed(jumps, count) && !write_text(jumps, count, true);
 	for (i = 0; IS_ENABLED(CONFIG_KPROBES) && restored && i < count; i++)
 		list_del_rcu(&jumps[i].no_kprobes.list);
 	unlock_kprobes();

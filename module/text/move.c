@@ -23,6 +23,7 @@
 #define OPCODE_AUIPC	0x17
 #define OPCODE_BRANCH	0x63
 #define OPCODE_JALR	0x67
+#define OPCODE_JAL	0x6f
 
 /* auipc into @base, and then "@opcode @rd, @base" with the rest of @distance. */
 static bool encode_pair(u32 insns[2], long distance, unsigned int base, u32 opcode, unsigned int rd)
@@ -47,6 +48,23 @@ static bool encode_pair(u32 insns[2], long distance, unsigned int base, u32 opco
 bool rvtlb_encode_jump(u32 insns[2], unsigned long from, unsigned long to, unsigned int scratch)
 {
 	return encode_pair(insns, to - from, scratch, OPCODE_JALR, RVTLB_X0);
+}
+
+/**
+ * rvtlb_encode_short_jump() - make a jump of one instruction, which reaches 1 MiB
+ * @insn: the result
+ * @from: where it is to stand
+ * @to: where it is to lead
+ *
+ * Return: false if that is too far.
+ */
+bool rvtlb_encode_short_jump(u32 *insn, unsigned long from, unsigned long to)
+{
+	unsigned long distance = to - from;
+
+	*insn = (distance & 0x100000) << 11 | (distance & 0x7fe) << 20 | (distance & 0x800) << 9 |
+		(distance & 0xff000) | OPCODE_JAL;
+	return distance == (unsigned long)sign_extend64(distance, 20);
 }
 
 static void emit(struct rvtlb_moved *moved, const void *insns, size_t size)

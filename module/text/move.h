@@ -7,6 +7,7 @@
 #define RVTLB_MOVE_H
 
 #define RVTLB_JUMP_SIZE		8	/* auipc and jalr */
+#define RVTLB_SHORT_JUMP_SIZE	4	/* jal */
 #define RVTLB_MOVED_SIZE	64	/* four branches of 12 bytes, a jump, and some to spare */
 
 #ifndef __ASSEMBLY__
@@ -44,6 +45,7 @@ int rvtlb_move(struct rvtlb_moved *moved, const struct rvtlb_code *code, size_t 
 	       struct rvtlb_error *why);
 int rvtlb_check_branches(const struct rvtlb_code *code, size_t displaced, struct rvtlb_error *why);
 bool rvtlb_encode_jump(u32 insns[2], unsigned long from, unsigned long to, unsigned int scratch);
+bool rvtlb_encode_short_jump(u32 *insn, unsigned long from, unsigned long to);
 
 #endif
 #endif

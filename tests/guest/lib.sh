@@ -158,6 +158,10 @@ expect_counts() {
 	local busy=$1 action=$2 counts want missing
 	shift 2
 
+	case " $* " in
+	*" firmware"* | *" sbi_harts="*) only_with RISCV_PMU_SBI ;;
+	esac
+
 	for _ in $(seq 10); do
 		counts=$(provoke "$busy" "$action")
 		missing=

@@ -3,6 +3,7 @@
 
 #include "ktap.h"
 #include "same.h"
+#include "text/decode.h"
 
 #define KERNEL		0xffffffff80000000UL
 #define FUNCTIONS	100000
@@ -72,6 +73,7 @@ static void try_random_functions(size_t cover)
 static void what_a_jump_displaces_is_refused_or_behaves_the_same(void)
 {
 	try_random_functions(RVTLB_JUMP_SIZE);
+	try_random_functions(RVTLB_SHORT_JUMP_SIZE);
 }
 
 static void so_is_the_one_instruction_under_a_kprobe(void)
@@ -91,12 +93,31 @@ static void a_jump_reaches_as_far_as_its_two_immediates_add_up(void)
 	check(!rvtlb_encode_jump(insns, KERNEL, KERNEL - 0x80000802, 6));
 }
 
+static void a_short_jump_leads_where_it_should_within_a_megabyte(void)
+{
+	const struct rvtlb_insn none = { };
+	unsigned long target;
+	u32 bits;
+
+	for (long distance = -0x100000; distance < 0x100000; distance += 2) {
+		struct rvtlb_insn insn;
+
+		check(rvtlb_encode_short_jump(&bits, KERNEL, KERNEL + distance));
+		insn = rvtlb_decode((u16 [2]) { bits, bits >> 16 }, sizeof(bits));
+		check(insn.op == RVTLB_OP_BEQ && rvtlb_find_target(&insn, &none, KERNEL, &target));
+		check(target == KERNEL + distance);
+	}
+	check(!rvtlb_encode_short_jump(&bits, KERNEL, KERNEL + 0x100000));
+	check(!rvtlb_encode_short_jump(&bits, KERNEL, KERNEL - 0x100002));
+}
+
 int main(void)
 {
 	static const struct test tests[] = {
 		TEST(what_a_jump_displaces_is_refused_or_behaves_the_same),
 		TEST(so_is_the_one_instruction_under_a_kprobe),
 		TEST(a_jump_reaches_as_far_as_its_two_immediates_add_up),
+		TEST(a_short_jump_leads_where_it_should_within_a_megabyte),
 	};
 
 	return ktap_run(tests, ARRAY_SIZE(tests));

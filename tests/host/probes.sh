@@ -2,19 +2,23 @@
 # shellcheck shell=sh
 # What compat.mk makes of headers that none of the harness's kernels has.
 
-# sees FEATURE HEADER TEXT
-sees() {
+# features HEADER TEXT
+features() {
 	tree=$(mktemp -d)
 	mkdir -p "$tree/arch/riscv/include/asm"
-	printf '%b\n' "$3" >"$tree/arch/riscv/include/asm/$2"
+	printf '%b\n' "$2" >"$tree/arch/riscv/include/asm/$1"
 	# shellcheck disable=SC2016 # make expands it
-	make -s -f module/compat.mk srctree="$tree" CC=true --eval 'show: ; @echo $(features)' show |
-		grep -qw "DKERNEL_HAS_$1" && echo yes || echo no
+	make -s -f module/compat.mk srctree="$tree" CC=true --eval 'show: ; @echo $(features)' show
 }
 
-test_a_kernel_that_defers_flushes_itself() {
-	expect with "$(sees STALE_MASK mmu.h 'cpumask_t icache_stale_mask;\ncpumask_t tlb_stale_mask;')" yes
-	expect without "$(sees STALE_MASK mmu.h 'cpumask_t icache_stale_mask;')" no
+# sees FEATURE HEADER TEXT
+sees() {
+	features "$2" "$3" | grep -qw "DKERNEL_HAS_$1" && echo yes || echo no
+}
+
+test_a_kernel_that_defers_flushes_itself_is_refused() {
+	expect_exit 2 "*defers flushes itself (tlb_stale_mask)*" features mmu.h 'cpumask_t tlb_stale_mask;'
+	features mmu.h 'cpumask_t icache_stale_mask;'
 }
 
 test_a_vmap_that_flushes_its_range() {

@@ -21,7 +21,7 @@ bool kernel_is_before(const char *release)
 	return strverscmp(kernel_name()->release, release) < 0;
 }
 
-/* Lines of "ADDRESS TYPE NAME", in the order of their addresses. */
+/* Lines of "ADDRESS TYPE NAME". */
 static const char *symbols(void)
 {
 	static char *text;
@@ -38,35 +38,18 @@ bool has_symbols(void)
 	return symbols()[1];
 }
 
-/* Returns a place in its line. */
-static const char *find_symbol(const char *name)
-{
-	char *needle = xasprintf(" %s\n", name);
-	const char *found = strstr(symbols(), needle);
-
-	free(needle);
-	return found;
-}
-
 bool has_symbol(const char *name)
 {
-	return find_symbol(name);
+	char *line_end = xasprintf(" %s\n", name);
+	bool found = has_symbol_like(line_end);
+
+	free(line_end);
+	return found;
 }
 
 bool has_symbol_like(const char *part)
 {
 	return strstr(symbols(), part);
-}
-
-unsigned long symbol_size(const char *name)
-{
-	const char *found = find_symbol(name), *line;
-
-	if (!found)
-		return 0;
-	for (line = found; line > symbols() && line[-1] != '\n';)
-		line--;
-	return strtoul(strchr(found, '\n'), NULL, 16) - strtoul(line, NULL, 16);
 }
 
 /* A module says so in one of its strings, which may follow another without a break. */

@@ -12,8 +12,6 @@ bool kernel_is_before(const char *release);
 bool has_symbols(void);
 bool has_symbol(const char *name);
 bool has_symbol_like(const char *part);
-/* 0 if there is none, or the addresses are hidden. */
-unsigned long symbol_size(const char *name);
 
 /* The release that a module was built for; NULL if @path is no module. */
 char *module_release(const char *path);

@@ -3,7 +3,7 @@
  * What rvtlb changes in the kernel, and no other file shows. In /proc:
  *
  *   rvtlb_state	a sum of the kernel's text, and whether sched_switch is probed
- *   rvtlb_jumps	the entry points that start with a jump into a module
+ *   rvtlb_jumps	the entry points that start with a jump out of the kernel
  *   rvtlb_functions	the name, address and bytes of each entry point's body
  */
 
@@ -28,7 +28,7 @@ static struct rvtlb_extent find_body(const char *name)
 	return (struct rvtlb_extent) { start, function.start + function.size - start };
 }
 
-/* Modules lie below the kernel. */
+/* Modules and veneers lie below the kernel's text. */
 static int jumps_show(struct seq_file *out, void *unused)
 {
 	const char * const *name;
@@ -38,13 +38,15 @@ static int jumps_show(struct seq_file *out, void *unused)
 		struct rvtlb_insn first, second;
 		unsigned long target;
 
-		if (body.size < 8)
+		if (!body.size)
 			continue;
 		first = rvtlb_decode((void *)body.start, 4);
 		second = rvtlb_decode((void *)body.start + 4, 4);
-		if (second.op == RVTLB_OP_JR &&
-		    rvtlb_find_target(&second, &first, body.start + 4, &target) &&
-		    target < rvtlb_symbol("_stext"))
+		if (first.op == RVTLB_OP_AUIPC && second.op == RVTLB_OP_JR)
+			rvtlb_find_target(&second, &first, body.start + 4, &target);
+		else if (!rvtlb_find_target(&first, &first, body.start, &target))
+			continue;
+		if (target < rvtlb_symbol("_stext"))
 			seq_printf(out, "%s patched\n", *name);
 	}
 	return 0;
@@ -82,7 +84,8 @@ static __no_sanitize_address int state_show(struct seq_file *out, void *unused)
 
 	if (!at || !end)
 		return -ENOENT;
-	for (at = PTR_ALIGN(at, sizeof(*at)); at < end; at++)
+	/* With the padding before it. */
+	for (at = PTR_ALIGN(at, sizeof(*at)) - PAGE_SIZE / sizeof(*at); at < end; at++)
 		sum = sum * 31 + *at;
 
 	seq_printf(out, "text: %llx\n", sum);

@@ -84,6 +84,7 @@ test_leaving_lazy_leaves_no_debt() {
 }
 
 test_a_hart_pays_before_it_goes_offline() {
+	only_with HOTPLUG_CPU
 	make_debts
 	echo 0 >/sys/devices/system/cpu/cpu3/online
 	paid=$(rvtlbctl stats | awk '$1 == "catchups" { print $NF }')
@@ -123,6 +124,7 @@ test_the_profile_tells_what_lazy_would_spare() {
 # By the firmware's count over SBI, and the kernel's over IPI. A sibling that has
 # woken is rightly interrupted, and a busy host can keep it awake for long.
 expect_a_hundredth() {
+	only_with RISCV_PMU_SBI
 	for milliseconds in 500 1000 2000 4000 8000; do
 		! is_a_hundredth "$1" $milliseconds || return 0
 	done
@@ -145,5 +147,6 @@ test_mprotect_and_dontneed_make_a_hundredth_of_the_remote_calls() {
 }
 
 test_so_does_dirty_reclaim() {
+	only_with SWAP
 	expect_a_hundredth reclaim-dirty
 }

@@ -61,6 +61,7 @@ test_auto_goes_on_to_the_next_back_end_long_after_the_load() {
 
 # Where the generation starts right above the ASID, a wrong width means a wrong ASID.
 test_the_asid_width_is_that_of_the_hart_that_the_kernel_measured() {
+	only_with HOTPLUG_CPU
 	cpu0=/sys/devices/system/cpu/cpu0/online
 	load
 	only_with_asids
@@ -79,9 +80,9 @@ test_ftrace_cannot_be_switched_off_under_the_hooks() {
 	expect_ftrace_to_be_kept_on
 	configure policy=stock
 	sysctl -w kernel.ftrace_enabled=0
-	expect_refusal "$R/policy" batched busy "*kernel.ftrace_enabled=1"
+	expect_refusal "$R/policy" eager busy "*kernel.ftrace_enabled=1"
 	sysctl -w kernel.ftrace_enabled=1
-	configure policy=batched
+	configure policy=eager
 }
 
 test_a_batch_stays_open_across_loading_and_unloading() {

@@ -7,7 +7,6 @@ before_test() { :; }
 test_the_cause_is_named() {
 	case $VARIANT in
 	missing-function) expect_no_load "the kernel has no function flush_tlb_range()" ;;
-	stale-mask) expect_no_load "this kernel defers flushes itself (tlb_stale_mask)*" ;;
 	label-in-the-way)
 		expect_no_load "cannot move the start of *(): a jump label is in the way, at +0x*" \
 			hooks=patch policy=lazy

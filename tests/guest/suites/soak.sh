@@ -25,6 +25,7 @@ flip_and_reload() {
 # The search needs its harts to stay, so it takes turns with that, while the policies flip.
 unplug_harts() {
 	stale >/tmp/stale || fail "$(grep -v ^ok /tmp/stale)"
+	kernel_has HOTPLUG_CPU || return 0
 	for cpu in 1 2 3; do
 		echo 0 >/sys/devices/system/cpu/cpu$cpu/online
 		usleep 200000

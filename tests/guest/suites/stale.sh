@@ -7,6 +7,9 @@ expect_nothing_stale() {
 
 	[ "$MACHINE" != svnapot ] || excused="^\$"
 	[ -d /sys/devices/system/node/node1 ] || excused="$excused|migration.*second NUMA node"
+	kernel_has HUGETLBFS || excused="$excused|hugetlb.*no such huge pages"
+	kernel_has TRANSPARENT_HUGEPAGE || excused="$excused| thp "
+	kernel_has SWAP || excused="$excused|pageout.*is there swap"
 
 	configure "$@"
 	reserve_huge_pages

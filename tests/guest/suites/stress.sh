@@ -43,6 +43,7 @@ test_the_module_unloads_and_loads_20_times() {
 }
 
 test_harts_go_offline_and_online() {
+	only_with HOTPLUG_CPU
 	for transport in $(explicit transport); do
 		configure "policy=lazy transport=$transport"
 		for cpu in 1 2 3; do

@@ -29,6 +29,7 @@ test_ab_applies_each_config_to_the_starting_settings() {
 }
 
 test_remote_calls_that_nobody_counts_are_not_given_as_none() {
+	only_with RISCV_PMU_SBI
 	rvtlbctl ab stock observe --rounds 1 --time 100 --workload dontneed --json >/tmp/json
 	if [ "$(info auto_transport)" = sbi ]; then
 		expect calls "$(rounded remote_calls_per_op)" "1 1"
@@ -46,6 +47,7 @@ test_debugfs_need_not_be_mounted() {
 }
 
 test_what_is_missing_is_named() {
+	only_with SWAP
 	swapoff /dev/ram0
 	expect_exit 1 "*reclaim needs*swapon*" rvtlbctl ab eager lazy --workload reclaim
 	swapon /dev/ram0

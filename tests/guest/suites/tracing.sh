@@ -11,7 +11,8 @@ expect_both_work() {
 
 start_tracer() {
 	only_with FUNCTION_GRAPH_TRACER
-	echo 'flush_tlb_* arch_tlbbatch_* switch_mm' >"$TRACING/set_ftrace_filter"
+	echo 'flush_tlb_* switch_mm' >"$TRACING/set_ftrace_filter"
+	! present batch || echo 'arch_tlbbatch_*' >>"$TRACING/set_ftrace_filter"
 	echo "$1" >"$TRACING/current_tracer"
 	trap 'echo nop >"$TRACING/current_tracer"' EXIT
 }
