@@ -5,36 +5,53 @@
  * when it comes to the last one of a page.
  */
 
+#include <linux/mm.h>
 #include <linux/uaccess.h>
 
 #include "hook/insn_slots.h"
 #include "symbols.h"
 #include "text/decode.h"
 
+/* Reading it has no side effects. */
+static bool is_kernel_image(unsigned long address)
+{
+	return is_kernel_mapping(address) && IS_ALIGNED(address, sizeof(long));
+}
+
 static bool is_the_cache(unsigned long address)
 {
 	struct kprobe_insn_cache cache;
 
-	return !copy_from_kernel_nofault(&cache, (void *)address, sizeof(cache)) &&
+	return is_kernel_image(address) &&
+	       !copy_from_kernel_nofault(&cache, (void *)address, sizeof(cache)) &&
 	       (unsigned long)cache.alloc == rvtlb_symbol("alloc_insn_page") &&
 	       cache.insn_size == MAX_INSN_SIZE;
 }
 
-/* kallsyms may have no variables, but the function that takes a slot forms the cache's address. */
+/*
+ * kallsyms may have no variables, but the function that takes a slot comes by the
+ * cache's address: it adds that up or, in a relocatable kernel, loads it from the GOT.
+ */
 static struct kprobe_insn_cache *find_cache(void)
 {
 	struct rvtlb_extent code = rvtlb_function("arch_prepare_kprobe");
-	unsigned long pc, bases[RVTLB_NR_REGS] = { };
+	unsigned long pc, regs[RVTLB_NR_REGS] = { };
 	struct rvtlb_insn insn;
 
-	asm("mv %0, gp" : "=r" (bases[RVTLB_GP]));
+	asm("mv %0, gp" : "=r" (regs[RVTLB_GP]));
 	for (pc = code.start; rvtlb_extent_has(code, pc); pc += insn.length) {
+		unsigned long value;
+
 		insn = rvtlb_decode((void *)pc, code.start + code.size - pc);
-		if (insn.op == RVTLB_OP_AUIPC)
-			bases[insn.rd] = pc + insn.imm;
-		else if (insn.op == RVTLB_OP_ADD && bases[insn.rs1] &&
-			 is_the_cache(bases[insn.rs1] + insn.imm))
-			return (void *)bases[insn.rs1] + insn.imm;
+		value = (insn.op == RVTLB_OP_AUIPC ? pc : regs[insn.rs1]) + insn.imm;
+		if (insn.op == RVTLB_OP_LOAD && is_kernel_image(value) &&
+		    get_kernel_nofault(value, (unsigned long *)value))
+			continue;
+		/* Most values are guesses, and only this test makes one an answer. */
+		if (is_the_cache(value))
+			return (void *)value;
+		if (insn.rd)
+			regs[insn.rd] = value;
 	}
 	return NULL;
 }

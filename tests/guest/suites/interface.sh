@@ -83,7 +83,7 @@ test_every_entry_point_of_the_kernel_is_hooked() {
 
 	names=$(awk '$2 == "T" && $3 ~ /^(local_|arch_)?(flush_.*tlb_|tlbbatch_)/ { print $3 }' \
 		/proc/kallsyms | grep -v flush_tlb_batched_pending\$)
-	[ "$(echo "$names" | wc -l)" -ge 5 ] || fail "found only $names"
+	[ "$(echo "$names" | wc -l)" -ge "$(kernel_has TRANSPARENT_HUGEPAGE && echo 5 || echo 4)" ] || fail "found only $names"
 	for name in $names; do
 		expect "$name" "$(info "$name")" hooked
 	done

@@ -99,6 +99,7 @@ test_ftrace_cannot_be_switched_off_while_there_are_debts() {
 }
 
 test_other_policies_leave_the_context_switch_alone() {
+	only_with HOTPLUG_CPU
 	expect switch_mm "$(info switch_mm)" hooked
 	grep -q rvtlb:tracking /sys/devices/system/cpu/hotplug/states
 	configure policy=eager

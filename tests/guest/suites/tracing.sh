@@ -2,6 +2,10 @@
 # shellcheck shell=busybox
 # The function tracers share the hooked functions.
 
+# Before 6.10 the graph tracer runs after our callback, and takes the replacement for the function.
+TRACERS="function function_graph"
+[ "$WAY" != callback ] || kernel_has DYNAMIC_FTRACE_WITH_ARGS || TRACERS="function"
+
 # Both the tracer and the module see a flush.
 expect_both_work() {
 	: >"$TRACING/trace"
@@ -18,7 +22,7 @@ start_tracer() {
 }
 
 test_a_tracer_can_start_after_the_module() {
-	for tracer in function function_graph; do
+	for tracer in $TRACERS; do
 		start_tracer $tracer
 		expect_both_work $tracer
 		configure policy=observe
@@ -30,7 +34,7 @@ test_a_tracer_can_start_after_the_module() {
 }
 
 test_a_tracer_can_start_before_it_and_outlive_it() {
-	for tracer in function function_graph; do
+	for tracer in $TRACERS; do
 		rmmod rvtlb
 		start_tracer $tracer
 		load
