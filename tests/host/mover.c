@@ -24,8 +24,8 @@ int main(int argc, char **argv)
 	while (sscanf(argv[3] + 2 * code.size, "%2hhx", (unsigned char *)text + code.size) == 1)
 		code.size++;
 
-	/* As far below the kernel as a module ever is. */
-	moved.address = code.address - 0x7e000000;
+	/* Modules start 2 GiB below the kernel's end. */
+	moved.address = code.address - 0x78000000;
 	if (rvtlb_move(&moved, &code, strtoul(argv[1], NULL, 10), &why) ||
 	    rvtlb_check_branches(&code, moved.displaced, &why)) {
 		puts(why.text);

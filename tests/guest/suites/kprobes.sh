@@ -45,12 +45,6 @@ test_nothing_is_armed_while_they_are_off() {
 	expect hooks "$(hooks_in_place)" ""
 }
 
-# A second trap would be single-stepped, which kills 6.6.51 to 6.6.89.
-test_the_kernels_code_is_called_without_a_second_trap() {
-	configure policy=observe
-	expect_counts 0 "flush_tlb_page 7000 count_traps" req_page=1 traps=1
-}
-
 # Where in its page the next slot for stepping is. To ask uses it up.
 next_slot() {
 	echo "probe $(body_of flush_tlb_page)" >"$HELPER"
@@ -67,4 +61,11 @@ test_arming_and_disarming_use_up_no_slot() {
 	configure policy=lazy
 	configure policy=stock
 	expect "the next slot" "$(next_slot)" $(((first + 8) % 4096))
+}
+
+# A second trap would be single-stepped, which kills 6.6.51 to 6.6.89. This comes last,
+# since the slot that its probe shares with ours is never freed.
+test_the_kernels_code_is_called_without_a_second_trap() {
+	configure policy=observe
+	expect_counts 0 "flush_tlb_page 7000 count_traps" req_page=1 traps=1
 }
