@@ -23,8 +23,8 @@ start_tracer() {
 
 test_a_tracer_can_start_after_the_module() {
 	for tracer in $TRACERS; do
-		start_tracer $tracer
-		expect_both_work $tracer
+		start_tracer "$tracer"
+		expect_both_work "$tracer"
 		configure policy=observe
 		expect_counts 3 "flush_tlb_range 7000 3000" requests=1 "$(kernel_flush_count)"
 		configure "policy=$DEFAULT"
@@ -36,9 +36,9 @@ test_a_tracer_can_start_after_the_module() {
 test_a_tracer_can_start_before_it_and_outlive_it() {
 	for tracer in $TRACERS; do
 		rmmod rvtlb
-		start_tracer $tracer
+		start_tracer "$tracer"
 		load
-		expect_both_work $tracer
+		expect_both_work "$tracer"
 		stale >/dev/null
 	done
 	rmmod rvtlb
