@@ -3,15 +3,17 @@
 obj-m := rvtlb.o
 
 # On the path of a flush, a fault or a context switch. Not traceable: the patch sites would cost time.
-flush-path := $(addprefix module/,batch.o entry.o fault.o flush.o lazy.o ledger.o remote.o \
-	tracking.o)
+flush-path := $(addprefix module/,fence/remote.o lazy/follow.o lazy/lazy.o fault/fault.o) \
+	$(addprefix module/flush/,batch.o entry.o flush.o ranges.o)
 
-rvtlb-y := $(flush-path)
-rvtlb-y += $(addprefix module/,main.o knobs.o machine.o policy.o settings.o stats.o symbols.o)
-rvtlb-y += $(addprefix module/,recognise.o splice.o lazy/switch_to.o)
+rvtlb-y := $(flush-path) module/main.o
+rvtlb-y += $(addprefix module/base/,machine.o symbols.o)
 rvtlb-y += $(addprefix module/text/,decode.o jump.o move.o tasks.o write.o)
 rvtlb-y += $(addprefix module/hook/,hooks.o kprobes.o moved.o patch.o slots.o)
 rvtlb-$(CONFIG_KPROBES) += module/hook/insn_slots.o
+rvtlb-y += module/fence/stats.o module/lazy/switch_to.o
+rvtlb-y += $(addprefix module/fault/,patch.o recognise.o)
+rvtlb-y += $(addprefix module/config/,change.o knobs.o policies.o)
 rvtlb-y += $(addprefix debugfs-ui/kernel/,files.o params.o reports.o)
 
 $(foreach o,$(flush-path),$(eval CFLAGS_REMOVE_$(o) := $(CC_FLAGS_FTRACE)))
@@ -19,6 +21,6 @@ $(foreach o,$(flush-path),$(eval CFLAGS_REMOVE_$(o) := $(CC_FLAGS_FTRACE)))
 ccflags-y := -I$(src)/include -I$(src)/module
 asflags-y := -I$(src)/module
 
-include $(src)/module/compat.mk
+include $(src)/module/base/compat.mk
 
 rvtlb-y += $(addprefix module/hook/,$(if $(ftrace-redirects),ftrace.o trampoline.o,no_ftrace.o))

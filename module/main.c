@@ -7,16 +7,16 @@
 #include <rvtlb/interface.h>
 
 #include "../debugfs-ui/kernel/ui.h"
-#include "entry.h"
+#include "base/machine.h"
+#include "base/symbols.h"
+#include "config/change.h"
+#include "fault/patch.h"
+#include "flush/entry.h"
 #include "hook/hooks.h"
-#include "machine.h"
-#include "settings.h"
-#include "splice.h"
-#include "symbols.h"
 #include "text/jump.h"
 
 #define CREATE_TRACE_POINTS
-#include "trace.h"
+#include "flush/trace.h"
 
 static int __init rvtlb_init(void)
 {

@@ -7,7 +7,7 @@ GUEST_CC := riscv64-linux-gnu-gcc -O2 -g -Werror $(TOOL_FLAGS)
 GUEST_PARTS := $(patsubst $(TOOL)/%.c,build/tool/%.o,$(TOOL_SOURCES))
 
 HOST_CC := gcc -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all $(TOOL_FLAGS)
-HOST_HEADERS := $(wildcard module/*.h module/*/*.h tests/host/*.h tests/host/*/*.h)
+HOST_HEADERS := $(wildcard module/*/*.h tests/host/*.h tests/host/*/*.h)
 
 HOST_TESTS := plan move strict statistics fit
 
@@ -58,7 +58,7 @@ AS_KERNEL := -Ibuild/host/include -Itests/host -include tests/host/kernel/basics
 build/host/plan: tests/host/plan.c tests/host/ktap.c $(HOST_HEADERS) build/host/include
 	$(HOST_CC) $(AS_KERNEL) -Imodule -o $@ $(filter %.c,$^)
 
-build/host/recognise: tests/host/recognise.c module/text/decode.c module/recognise.c $(HOST_HEADERS) \
+build/host/recognise: tests/host/recognise.c module/text/decode.c module/fault/recognise.c $(HOST_HEADERS) \
 		      build/host/include
 	$(HOST_CC) $(AS_KERNEL) -include errno.h -Imodule -o $@ $(filter %.c,$^)
 
@@ -70,7 +70,8 @@ build/host/move build/host/mover: build/host/%: tests/host/%.c $(MOVER) $(HOST_H
 STRICT_CC := gcc -g -Werror $(TOOL_FLAGS) -Wno-unused-parameter -Wno-sign-compare $(AS_KERNEL) \
 	-include tests/host/kernel/linux.h
 STRICT_PARTS := $(patsubst tests/host/%.c,build/host/%.o,$(wildcard tests/host/model/*.c) tests/host/ktap.c)
-MODELLED := batch.c entry.c fault.c flush.c lazy.c ledger.c policy.c remote.c settings.c tracking.c
+MODELLED := fence/remote.c lazy/follow.c lazy/lazy.c fault/fault.c config/change.c config/policies.c \
+	$(addprefix flush/,batch.c entry.c flush.c ranges.c)
 
 build/host/%.o: tests/host/%.c $(HOST_HEADERS) build/host/include
 	mkdir -p $(@D)
@@ -84,6 +85,6 @@ build/host/warm: build/host/warm.o $(filter-out %/main.o,$(STRICT_PARTS)) $(addp
 
 # The model takes RVTLB_MAX_THRESHOLD from the planner, so that part is rebuilt too.
 build/host/wrong/strict: $(filter-out %/policies.o,$(STRICT_PARTS)) tests/host/model/policies.c \
-			 $(wildcard $(addprefix build/host/wrong/module/,*.[ch] */*.h))
+			 $(wildcard $(addprefix build/host/wrong/module/,*/*.[ch]))
 	$(STRICT_CC) -I$(@D)/module -o $@ $(filter %.o %/policies.c,$^) \
 		$(addprefix $(@D)/module/,$(MODELLED))

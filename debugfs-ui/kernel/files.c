@@ -8,8 +8,8 @@
 #include <linux/uaccess.h>
 #include <rvtlb/interface.h>
 
-#include "settings.h"
-#include "stats.h"
+#include "config/change.h"
+#include "fence/stats.h"
 #include "ui.h"
 
 static struct dentry *dir;

@@ -8,7 +8,7 @@
 #include <linux/module.h>
 #include <linux/string.h>
 
-#include "settings.h"
+#include "config/change.h"
 #include "ui.h"
 
 static enum { LOADING, LIVE, GONE } phase;

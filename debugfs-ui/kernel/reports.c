@@ -6,15 +6,15 @@
 #include <linux/seq_file.h>
 #include <rvtlb/interface.h>
 
-#include "compat.h"
-#include "entry.h"
+#include "base/compat.h"
+#include "base/machine.h"
+#include "config/change.h"
+#include "fault/patch.h"
+#include "fence/stats.h"
+#include "flush/entry.h"
 #include "hook/hooks.h"
-#include "lazy.h"
-#include "machine.h"
-#include "settings.h"
-#include "splice.h"
-#include "stats.h"
-#include "tracking.h"
+#include "lazy/follow.h"
+#include "lazy/lazy.h"
 #include "ui.h"
 
 /* The histogram always reaches 1 GiB, and further if a request did. */

@@ -6,8 +6,8 @@
 #include <linux/dcache.h>
 #include <linux/seq_file.h>
 
-#include "error.h"
-#include "knobs.h"
+#include "base/error.h"
+#include "config/knobs.h"
 
 const char *rvtlb_params_hooks(void);
 

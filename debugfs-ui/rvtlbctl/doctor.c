@@ -54,7 +54,7 @@ static unsigned long core_id(const char *key)
 	return id;
 }
 
-/* These two go by the same signs as module/machine.c. */
+/* These two go by the same signs as module/base/machine.c. */
 static bool has_cip_1200(void)
 {
 	unsigned long arch = core_id("marchid"), imp = core_id("mimpid");

@@ -8,7 +8,7 @@
 
 #ifndef __ASSEMBLY__
 
-#include "error.h"
+#include "base/error.h"
 #include "hook/hook.h"
 
 /**

@@ -7,7 +7,7 @@
 
 #include <linux/ftrace.h>
 
-#include "compat.h"
+#include "base/compat.h"
 #include "hook/back_end.h"
 #include "hook/trampoline.h"
 

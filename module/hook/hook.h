@@ -5,7 +5,7 @@
 
 #include <linux/types.h>
 
-#include "symbols.h"
+#include "base/symbols.h"
 
 /**
  * struct rvtlb_hook - one function

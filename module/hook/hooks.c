@@ -6,7 +6,7 @@
 #include <linux/sched.h>
 #include <linux/string.h>
 
-#include "compat.h"
+#include "base/compat.h"
 #include "hook/back_end.h"
 #include "hook/hooks.h"
 #include "hook/moved.h"

@@ -3,7 +3,7 @@
 #ifndef RVTLB_HOOKS_H
 #define RVTLB_HOOKS_H
 
-#include "error.h"
+#include "base/error.h"
 #include "hook/hook.h"
 
 int rvtlb_hooks_init(struct rvtlb_hook_set *const *sets, const char *back_end,

@@ -8,8 +8,8 @@
 #include <linux/mm.h>
 #include <linux/uaccess.h>
 
+#include "base/symbols.h"
 #include "hook/insn_slots.h"
-#include "symbols.h"
 #include "text/decode.h"
 
 /* Reading it has no side effects. */

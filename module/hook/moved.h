@@ -3,7 +3,7 @@
 #ifndef RVTLB_MOVED_H
 #define RVTLB_MOVED_H
 
-#include "error.h"
+#include "base/error.h"
 #include "hook/hook.h"
 #include "text/move.h"
 

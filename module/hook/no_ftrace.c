@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* In place of ftrace.c, for a kernel without dynamic ftrace. */
 
-#include "compat.h"
+#include "base/compat.h"
 #include "hook/back_end.h"
 
 static const char *no_direct_calls(void)

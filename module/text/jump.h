@@ -5,8 +5,8 @@
 
 #include <linux/kprobes.h>
 
-#include "error.h"
-#include "symbols.h"
+#include "base/error.h"
+#include "base/symbols.h"
 #include "text/move.h"
 
 /* The most that go in or come out together. */

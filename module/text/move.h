@@ -14,7 +14,7 @@
 
 #include <linux/types.h>
 
-#include "error.h"
+#include "base/error.h"
 
 /**
  * struct rvtlb_code - instructions, from the start of a function

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The planner, at its edges and at random. */
 
+#include "fence/plan.h"
 #include "ktap.h"
-#include "plan.h"
 
 #define ASID	0x1234UL
 #define USER	0x2000000000UL

@@ -8,7 +8,7 @@ features() {
 	mkdir -p "$tree/arch/riscv/include/asm"
 	printf '%b\n' "$2" >"$tree/arch/riscv/include/asm/$1"
 	# shellcheck disable=SC2016 # make expands it
-	make -s -f module/compat.mk srctree="$tree" CC=true --eval 'show: ; @echo $(features)' show
+	make -s -f module/base/compat.mk srctree="$tree" CC=true --eval 'show: ; @echo $(features)' show
 }
 
 # sees FEATURE HEADER TEXT

@@ -7,7 +7,7 @@
 
 #include <stdio.h>
 
-#include "recognise.h"
+#include "fault/recognise.h"
 
 int main(int argc, char **argv)
 {

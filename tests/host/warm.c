@@ -9,8 +9,8 @@
 
 #include <unistd.h>
 
+#include "config/change.h"
 #include "model/model.h"
-#include "settings.h"
 
 #define WORKING_SET	128
 #define READER		1

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The protocol of module/lazy.c, for spin. tests/host/protocol.sh runs it.
+ * The protocol of module/lazy/lazy.c, for spin. tests/host/protocol.sh runs it.
  *
  * What must hold:
  *   stale_leaf   no hart can use an old translation once its flush has returned

@@ -38,12 +38,12 @@
 #include <linux/sched/mm.h>
 #include <linux/workqueue.h>
 
-#include "compat.h"
+#include "base/compat.h"
+#include "base/symbols.h"
 #include "inject.h"
 #include "spy.h"
 #include "stall.h"
 #include "state.h"
-#include "symbols.h"
 
 #ifndef CONFIG_MMU_NOTIFIER
 #define mmu_notifier_register(notifier, mm)	(-EOPNOTSUPP)

@@ -7,8 +7,8 @@
 #include <linux/kprobes.h>
 #include <linux/module.h>
 
+#include "base/symbols.h"
 #include "inject.h"
-#include "symbols.h"
 
 /* A kernel need not have them all. */
 static struct step {

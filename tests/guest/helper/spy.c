@@ -13,8 +13,8 @@
 #include <linux/module.h>
 #include <asm/tlbflush.h>
 
+#include "base/symbols.h"
 #include "spy.h"
-#include "symbols.h"
 
 #define OPERAND_BITS	GENMASK(24, 15)
 #define OP_SFENCE	0x12000073

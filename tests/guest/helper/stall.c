@@ -14,9 +14,9 @@
 #include <linux/string.h>
 #include <asm/csr.h>
 
-#include "compat.h"
+#include "base/compat.h"
+#include "base/symbols.h"
 #include "stall.h"
-#include "symbols.h"
 #include "text/decode.h"
 
 /* Less than the scheduler lets a real-time thread keep others waiting. */

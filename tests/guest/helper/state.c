@@ -11,9 +11,9 @@
 #include <linux/seq_file.h>
 #include <linux/tracepoint.h>
 
-#include "entry.h"
+#include "base/symbols.h"
+#include "flush/entry.h"
 #include "state.h"
-#include "symbols.h"
 #include "text/decode.h"
 
 #define ENTRY_NAME(name, present)	#name,

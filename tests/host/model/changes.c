@@ -4,10 +4,10 @@
  * it. What was mapped is retired the moment that the flush returns.
  */
 
-#include "fault.h"
-#include "machine.h"
+#include "base/machine.h"
+#include "fault/fault.h"
+#include "fence/stats.h"
 #include "model.h"
-#include "stats.h"
 
 #define NR_BATCHES	2
 #define NAPOT_SHIFT	16

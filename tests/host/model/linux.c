@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What the module finds around it. The stock flushes here are as plain as can be. */
 
+#include "fault/patch.h"
+#include "fence/stats.h"
 #include "hook/hooks.h"
 #include "model.h"
-#include "splice.h"
-#include "stats.h"
 
 #define NR_ASIDS	8	/* few, so that they roll over all the time */
 #define GENERATION	(SATP_ASID_MASK + 1)

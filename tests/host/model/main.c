@@ -5,9 +5,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "lazy.h"
+#include "fence/stats.h"
+#include "lazy/lazy.h"
 #include "model.h"
-#include "stats.h"
 
 #define HISTORIES	500
 #define OPERATIONS	4000	/* in each */

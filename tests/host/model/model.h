@@ -13,7 +13,7 @@
 #ifndef MODEL_H
 #define MODEL_H
 
-#include "entry.h"
+#include "flush/entry.h"
 #include "ktap.h"
 
 #define ENTRIES		512

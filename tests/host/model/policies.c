@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Every policy and knob, on every kind of machine. */
 
-#include "lazy.h"
+#include "config/change.h"
+#include "lazy/lazy.h"
 #include "model.h"
-#include "settings.h"
 
 struct rvtlb_machine rvtlb_machine;
 struct totals *totals;

@@ -8,7 +8,7 @@
  * A hart that could use a stale entry is taken to have used it.
  */
 
-#include "machine.h"
+#include "base/machine.h"
 #include "model.h"
 
 #define CAPACITY	160	/* a full TLB stops filling; it evicts nothing */

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * These fences only spare this hart a second fault on an entry that it has
+ * cached as invalid. Other harts get none, and fault again if they must.
+ *
+ * We are not told the address space. By address, all are fenced, as by the
+ * kernel. A whole fence names the one that we run: if the fault was on
+ * another's behalf, this hart is to that one like any other hart.
+ */
+
+#include "config/change.h"
+#include "fault/fault.h"
+#include "fence/fence.h"
+#include "fence/stats.h"
+
+static noinline void fence_pages(unsigned long address, unsigned int nr,
+				 const struct rvtlb_settings *settings)
+{
+	struct rvtlb_request req = {
+		.mm = current->mm, .start = address & PAGE_MASK, .size = nr * PAGE_SIZE,
+		.stride = PAGE_SIZE,
+	};
+	unsigned int threshold = rvtlb_plan_fault_threshold(settings);
+	struct rvtlb_plan plan;
+
+	if (!nr)
+		return;
+
+	rvtlb_plan_fences(&plan, &req, req.mm ? rvtlb_asid(req.mm) : RVTLB_NO_ASID,
+			  rvtlb_threshold(&req, threshold, settings), settings, &rvtlb_machine);
+	if (plan.count)
+		plan.asid = RVTLB_NO_ASID;
+	else
+		rvtlb_count(RVTLB_STAT_fault_whole, 1);
+	rvtlb_fence(&plan);
+	rvtlb_count_fences(&plan);
+}
+
+/* The page table's lock is held, so preemption is off. */
+void rvtlb_fault_fence(unsigned long address, unsigned int nr)
+{
+	const struct rvtlb_state *state = rvtlb_current();
+	const struct rvtlb_plan page = { .asid = RVTLB_NO_ASID, .start = address, .count = 1 };
+
+	/* Most faults are of one page, and must cost no more than they did. */
+	if (unlikely(nr != 1 || !state->plain_page_faults))
+		return fence_pages(address, nr, &state->settings);
+
+	rvtlb_fence(&page);
+	rvtlb_count_fences(&page);
+}
+
+void rvtlb_fault_fence_with_mm(void *unused, unsigned long address, unsigned int nr)
+{
+	rvtlb_fault_fence(address, nr);
+}

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include <linux/smp.h>
+
+#include "fence/fence.h"
+#include "fence/remote.h"
+#include "fence/stats.h"
+
+/* As SBI's hart_mask_base: every hart that is running, whatever the mask says. */
+#define SBI_ALL_HARTS	(~0UL)
+
+void rvtlb_local_fence(const struct rvtlb_plans *plans)
+{
+	const struct rvtlb_plan *plan;
+
+	/* Counted first, since a whole flush may cost us the translations of our own data. */
+	for_each_plan(plan, plans) {
+		rvtlb_count_fences(plan);
+		rvtlb_fence(plan);
+	}
+}
+
+static void fence_in_ipi(void *plans)
+{
+	rvtlb_local_fence(plans);
+}
+
+/* SBI has no stride, and the firmware applies a threshold of its own to a range. */
+static int sbi_fence(const struct rvtlb_plan *plan, const struct cpumask *harts)
+{
+	unsigned long size = plan->count ? plan->count * plan->stride : RVTLB_NO_RANGE;
+
+	return sbi_remote_sfence_vma_asid(harts, plan->start, size, plan->asid);
+}
+
+/* The call that leaves the firmware least to object to. */
+static long sbi_fence_everything(void)
+{
+	return sbi_ecall(SBI_EXT_RFENCE, SBI_EXT_RFENCE_REMOTE_SFENCE_VMA,
+			 0, SBI_ALL_HARTS, 0, RVTLB_NO_RANGE, 0, 0).error;
+}
+
+/*
+ * Have @harts carry out @plans, and wait for them. There is at least one (SBI
+ * takes none to mean all), and this hart may be among them. Preemption is off,
+ * which keeps them online. SBI takes one plan. Returns the route that worked.
+ */
+enum rvtlb_route rvtlb_remote_fence(const struct rvtlb_plans *plans, enum rvtlb_route route,
+				    const struct cpumask *harts)
+{
+	if (route == RVTLB_ROUTE_SBI) {
+		if (likely(!sbi_fence(plans->each, harts)))
+			return RVTLB_ROUTE_SBI;
+
+		rvtlb_count(RVTLB_STAT_sbi_errors, 1);
+		if (!rvtlb_may_ipi() && !sbi_fence_everything())
+			return RVTLB_ROUTE_SBI;
+		/* With interrupts off this may deadlock, which is better than a lost flush. */
+	}
+
+	on_each_cpu_mask(harts, fence_in_ipi, (void *)plans, true);
+	return RVTLB_ROUTE_IPI;
+}

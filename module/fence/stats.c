@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * Only its own CPU writes a counter. A reset therefore zeroes nothing: it
+ * notes where each counter stands, and readers subtract that.
+ */
+
+#include <linux/cpumask.h>
+#include <linux/mutex.h>
+
+#include "fence/stats.h"
+
+static_assert(RVTLB_STAT_req_page + RVTLB_REQ_BATCH == RVTLB_STAT_req_batch);
+
+DEFINE_PER_CPU(struct rvtlb_cpu_counts, rvtlb_cpu_counts);
+
+static DEFINE_PER_CPU(struct rvtlb_counts, at_reset);
+static DEFINE_MUTEX(reset_lock);
+
+static void add_outcome(u64 *stats, enum rvtlb_kind kind, enum rvtlb_route route,
+			enum rvtlb_planned planned, u64 n)
+{
+	stats[RVTLB_STAT_requests] += n;
+	stats[RVTLB_STAT_req_page + kind] += n;
+	stats[route == RVTLB_ROUTE_LOCAL ? RVTLB_STAT_local : RVTLB_STAT_remote] += n;
+	if (route == RVTLB_ROUTE_SBI || route == RVTLB_ROUTE_IPI)
+		stats[route == RVTLB_ROUTE_SBI ? RVTLB_STAT_sbi : RVTLB_STAT_ipi] += n;
+	if (planned != RVTLB_UNPLANNED)
+		stats[planned == RVTLB_WHOLE ? RVTLB_STAT_whole : RVTLB_STAT_by_address] += n;
+}
+
+static void snapshot(unsigned int cpu, struct rvtlb_counts *counts)
+{
+	const struct rvtlb_cpu_counts *live = per_cpu_ptr(&rvtlb_cpu_counts, cpu);
+	int i, kind, route, planned;
+
+	for (i = 0; i < RVTLB_NR_STATS; i++)
+		counts->stats[i] = READ_ONCE(live->counts.stats[i]);
+	for (i = 0; i < RVTLB_NR_BUCKETS; i++)
+		counts->sizes[i] = READ_ONCE(live->counts.sizes[i]);
+
+	for (kind = 0; kind < RVTLB_NR_KINDS; kind++)
+		for (route = 0; route < RVTLB_NR_ROUTES; route++)
+			for (planned = 0; planned < RVTLB_NR_PLANNED; planned++)
+				add_outcome(counts->stats, kind, route, planned,
+					    READ_ONCE(live->outcomes[kind][route][planned]));
+}
+
+void rvtlb_stats_read(unsigned int cpu, struct rvtlb_counts *counts)
+{
+	const struct rvtlb_counts *base = per_cpu_ptr(&at_reset, cpu);
+	int i;
+
+	mutex_lock(&reset_lock);
+	snapshot(cpu, counts);
+	for (i = 0; i < RVTLB_NR_STATS; i++)
+		counts->stats[i] -= base->stats[i];
+	for (i = 0; i < RVTLB_NR_BUCKETS; i++)
+		counts->sizes[i] -= base->sizes[i];
+	mutex_unlock(&reset_lock);
+}
+
+void rvtlb_stats_reset(void)
+{
+	unsigned int cpu;
+
+	mutex_lock(&reset_lock);
+	for_each_possible_cpu(cpu)
+		snapshot(cpu, per_cpu_ptr(&at_reset, cpu));
+	mutex_unlock(&reset_lock);
+}

@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Per-CPU counters. Each is counted on the CPU that does the thing. */
+#ifndef RVTLB_STATS_H
+#define RVTLB_STATS_H
+
+#include <linux/bitops.h>
+#include <linux/log2.h>
+#include <linux/percpu.h>
+#include <asm/page.h>
+
+#include "fence/plan.h"
+
+/* The columns of "stats", in order. The req_* follow enum rvtlb_kind. */
+#define RVTLB_STATS(X)							\
+	X(requests)							\
+	X(req_page) X(req_range) X(req_mm) X(req_kernel) X(req_batch)	\
+	X(local) X(remote) X(harts_interrupted)				\
+	X(batched_unmaps)						\
+	X(wait_ns) X(harts_sparable)					\
+	X(harts_spared) X(catchups)					\
+	X(by_address) X(whole)						\
+	X(sfence) X(sinval)						\
+	X(sbi) X(ipi)							\
+	X(fault_whole)							\
+	X(handed_back) X(sbi_errors)
+
+#define RVTLB_STAT_ID(name)	RVTLB_STAT_##name,
+enum rvtlb_stat { RVTLB_STATS(RVTLB_STAT_ID) RVTLB_NR_STATS };
+
+/* Bucket n has the requests of up to 2^n pages; the last, those with no range. */
+#define RVTLB_BUCKET_ALL	(BITS_PER_LONG - PAGE_SHIFT + 1)
+#define RVTLB_NR_BUCKETS	(RVTLB_BUCKET_ALL + 1)
+
+struct rvtlb_counts {
+	u64 stats[RVTLB_NR_STATS];
+	u64 sizes[RVTLB_NR_BUCKETS];
+};
+
+enum rvtlb_planned { RVTLB_UNPLANNED, RVTLB_BY_ADDRESS, RVTLB_WHOLE, RVTLB_NR_PLANNED };
+
+/*
+ * A request adds one to one outcome, and readers work out the columns that
+ * classify requests. That is cheap, and their sums hold at any moment.
+ */
+struct rvtlb_cpu_counts {
+	u64 outcomes[RVTLB_NR_KINDS][RVTLB_NR_ROUTES][RVTLB_NR_PLANNED];
+	struct rvtlb_counts counts;
+};
+
+DECLARE_PER_CPU(struct rvtlb_cpu_counts, rvtlb_cpu_counts);
+
+/* For a column that does not follow from the outcomes. */
+static inline void rvtlb_count(enum rvtlb_stat stat, u64 n)
+{
+	this_cpu_add(rvtlb_cpu_counts.counts.stats[stat], n);
+}
+
+static __always_inline enum rvtlb_stat rvtlb_fence_stat(const struct rvtlb_plan *plan)
+{
+	return plan->sinval ? RVTLB_STAT_sinval : RVTLB_STAT_sfence;
+}
+
+static inline void rvtlb_count_fences(const struct rvtlb_plan *plan)
+{
+	rvtlb_count(rvtlb_fence_stat(plan), plan->count ?: 1);
+}
+
+static __always_inline unsigned int rvtlb_size_bucket(unsigned long size)
+{
+	if (likely(size <= PAGE_SIZE))
+		return 0;
+	if (size == RVTLB_NO_RANGE)
+		return RVTLB_BUCKET_ALL;
+	return fls_long((size - 1) >> PAGE_SHIFT);
+}
+
+/*
+ * Count @req, and with @fenced the fences of @plan on this hart. @plan is NULL
+ * if the kernel flushes. @route is RVTLB_ROUTE_LOCAL unless a hart is
+ * interrupted. Interrupts are off.
+ */
+static __always_inline void rvtlb_count_request(const struct rvtlb_request *req,
+						const struct rvtlb_plan *plan,
+						enum rvtlb_route route, bool fenced)
+{
+	enum rvtlb_planned planned = !plan ? RVTLB_UNPLANNED :
+				     plan->count ? RVTLB_BY_ADDRESS : RVTLB_WHOLE;
+	struct rvtlb_cpu_counts *cpu = this_cpu_ptr(&rvtlb_cpu_counts);
+
+	cpu->outcomes[req->kind][route][planned]++;
+	cpu->counts.sizes[rvtlb_size_bucket(req->size)]++;
+	if (fenced)
+		cpu->counts.stats[rvtlb_fence_stat(plan)] += plan->count ?: 1;
+}
+
+void rvtlb_stats_read(unsigned int cpu, struct rvtlb_counts *counts);
+void rvtlb_stats_reset(void);
+
+#endif

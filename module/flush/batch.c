@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A batch can stay open across any change of policy and across unloading, and
+ * its task can change harts. So nothing that safety needs is kept here. Each
+ * hart that has cached an unmapped page is either in the kernel's own mask, or
+ * was spared on the spot, as from any other flush. The ledger only narrows what
+ * those harts flush.
+ */
+
+#include "fence/masks.h"
+#include "flush/batch.h"
+#include "flush/flush.h"
+#include "flush/ranges.h"
+#include "lazy/lazy.h"
+
+/* Only to count a spared hart once for each batch, not once for each page. */
+struct tally {
+	struct cpumask concerned;
+	struct cpumask needed;
+};
+
+static DEFINE_PER_CPU(struct tally, tally);
+
+bool rvtlb_batch_allowed(void)
+{
+	const struct rvtlb_policy *policy;
+	bool allowed;
+
+	preempt_disable();
+	policy = &rvtlb_current()->policy;
+	allowed = policy->batches || !policy->flushes;
+	preempt_enable();
+	return allowed;
+}
+
+/* Leaves in @others those that lazy cannot spare, and with @really puts the rest in debt. */
+static void spare(struct cpumask *others, struct mm_struct *mm, bool really)
+{
+	struct tally *seen = this_cpu_ptr(&tally);
+
+	rvtlb_add_harts(&seen->concerned, others);
+	if (really)
+		rvtlb_lazy_spare(others, mm, rvtlb_plan_asid(rvtlb_asid(mm), &rvtlb_machine),
+				 RVTLB_REACH_RUNNERS);
+	else
+		rvtlb_lazy_sparable(others, mm, RVTLB_REACH_RUNNERS);
+	rvtlb_add_harts(&seen->needed, others);
+}
+
+static void record(const struct rvtlb_state *state, const struct cpumask *batch,
+		   struct mm_struct *mm, unsigned long start, unsigned long end)
+{
+	const struct rvtlb_request req = { .mm = mm };
+	struct rvtlb_span span = {
+		.asid = rvtlb_asid(mm), .start = start, .end = end,
+		.threshold = rvtlb_threshold(&req, state->settings.threshold, &state->settings),
+	};
+
+	rvtlb_ledger_add(state->ledger, batch, &span);
+}
+
+/* The entries from @start to @end are cleared. Returns false if the kernel has yet to add them. */
+bool rvtlb_batch_add(struct cpumask *batch, struct mm_struct *mm,
+		     unsigned long start, unsigned long end)
+{
+	const struct rvtlb_state *state;
+	struct cpumask others;
+	bool done, spares;
+
+	smp_mb();	/* A in lazy.h, for a batch */
+
+	preempt_disable();
+	state = rvtlb_current();
+	done = state->policy.flushes && rvtlb_can_serve(mm);
+	spares = done && state->policy.spares;
+	if (state->ledger)
+		record(state, batch, mm, start, end);
+	if (state->tracks && rvtlb_other_harts(&others, mm_cpumask(mm)))
+		spare(&others, mm, spares);
+	if (done)
+		rvtlb_add_harts(batch, spares ? &others : mm_cpumask(mm));
+	if (spares && cpumask_test_cpu(smp_processor_id(), mm_cpumask(mm)))
+		__cpumask_set_cpu(smp_processor_id(), batch);
+	rvtlb_count(RVTLB_STAT_batched_unmaps, 1);
+	preempt_enable();
+
+	/* The end of the batch no longer knows the address space. */
+	if (done && rvtlb_has_secondary_tlbs(mm))
+		rvtlb_machine.notify(mm, start, end);
+	return done;
+}
+
+/* If the task has changed harts, its tally goes to the next batch that ends on the old one. */
+static void count_spared(const struct rvtlb_state *state)
+{
+	struct tally *seen = this_cpu_ptr(&tally);
+	unsigned int word, spared = 0;
+
+	for_each_mask_word(word)
+		spared += hweight_long(cpumask_bits(&seen->concerned)[word] &
+				       ~cpumask_bits(&seen->needed)[word]);
+	rvtlb_count(state->policy.spares ? RVTLB_STAT_harts_spared : RVTLB_STAT_harts_sparable,
+		    spared);
+	*seen = (struct tally) { };
+}
+
+void rvtlb_batch_ended(struct cpumask *batch)
+{
+	const struct rvtlb_state *state;
+
+	cpumask_clear(batch);
+
+	preempt_disable();
+	state = rvtlb_current();
+	if (state->ledger)
+		rvtlb_ledger_close(state->ledger, batch);
+	if (state->tracks)
+		count_spared(state);
+	preempt_enable();
+}

@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The replacements for the kernel's entry points. Each only puts its arguments into a request. */
+
+#include <linux/hugetlb.h>
+#include <asm/mmu_context.h>
+
+#include "flush/batch.h"
+#include "flush/flush.h"
+#include "hook/back_end.h"
+#include "lazy/follow.h"
+#include "lazy/lazy.h"
+
+/* The compiler holds each replacement to the kernel's prototype. */
+#define DECLARE_REPLACEMENT(name, present)	static typeof(name) rvtlb_##name;
+RVTLB_ENTRIES(DECLARE_REPLACEMENT)
+
+static __always_inline void flush_user(enum rvtlb_entry_id entry, enum rvtlb_kind kind,
+				       struct mm_struct *mm, void *subject, unsigned long start,
+				       unsigned long size, unsigned long stride)
+{
+	struct rvtlb_request req = {
+		.entry = entry, .kind = kind, .mm = mm, .harts = mm_cpumask(mm), .subject = subject,
+		.start = start, .size = size, .stride = stride,
+	};
+
+	rvtlb_flush(&req);
+}
+
+static __always_inline void flush_vma(enum rvtlb_entry_id entry, struct vm_area_struct *vma,
+				      unsigned long start, unsigned long end, unsigned long stride)
+{
+	flush_user(entry, RVTLB_REQ_RANGE, vma->vm_mm, vma, start, end - start, stride);
+}
+
+static void flush_kernel(enum rvtlb_entry_id entry, const struct cpumask *harts,
+			 unsigned long start, unsigned long size)
+{
+	struct rvtlb_request req = {
+		.entry = entry, .kind = RVTLB_REQ_KERNEL, .harts = harts,
+		.start = start, .size = size, .stride = PAGE_SIZE,
+	};
+
+	rvtlb_flush(&req);
+}
+
+static void rvtlb_flush_tlb_page(struct vm_area_struct *vma, unsigned long addr)
+{
+	flush_user(RVTLB_ENTRY_flush_tlb_page, RVTLB_REQ_PAGE, vma->vm_mm, vma,
+		   addr & PAGE_MASK, PAGE_SIZE, PAGE_SIZE);
+}
+
+static void rvtlb_flush_tlb_mm_range(struct mm_struct *mm, unsigned long start,
+				     unsigned long end, unsigned int page_size)
+{
+	const enum rvtlb_entry_id entry = RVTLB_ENTRY_flush_tlb_mm_range;
+	unsigned long page = start & PAGE_MASK;
+
+	/* The same request either way. For one page, the compiler works out most of the plan. */
+	if (start == page && end - start == PAGE_SIZE && page_size == PAGE_SIZE)
+		flush_user(entry, RVTLB_REQ_RANGE, mm, NULL, page, PAGE_SIZE, PAGE_SIZE);
+	else
+		flush_user(entry, RVTLB_REQ_RANGE, mm, NULL, start, end - start, page_size);
+}
+
+/* @vma may be made up on the caller's stack, with nothing but vm_mm and flags in it. */
+static void rvtlb_flush_tlb_range(struct vm_area_struct *vma, unsigned long start,
+				  unsigned long end)
+{
+	unsigned long stride = PAGE_SIZE;
+
+	if (is_vm_hugetlb_page(vma))
+		stride = rvtlb_plan_huge_stride(huge_page_shift(hstate_vma(vma)));
+
+	flush_vma(RVTLB_ENTRY_flush_tlb_range, vma, start, end, stride);
+}
+
+static void rvtlb_flush_pmd_tlb_range(struct vm_area_struct *vma, unsigned long start,
+				      unsigned long end)
+{
+	flush_vma(RVTLB_ENTRY_flush_pmd_tlb_range, vma, start, end, PMD_SIZE);
+}
+
+static void rvtlb_flush_pud_tlb_range(struct vm_area_struct *vma, unsigned long start,
+				      unsigned long end)
+{
+	flush_vma(RVTLB_ENTRY_flush_pud_tlb_range, vma, start, end, PUD_SIZE);
+}
+
+/* Where arch_flush_tlb_batched_pending() is gone, its one caller comes here instead. */
+static void rvtlb_flush_tlb_mm(struct mm_struct *mm)
+{
+	enum rvtlb_entry_id entry = RVTLB_ENTRY_flush_tlb_mm;
+
+	if (rvtlb_extent_has(rvtlb_machine.batched_pending, _RET_IP_))
+		entry = RVTLB_ENTRY_arch_flush_tlb_batched_pending;
+	flush_user(entry, RVTLB_REQ_MM, mm, NULL, 0, RVTLB_NO_RANGE, PAGE_SIZE);
+}
+
+static void rvtlb_flush_tlb_kernel_range(unsigned long start, unsigned long end)
+{
+	flush_kernel(RVTLB_ENTRY_flush_tlb_kernel_range, cpu_online_mask, start, end - start);
+}
+
+static void rvtlb_local_flush_tlb_kernel_range(unsigned long start, unsigned long end)
+{
+	flush_kernel(RVTLB_ENTRY_local_flush_tlb_kernel_range, cpu_none_mask, start, end - start);
+}
+
+static void rvtlb_flush_tlb_all(void)
+{
+	flush_kernel(RVTLB_ENTRY_flush_tlb_all, cpu_online_mask, 0, RVTLB_NO_RANGE);
+}
+
+static bool rvtlb_arch_tlbbatch_should_defer(struct mm_struct *mm)
+{
+	return rvtlb_batch_allowed() && ORIGINAL(arch_tlbbatch_should_defer)(mm);
+}
+
+static void rvtlb_arch_tlbbatch_add_pending(struct arch_tlbflush_unmap_batch *batch,
+					    struct mm_struct *mm, BATCH_PARAMS)
+{
+	if (!rvtlb_batch_add(&batch->cpumask, mm, BATCH_START, BATCH_END))
+		ORIGINAL(arch_tlbbatch_add_pending)(batch, mm, BATCH_ARGS);
+}
+
+static void rvtlb_arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch)
+{
+	struct rvtlb_request req = {
+		.entry = RVTLB_ENTRY_arch_tlbbatch_flush, .kind = RVTLB_REQ_BATCH,
+		.harts = &batch->cpumask, .subject = batch,
+		.size = RVTLB_NO_RANGE, .stride = PAGE_SIZE,
+	};
+
+	rvtlb_flush(&req);
+	rvtlb_batch_ended(&batch->cpumask);
+}
+
+static void rvtlb_arch_flush_tlb_batched_pending(struct mm_struct *mm)
+{
+	flush_user(RVTLB_ENTRY_arch_flush_tlb_batched_pending, RVTLB_REQ_MM, mm, NULL,
+		   0, RVTLB_NO_RANGE, PAGE_SIZE);
+}
+
+static void rvtlb_switch_mm(struct mm_struct *prev, struct mm_struct *next,
+			    struct task_struct *task)
+{
+	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
+	unsigned long flags;
+
+	if (unlikely(!hart->tracked))
+		return ORIGINAL(switch_mm)(prev, next, task);
+
+	/* exec comes with interrupts on, and perf's could still read through the old satp. */
+	local_irq_save(flags);
+	rvtlb_lazy_arrive(hart, next);
+	ORIGINAL(switch_mm)(prev, next, task);
+	rvtlb_lazy_arrived(hart, next);
+	local_irq_restore(flags);
+}
+
+#define ENTRY_ROW(function, present) \
+	{ .name = #function, .replacement = (present) ? rvtlb_##function : NULL },
+
+struct rvtlb_hook rvtlb_entries[RVTLB_NR_ENTRIES] __read_mostly = {
+	RVTLB_ENTRIES(ENTRY_ROW)
+	ENTRY_ROW(__switch_to, !IS_ENABLED(CONFIG_TRACEPOINTS))
+};
+
+struct rvtlb_hook_set rvtlb_flush_hooks = {
+	.hooks = rvtlb_entries,
+	.count = RVTLB_ENTRY_switch_mm,
+};
+
+/* __switch_to() is assembly, with no ftrace site, and takes no kprobe. */
+struct rvtlb_hook_set rvtlb_switch_hooks = {
+	.hooks = &rvtlb_entries[RVTLB_ENTRY_switch_mm],
+	.count = RVTLB_NR_ENTRIES - RVTLB_ENTRY_switch_mm,
+	.needs_patch = !IS_ENABLED(CONFIG_TRACEPOINTS),
+};
+
+struct rvtlb_hook_set *const rvtlb_hook_sets[] = { &rvtlb_flush_hooks, &rvtlb_switch_hooks, NULL };
+
+static_assert(RVTLB_NR_ENTRIES <= RVTLB_MAX_HOOKS);
+static_assert(ARRAY_SIZE(rvtlb_hook_sets) - 1 <= RVTLB_MAX_SETS);

@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The path of one flush, from the request on. It never sleeps or allocates. */
+#ifndef RVTLB_FLUSH_H
+#define RVTLB_FLUSH_H
+
+#include "config/change.h"
+#include "fence/fence.h"
+#include "fence/stats.h"
+#include "flush/original.h"
+#include "flush/trace.h"
+
+void rvtlb_flush_anywhere(struct rvtlb_request request);
+
+/* An IOMMU that shares the page tables has a TLB too. */
+static __always_inline bool rvtlb_has_secondary_tlbs(struct mm_struct *mm)
+{
+	return mm && mm_has_notifiers(mm);
+}
+
+/* We replace a flush only if we can tell all whom the kernel would tell. */
+static inline bool rvtlb_can_serve(struct mm_struct *mm)
+{
+	return !rvtlb_has_secondary_tlbs(mm) || rvtlb_machine.notify;
+}
+
+static __always_inline void rvtlb_plan_request(struct rvtlb_plan *plan,
+					       const struct rvtlb_request *req, unsigned long asid,
+					       const struct rvtlb_settings *settings)
+{
+	rvtlb_plan_fences(plan, req, asid, rvtlb_threshold(req, settings->threshold, settings),
+			  settings, &rvtlb_machine);
+}
+
+/* Whether only this hart's TLB needs to know of @req, if a mask is one word. */
+static __always_inline bool rvtlb_stays_here(const struct rvtlb_request *req)
+{
+	return req->mm && cpumask_bits(req->harts)[0] == BIT(smp_processor_id() % BITS_PER_LONG) &&
+	       !rvtlb_has_secondary_tlbs(req->mm) && !trace_flush_enabled();
+}
+
+/*
+ * A flush that interrupts nobody is so cheap that any overhead of ours would
+ * show in an A/B against the stock kernel. So that case is inline, and the
+ * request and the plan never leave the registers.
+ */
+static __always_inline void rvtlb_flush(const struct rvtlb_request *req)
+{
+	const struct rvtlb_state *state;
+	enum rvtlb_shortcut shortcut;
+	struct rvtlb_plan plan;
+	unsigned long flags;
+
+	/*
+	 * The caller's stores to the page tables come before any look at who
+	 * is concerned: a hart that we miss must find the new entries.
+	 */
+	smp_mb();	/* A in lazy.h */
+
+	local_irq_save(flags);
+	state = rvtlb_current();
+	shortcut = rvtlb_stays_here(req) ? state->shortcut : RVTLB_NO_SHORTCUT;
+	if (shortcut == RVTLB_SHORTCUT_FLUSH) {
+		rvtlb_plan_request(&plan, req, rvtlb_asid(req->mm), &state->settings);
+		rvtlb_fence(&plan);
+		rvtlb_count_request(req, &plan, RVTLB_ROUTE_LOCAL, true);
+	} else if (shortcut == RVTLB_SHORTCUT_COUNT) {
+		rvtlb_count_request(req, NULL, RVTLB_ROUTE_LOCAL, false);
+	}
+	local_irq_restore(flags);
+
+	if (shortcut == RVTLB_SHORTCUT_COUNT)
+		rvtlb_call_original(req);
+	else if (shortcut != RVTLB_SHORTCUT_FLUSH)
+		rvtlb_flush_anywhere(*req);
+}
+
+#endif

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Calling the kernel's own code. */
+#ifndef RVTLB_ORIGINAL_H
+#define RVTLB_ORIGINAL_H
+
+#include "base/compat.h"
+#include "fence/request.h"
+#include "flush/entry.h"
+
+#define ORIGINAL(name)	((typeof(name) *)rvtlb_entries[RVTLB_ENTRY_##name].original)
+
+/* Make the call that @req stands for. */
+static __always_inline void rvtlb_call_original(const struct rvtlb_request *req)
+{
+	unsigned long start = req->start, end = start + req->size;
+
+	switch (req->entry) {
+	case RVTLB_ENTRY_flush_tlb_page:
+		return ORIGINAL(flush_tlb_page)(req->subject, start);
+	case RVTLB_ENTRY_flush_tlb_range:
+		return ORIGINAL(flush_tlb_range)(req->subject, start, end);
+	case RVTLB_ENTRY_flush_pmd_tlb_range:
+		return ORIGINAL(flush_pmd_tlb_range)(req->subject, start, end);
+	case RVTLB_ENTRY_flush_pud_tlb_range:
+		return ORIGINAL(flush_pud_tlb_range)(req->subject, start, end);
+	case RVTLB_ENTRY_flush_tlb_mm_range:
+		return ORIGINAL(flush_tlb_mm_range)(req->mm, start, end, req->stride);
+	case RVTLB_ENTRY_flush_tlb_mm:
+	/* This one only calls flush_tlb_mm(), whose hook would count the request again. */
+	case RVTLB_ENTRY_arch_flush_tlb_batched_pending:
+		return ORIGINAL(flush_tlb_mm)(req->mm);
+	case RVTLB_ENTRY_arch_tlbbatch_flush:
+		return ORIGINAL(arch_tlbbatch_flush)(req->subject);
+	case RVTLB_ENTRY_flush_tlb_kernel_range:
+		return ORIGINAL(flush_tlb_kernel_range)(start, end);
+	case RVTLB_ENTRY_local_flush_tlb_kernel_range:
+		return ORIGINAL(local_flush_tlb_kernel_range)(start, end);
+	default:
+		return ORIGINAL(flush_tlb_all)();
+	}
+}
+
+#endif

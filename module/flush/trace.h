@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#undef TRACE_SYSTEM
+#define TRACE_SYSTEM rvtlb
+
+#if !defined(RVTLB_TRACE_H) || defined(TRACE_HEADER_MULTI_READ)
+#define RVTLB_TRACE_H
+
+#include <linux/tracepoint.h>
+
+#include "fence/plan.h"
+#include "flush/entry.h"
+
+TRACE_DEFINE_ENUM(RVTLB_ROUTE_LOCAL);
+TRACE_DEFINE_ENUM(RVTLB_ROUTE_SBI);
+TRACE_DEFINE_ENUM(RVTLB_ROUTE_IPI);
+TRACE_DEFINE_ENUM(RVTLB_ROUTE_KERNEL);
+
+/*
+ * One for each plan, of which only a tracked batch has several. @plan is NULL
+ * if the kernel flushes.
+ */
+TRACE_EVENT(flush,
+	    TP_PROTO(const struct rvtlb_request *req, unsigned long asid,
+		     const struct rvtlb_plan *plan, enum rvtlb_route route,
+		     const struct cpumask *others),
+
+	    TP_ARGS(req, asid, plan, route, others),
+
+	    TP_STRUCT__entry(__array(char, entry, 32)
+			     __field(unsigned long, start)
+			     __field(unsigned long, size)
+			     __field(unsigned long, stride)
+			     __field(long, asid)
+			     __field(unsigned int, count)
+			     __field(unsigned int, route)
+			     __field(unsigned int, interrupted)
+			     __field(bool, sinval)
+			     __bitmask(harts, nr_cpu_ids)),
+
+	    TP_fast_assign(strscpy(__entry->entry, rvtlb_entries[req->entry].name,
+				   sizeof(__entry->entry));
+			   __entry->start = req->start;
+			   __entry->size = req->size;
+			   __entry->stride = req->stride;
+			   __entry->asid = asid;
+			   __entry->count = plan ? plan->count : 0;
+			   __entry->route = route;
+			   __entry->interrupted = cpumask_weight(others);
+			   __entry->sinval = plan && plan->sinval;
+			   __assign_bitmask(harts, cpumask_bits(others), nr_cpu_ids);),
+
+	    TP_printk("entry=%s start=%#lx size=%#lx stride=%#lx asid=%ld plan=%s count=%u via=%s harts=%s",
+		      __entry->entry, __entry->start, __entry->size, __entry->stride,
+		      __entry->asid,
+		      __entry->route == RVTLB_ROUTE_KERNEL ? "kernel" :
+		      !__entry->count ? "whole" : __entry->sinval ? "sinval" : "sfence",
+		      __entry->count,
+		      /* Not __print_symbolic(): on 7.2 it shares a buffer with the mask. */
+		      __entry->route == RVTLB_ROUTE_LOCAL ? "local" :
+		      __entry->route == RVTLB_ROUTE_SBI ? "sbi" :
+		      __entry->route == RVTLB_ROUTE_IPI ? "ipi" : "kernel",
+		      __get_bitmask(harts))
+);
+
+#endif
+
+#undef TRACE_INCLUDE_PATH
+#define TRACE_INCLUDE_PATH flush
+#define TRACE_INCLUDE_FILE trace
+#include <trace/define_trace.h>

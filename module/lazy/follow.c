@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * switch_mm() shows a hart taking up an address space. Going idle or to a
+ * kernel thread does not call it; the sched_switch tracepoint shows that or, in
+ * a kernel without tracepoints, a hook on __switch_to().
+ * Nothing here is in place unless the settings need it.
+ */
+
+#include <linux/cpu.h>
+#include <linux/cpuhotplug.h>
+#include <linux/sched.h>
+#include <linux/smp.h>
+#include <linux/string.h>
+#include <linux/tracepoint.h>
+
+#include "flush/entry.h"
+#include "hook/hooks.h"
+#include "lazy/follow.h"
+#include "lazy/lazy.h"
+
+static struct tracepoint *sched_switch;
+static int hotplug_state;	/* 0 while we do not track */
+static unsigned long lost;
+
+static void on_sched_switch(void *unused, bool preempt, struct task_struct *prev,
+			    struct task_struct *next, unsigned int prev_state)
+{
+	/*
+	 * Removing a kprobe stops the machine, so every hart comes by here before
+	 * it runs anything without the hook. It pays, and is not spared again
+	 * until tracking starts anew.
+	 */
+	if (unlikely(rvtlb_hook_is_gone(&rvtlb_entries[RVTLB_ENTRY_switch_mm]))) {
+		WRITE_ONCE(lost, true);
+		rvtlb_lazy_stop();
+	} else if (!next->mm) {
+		rvtlb_lazy_borrow(prev->mm ? next : NULL);
+	}
+}
+
+/*
+ * Called by switch_to.S, which goes on where we say. By now @next is on the CPU.
+ * Both hooks are text patches here, and nobody can take those away.
+ */
+void *rvtlb_before_switch_to(struct task_struct *prev, struct task_struct *next)
+{
+	if (!next->mm)
+		rvtlb_lazy_borrow(NULL);
+	return rvtlb_entries[RVTLB_ENTRY___switch_to].original;
+}
+
+/*
+ * These two run in the hart's hotplug thread: when it comes and goes, and on
+ * every online hart when tracking starts and stops.
+ */
+static int start_hart(unsigned int cpu)
+{
+	preempt_disable();
+	rvtlb_lazy_start(current->active_mm);
+	preempt_enable();
+	return 0;
+}
+
+static int stop_hart(unsigned int cpu)
+{
+	preempt_disable();
+	rvtlb_lazy_stop();
+	preempt_enable();
+
+	/* A sender may yet add a debt. It then interrupts us after all, so this only tidies up. */
+	if (cpu_dying(cpu)) {
+		synchronize_rcu();
+		preempt_disable();
+		rvtlb_lazy_pay();
+		preempt_enable();
+	}
+	return 0;
+}
+
+static void match_sched_switch(struct tracepoint *tracepoint, void *unused)
+{
+	if (!strcmp(tracepoint->name, "sched_switch"))
+		sched_switch = tracepoint;
+}
+
+static int add_probe(void)
+{
+	if (!IS_ENABLED(CONFIG_TRACEPOINTS))
+		return 0;
+
+	for_each_kernel_tracepoint(match_sched_switch, NULL);
+	if (!sched_switch)
+		return -ENOENT;
+	return tracepoint_probe_register(sched_switch, on_sched_switch, NULL);
+}
+
+static void remove_probe(void)
+{
+	if (!IS_ENABLED(CONFIG_TRACEPOINTS))
+		return;
+
+	tracepoint_probe_unregister(sched_switch, on_sched_switch, NULL);
+	tracepoint_synchronize_unregister();
+}
+
+static void remove_hook(void)
+{
+	rvtlb_hooks_disarm(&rvtlb_switch_hooks);
+
+	/* A dying hart calls switch_mm() after it has left RCU, so no grace period waits for it. */
+	cpus_read_lock();
+	cpus_read_unlock();
+}
+
+static void stop_if_started(void)
+{
+	if (!hotplug_state)
+		return;
+
+	cpuhp_remove_state(hotplug_state);
+	hotplug_state = 0;
+	remove_probe();
+	remove_hook();
+}
+
+int rvtlb_tracking_start(struct rvtlb_error *why)
+{
+	int err;
+
+	if (rvtlb_tracking_is_lost())
+		stop_if_started();
+	if (hotplug_state)
+		return 0;
+
+	err = rvtlb_hooks_arm(&rvtlb_switch_hooks, why);
+	if (err)
+		return err;
+	WRITE_ONCE(lost, false);
+
+	err = add_probe();
+	if (err)
+		goto remove_hook;
+
+	err = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "rvtlb:tracking", start_hart, stop_hart);
+	if (err < 0)
+		goto remove_probe;
+
+	hotplug_state = err;
+	return 0;
+
+remove_probe:
+	remove_probe();
+remove_hook:
+	remove_hook();
+	return rvtlb_refuse(why, err, "cannot follow context switches: %pe", ERR_PTR(err));
+}
+
+void rvtlb_tracking_stop(void)
+{
+	stop_if_started();
+	WRITE_ONCE(lost, false);
+}
+
+/* Harts have given up, and will not be spared until tracking is started again. */
+bool rvtlb_tracking_is_lost(void)
+{
+	return READ_ONCE(lost);
+}
+
+static void pay_in_ipi(void *unused)
+{
+	rvtlb_lazy_pay();
+}
+
+/* Once settings that spare nobody are published: see the senders out, and have all debts paid. */
+void rvtlb_tracking_collect_debts(void)
+{
+	synchronize_rcu();
+	on_each_cpu(pay_in_ipi, NULL, true);
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Following what each hart runs, for lazy.h. settings.c serialises the calls. */
+#ifndef RVTLB_TRACKING_H
+#define RVTLB_TRACKING_H
+
+#include "base/error.h"
+
+int rvtlb_tracking_start(struct rvtlb_error *why);
+void rvtlb_tracking_stop(void);
+void rvtlb_tracking_collect_debts(void);
+
+bool rvtlb_tracking_is_lost(void);
+
+/* The replacement for __switch_to(), which is assembly, and the part of it that is not. */
+struct task_struct;
+struct task_struct *rvtlb___switch_to(struct task_struct *prev, struct task_struct *next);
+void *rvtlb_before_switch_to(struct task_struct *prev, struct task_struct *next);
+
+#endif

@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include <linux/atomic.h>
+
+#include "fence/fence.h"
+#include "fence/masks.h"
+#include "fence/stats.h"
+#include "lazy/lazy.h"
+
+/*
+ * A hart's debts are one word, so that one load tells that it has none and one
+ * exchange takes them all. It has three fields, each an ASID plus one, filled
+ * from the bottom. A fourth ASID collapses them into a flush of everything.
+ */
+#define DEBT_BITS	(SATP_ASID_BITS + 1)
+#define DEBT_MASK	((1UL << DEBT_BITS) - 1)
+#define MAX_DEBTS	(BITS_PER_LONG / DEBT_BITS)
+#define OWES_EVERYTHING	(~0UL)
+
+DEFINE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
+
+static unsigned long with_debt(unsigned long debts, unsigned long asid)
+{
+	unsigned long rest;
+
+	if (debts == OWES_EVERYTHING || asid == RVTLB_NO_ASID)
+		return OWES_EVERYTHING;
+
+	for (rest = debts; rest; rest >>= DEBT_BITS)
+		if ((rest & DEBT_MASK) == asid + 1)
+			return debts;
+
+	if (debts >> (MAX_DEBTS - 1) * DEBT_BITS)
+		return OWES_EVERYTHING;
+	return debts << DEBT_BITS | (asid + 1);
+}
+
+/* If the hart owes this already, its cache line is only read. */
+static void add_debt(struct rvtlb_hart *hart, unsigned long asid)
+{
+	unsigned long old = READ_ONCE(hart->debts);
+	unsigned long new;
+
+	do {
+		new = with_debt(old, asid);
+	} while (new != old && !try_cmpxchg(&hart->debts, &old, new));
+}
+
+static __always_inline bool needs_fence_now(struct rvtlb_hart *hart, struct mm_struct *mm,
+					    enum rvtlb_reach reach)
+{
+	struct task_struct *successor;
+	struct mm_struct *uses;
+
+	if (reach == RVTLB_REACH_ALL)
+		return true;
+
+	uses = reach == RVTLB_REACH_HOLDERS ? READ_ONCE(hart->held) : READ_ONCE(hart->running);
+	if (!((unsigned long)uses & RVTLB_BORROWS))
+		return uses == mm || uses == RVTLB_ANY_MM;
+
+	/* The hart forgets the task when it switches from it, and RCU frees it only after that. */
+	successor = (void *)((unsigned long)uses & ~RVTLB_BORROWS);
+	return successor && !READ_ONCE(successor->on_cpu);
+}
+
+static bool spare_hart(struct rvtlb_hart *hart, struct mm_struct *mm, unsigned long asid,
+		       enum rvtlb_reach reach)
+{
+	/* To interrupt is always safe, and then there is no need for a debt. */
+	if (needs_fence_now(hart, mm, reach))
+		return false;
+
+	add_debt(hart, asid);
+	smp_mb();	/* B; pairs with C in rvtlb_lazy_arrive() */
+	return !needs_fence_now(hart, mm, reach);
+}
+
+/* The caller has changed the tables of @mm and passed barrier A. Preemption is off. */
+unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm, unsigned long asid,
+			      enum rvtlb_reach reach)
+{
+	unsigned int word, spared = 0;
+	unsigned long left;
+
+	for_each_mask_word(word) {
+		for (left = cpumask_bits(harts)[word]; left; left &= left - 1) {
+			unsigned int cpu = word * BITS_PER_LONG + __ffs(left);
+
+			if (spare_hart(per_cpu_ptr(&rvtlb_harts, cpu), mm, asid, reach)) {
+				__cpumask_clear_cpu(cpu, harts);
+				spared++;
+			}
+		}
+	}
+
+	/* The caller may copy the page next, and must see the last stores of those we spared. */
+	smp_acquire__after_ctrl_dep();
+	return spared;
+}
+
+/* For the profile: it leaves no debts, so nobody may really be spared. */
+unsigned int rvtlb_lazy_sparable(struct cpumask *harts, struct mm_struct *mm,
+				 enum rvtlb_reach reach)
+{
+	unsigned int cpu, sparable = 0;
+
+	for_each_cpu(cpu, harts) {
+		if (!needs_fence_now(per_cpu_ptr(&rvtlb_harts, cpu), mm, reach)) {
+			__cpumask_clear_cpu(cpu, harts);
+			sparable++;
+		}
+	}
+	return sparable;
+}
+
+static void catch_up(unsigned long asid)
+{
+	struct rvtlb_plan plan = { .asid = asid };
+
+	rvtlb_fence(&plan);
+	rvtlb_count_fences(&plan);
+	rvtlb_count(RVTLB_STAT_catchups, 1);
+}
+
+void rvtlb_lazy_pay(void)
+{
+	/* Fully ordered: a sender that found its debt still here is covered by the fences below. */
+	unsigned long debts = xchg(&this_cpu_ptr(&rvtlb_harts)->debts, 0);
+
+	if (debts == OWES_EVERYTHING) {
+		catch_up(RVTLB_NO_ASID);
+		return;
+	}
+	for (; debts; debts >>= DEBT_BITS)
+		catch_up((debts & DEBT_MASK) - 1);
+}
+
+/* From a kernel thread that borrows @held, once the hooks are in place. */
+void rvtlb_lazy_start(struct mm_struct *held)
+{
+	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
+
+	hart->tracked = true;
+	rvtlb_lazy_arrived(hart, held);
+	rvtlb_lazy_borrow(NULL);
+}
+
+/* To senders, a hart that is not tracked is for ever arriving. */
+void rvtlb_lazy_stop(void)
+{
+	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
+
+	hart->tracked = false;
+	rvtlb_lazy_arrive(hart, RVTLB_ANY_MM);
+}
+
+unsigned int rvtlb_lazy_debtors(void)
+{
+	unsigned int cpu, debtors = 0;
+
+	for_each_online_cpu(cpu)
+		debtors += !!READ_ONCE(per_cpu_ptr(&rvtlb_harts, cpu)->debts);
+	return debtors;
+}
