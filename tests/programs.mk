@@ -42,7 +42,7 @@ build/host/rvtlbctl: $(patsubst $(TOOL)/%.c,build/host/tool/%.o,$(TOOL_SOURCES))
 	$(HOST_CC) -o $@ $^ -lm
 
 build/host/statistics build/host/fit: build/host/%: tests/host/%.c tests/host/ktap.c $(HOST_HEADERS) \
-		$(addprefix $(TOOL)/,fit.c statistics.c util.c) $(TOOL_HEADERS)
+		$(addprefix $(TOOL)/lib/,fit.c statistics.c util.c) $(TOOL_HEADERS)
 	mkdir -p $(@D)
 	$(HOST_CC) -o $@ $(filter %.c,$^) -lm
 

@@ -9,8 +9,8 @@
 #include <string.h>
 #include <rvtlb/interface.h>
 
-#include "commands.h"
-#include "util.h"
+#include "cmd/commands.h"
+#include "lib/util.h"
 
 #define MEASURING	"jwsrtmLHpbg"
 

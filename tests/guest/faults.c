@@ -10,9 +10,9 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#include "cpus.h"
-#include "module.h"
-#include "util.h"
+#include "lib/util.h"
+#include "sys/cpus.h"
+#include "sys/module.h"
 
 #define PAGE	4096
 #define SIZE	(64 * PAGE)

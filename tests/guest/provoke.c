@@ -17,11 +17,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "cpus.h"
-#include "module.h"
-#include "shootdowns.h"
-#include "siblings.h"
-#include "util.h"
+#include "lib/util.h"
+#include "sys/cpus.h"
+#include "sys/module.h"
+#include "sys/shootdowns.h"
+#include "sys/siblings.h"
 
 #define HELPER	"/sys/kernel/debug/rvtlb_helper"
 #define RVTLB	"/sys/kernel/debug/rvtlb/"

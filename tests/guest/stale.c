@@ -8,8 +8,8 @@
 
 #include <stdio.h>
 
-#include "trial.h"
-#include "util.h"
+#include "lib/util.h"
+#include "stale/trial.h"
 
 static void print_outcome(const struct outcome *outcome, int done, int total)
 {

@@ -4,9 +4,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "fit.h"
+#include "lib/fit.h"
+#include "lib/util.h"
 #include "noise.h"
-#include "util.h"
 
 #define MACHINES	200	/* simulated, for each planted answer */
 #define ROUNDS		12

@@ -4,9 +4,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "lib/statistics.h"
+#include "lib/util.h"
 #include "noise.h"
-#include "statistics.h"
-#include "util.h"
 
 #define RUNS		4000
 #define MAX_CONFIGS	7

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "lib/util.h"
 #include "sys/kernel.h"
-#include "util.h"
 
 const struct utsname *kernel_name(void)
 {

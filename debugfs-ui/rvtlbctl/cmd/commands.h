@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The commands, and the command line as they receive it. */
+#ifndef RVTLBCTL_COMMANDS_H
+#define RVTLBCTL_COMMANDS_H
+
+#include <stdbool.h>
+
+#include "measure/workload.h"
+
+/* What was not given is 0. */
+struct options {
+	char **words;		/* what follows the command's name, without the options */
+	int nr_words;
+	char **command;		/* what follows "--" */
+	struct workload *workloads;
+	int nr_workloads;
+	bool suite;
+	const char *metric, *prepare, *svg;
+	bool lower_is_better;
+	bool json, benchstat, apply;
+	int rounds;
+	long milliseconds;
+	double margin, interval;
+	long count;
+};
+
+void cmd_status(const struct options *options);
+void cmd_set(const struct options *options);
+void cmd_stats(const struct options *options);
+void cmd_top(const struct options *options);
+void cmd_ab(const struct options *options);
+void cmd_sweep(const struct options *options);
+void cmd_run(const struct options *options);
+void cmd_tune(const struct options *options);
+void cmd_verify(const struct options *options);
+void cmd_doctor(const struct options *options);
+
+#endif

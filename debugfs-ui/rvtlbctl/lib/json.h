@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* One JSON document on standard output. A key is NULL inside an array. */
+#ifndef RVTLBCTL_JSON_H
+#define RVTLBCTL_JSON_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "lib/pairs.h"
+
+void json_begin(void);
+void json_end(void);
+
+void json_object(const char *key);
+void json_array(const char *key);
+void json_close(void);
+
+void json_string(const char *key, const char *text);
+void json_number(const char *key, double value);
+void json_count(const char *key, uint64_t value);
+void json_bool(const char *key, bool value);
+void json_pairs(const char *key, const struct pairs *pairs);
+
+#endif

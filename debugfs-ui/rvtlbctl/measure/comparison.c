@@ -1,0 +1,223 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "lib/progress.h"
+#include "lib/util.h"
+#include "measure/command.h"
+#include "measure/comparison.h"
+#include "sys/module.h"
+#include "sys/shootdowns.h"
+
+#define DEFAULT_MILLISECONDS	200
+
+struct config config_as_found(void)
+{
+	struct config config = {
+		.name = xstrdup("as-found"),
+		.as_found = true,
+		.firmware_sees = firmware_sees_flushes(),
+	};
+
+	if (module_is_readable()) {
+		config.settings = module_settings();
+		config.idle_knobs = module_fact("idle_knobs");
+	}
+	return config;
+}
+
+/* A CONFIG applies on top of the settings at the start, whatever ran before it. */
+struct config config_prepare(const char *text, const struct pairs *start)
+{
+	struct pairs named = { }, wanted = { };
+	struct config config;
+
+	pairs_parse(&named, text, "policy");
+	if (!named.count)
+		die_usage("a CONFIG is empty: give a policy, or knob=value");
+	pairs_merge(&wanted, start);
+	pairs_merge(&wanted, &named);
+	module_apply(&wanted);
+
+	config = config_as_found();
+	config.as_found = false;
+	free(config.name);
+	config.name = trim(one_line(text));
+
+	/* Else two equal configurations would pass for a test of that knob. */
+	for_each_pair(knob, &named) {
+		const char *value = pairs_get(&config.settings, knob->name);
+
+		if (has_word(config.idle_knobs, knob->name) &&
+		    strcmp(value, pairs_get(start, knob->name)) != 0)
+			die_usage("%s=%s does nothing under policy=%s threshold=%s: add %s",
+				  knob->name, value, pairs_get(&config.settings, "policy"),
+				  pairs_get(&config.settings, "threshold"),
+				  has_word(config.idle_knobs, "threshold") ||
+				  !strcmp(knob->name, "batch") ?
+				  "a policy that uses it, such as policy=lazy" :
+				  "threshold=balance");
+	}
+	pairs_free(&named);
+	pairs_free(&wanted);
+	return config;
+}
+
+void config_free(struct config *config)
+{
+	free(config->name);
+	free(config->idle_knobs);
+	pairs_free(&config->settings);
+}
+
+/* Round -1 is the warm-up. Changing the settings is never timed. */
+static void take_sample(const struct comparison *all, struct result *result, int round)
+{
+	const struct workload *workload = result->workload;
+	struct sample sample;
+
+	if (!result->config->as_found)
+		module_apply(&result->config->settings);
+	if (all->prepare)
+		run_preparation(all->prepare);
+	sample = workload->command ? sample_command(workload) :
+		 sample_workload(workload, all->milliseconds);
+	if (round < 0)
+		return;
+
+	result->samples[round] = sample.value;
+	result->operations += sample.operations;
+	for (int i = 0; i < NR_COUNTS; i++)
+		result->counts.of[i] += sample.counts.of[i];
+}
+
+static void measure(struct comparison *all)
+{
+	long done = 0, total = (all->rounds + 1L) * all->nr_results;
+	int configs = all->nr_configs;
+
+	for (int round = -1; round < all->rounds; round++) {
+		for (int i = 0; i < all->nr_results; i++) {
+			int config = config_in_turn(round + 1 + i / configs, i % configs, configs);
+
+			progress(all->title, done++, total);
+			take_sample(all, &all->results[i - i % configs + config], round);
+		}
+	}
+	progress(all->title, total, total);
+}
+
+static void conclude(const struct comparison *all, struct result *result)
+{
+	const struct result *baseline = result_baseline(all, result);
+	bool higher = result->workload->higher_is_better;
+
+	if (result == baseline) {
+		result->speedup = (struct estimate) { 1, 1, 1 };
+		result->verdict = BASELINE;
+		return;
+	}
+	result->speedup = estimate_ratio((higher ? result : baseline)->samples,
+					 (higher ? baseline : result)->samples, all->rounds,
+					 all->nr_results - all->nr_workloads);
+	result->verdict = judge(result->speedup, all->margin);
+}
+
+/* The rounds are fixed before the first: to stop when the answer pleases would bias it. */
+void comparison_run(struct comparison *all)
+{
+	all->rounds = all->rounds ?: balanced_rounds(DEFAULT_ROUNDS, all->nr_configs);
+	all->milliseconds = all->milliseconds ?: DEFAULT_MILLISECONDS;
+	all->nr_results = all->nr_workloads * all->nr_configs;
+	all->results = xcalloc(all->nr_results, sizeof(*all->results));
+	for (int i = 0; i < all->nr_results; i++)
+		all->results[i] = (struct result) {
+			.workload = &all->workloads[i / all->nr_configs],
+			.config = &all->configs[i % all->nr_configs],
+			.samples = xcalloc(all->rounds, sizeof(double)),
+		};
+
+	measure(all);
+	for_each_result(result, all)
+		conclude(all, result);
+}
+
+/* All but the workloads and the configurations, which are the caller's. */
+void comparison_free(struct comparison *all)
+{
+	for_each_result(result, all)
+		free(result->samples);
+	for (int i = 0; i < all->nr_warnings; i++)
+		free(all->warnings[i]);
+	free(all->results);
+	free(all->warnings);
+}
+
+bool comparison_varies(const struct comparison *all, const char *knob)
+{
+	for (int i = 1; i < all->nr_configs; i++)
+		if (strcmp(pairs_get(&all->configs[i].settings, knob),
+			   pairs_get(&all->configs->settings, knob)) != 0)
+			return true;
+	return false;
+}
+
+/* Of the settings of @config, those that differ among the configurations, or the others. */
+char *comparison_settings(const struct comparison *all, const struct config *config, bool varying)
+{
+	char *text = xstrdup("");
+
+	for_each_pair(knob, &config->settings)
+		if (comparison_varies(all, knob->name) == varying)
+			append(&text, "%s%s=%s", *text ? " " : "", knob->name, knob->value);
+	return text;
+}
+
+const struct result *result_baseline(const struct comparison *all, const struct result *result)
+{
+	return result - (result - all->results) % all->nr_configs;
+}
+
+double result_round_speedup(const struct comparison *all, const struct result *result, int round)
+{
+	double ratio = result->samples[round] / result_baseline(all, result)->samples[round];
+
+	return result->workload->higher_is_better ? ratio : 1 / ratio;
+}
+
+double result_count(const struct result *result, enum count count)
+{
+	const struct config *config = result->config;
+	const char *policy = pairs_get(&config->settings, "policy") ?: "stock";
+	bool counted = true;
+
+	if (count == COUNT_SBI_CALLS || count == COUNT_SBI_FENCES)
+		counted = config->firmware_sees;
+	else if (count == COUNT_remote || count == COUNT_harts_interrupted)
+		counted = strcmp(policy, "stock") != 0;
+	else if (count < COUNT_SBI_CALLS)
+		counted = !has_word("stock observe", policy);
+	return counted ? result->counts.of[count] / result->operations : NAN;
+}
+
+double result_remote_calls(const struct result *result)
+{
+	return result_count(result, result->config->firmware_sees ? COUNT_SBI_CALLS : COUNT_remote);
+}
+
+/*
+ * The firmware counts the sender's own fence too, and the stock kernel nearly
+ * always asks for it.
+ */
+double result_harts_interrupted(const struct result *result)
+{
+	double harts = result_count(result, COUNT_harts_interrupted);
+
+	if (!isnan(harts))
+		return harts;
+	harts = result_count(result, COUNT_SBI_FENCES) - result_count(result, COUNT_SBI_CALLS);
+	return isnan(harts) ? NAN : MAX(harts, result_count(result, COUNT_SBI_CALLS));
+}

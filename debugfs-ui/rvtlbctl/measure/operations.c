@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What each workload does in one operation. Its arena is mapped and filled beforehand. */
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "lib/util.h"
+#include "measure/workload.h"
+#include "sys/undo.h"
+
+/* At the arena's own address. */
+void arena_map(struct arena *arena, int flags)
+{
+	xmap(arena->memory, arena->size, PROT_READ | PROT_WRITE, flags | MAP_FIXED);
+	madvise(arena->memory, arena->size, arena->large_folios ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+}
+
+/* One access to each page, which the compiler may not drop. */
+void arena_write(struct arena *arena)
+{
+	for (size_t at = 0; at < arena->size; at += arena->page_size)
+		WRITE_ONCE(arena->memory[at], 1);
+}
+
+static void arena_read(struct arena *arena)
+{
+	for (size_t at = 0; at < arena->size; at += arena->page_size)
+		(void)READ_ONCE(arena->memory[at]);
+}
+
+static void advise(struct arena *arena, int advice)
+{
+	if (madvise(arena->memory, arena->size, advice))
+		die("madvise: %s", strerror(errno));
+}
+
+static void protect(struct arena *arena, int protection)
+{
+	if (mprotect(arena->memory, arena->size, protection))
+		die("mprotect: %s", strerror(errno));
+}
+
+static void op_reclaim(struct arena *arena)
+{
+	arena_read(arena);
+	advise(arena, MADV_PAGEOUT);
+}
+
+static void op_mprotect(struct arena *arena)
+{
+	protect(arena, PROT_READ);
+	protect(arena, PROT_READ | PROT_WRITE);
+}
+
+static void op_dontneed(struct arena *arena)
+{
+	arena_write(arena);
+	advise(arena, MADV_DONTNEED);
+}
+
+static void op_reclaim_dirty(struct arena *arena)
+{
+	arena_write(arena);
+	advise(arena, MADV_PAGEOUT);
+}
+
+/* The child has to outlive the writes, or there would be nothing to copy. */
+static void op_cow(struct arena *arena)
+{
+	pid_t child = undo_fork();
+
+	if (!child)
+		for (;;)
+			pause();
+	arena_write(arena);
+	kill(child, SIGKILL);
+	wait_for(child);
+}
+
+static void unmap(struct arena *arena)
+{
+	if (munmap(arena->memory, arena->size))
+		die("munmap: %s", strerror(errno));
+}
+
+/* Nothing else in the process maps memory meanwhile, so the hole stays ours. */
+static void op_map_and_unmap(struct arena *arena)
+{
+	arena_map(arena, MAP_PRIVATE);
+	arena_write(arena);
+	unmap(arena);
+}
+
+/* The partner inherits our hart. */
+static void start_partner(struct arena *arena)
+{
+	int there[2], back[2];
+	char byte;
+
+	if (pipe(there) || pipe(back))
+		die("pipe: %s", strerror(errno));
+	if (!undo_fork()) {
+		while (read(there[0], &byte, 1) == 1 && write(back[1], &byte, 1) == 1)
+			;
+		_exit(EXIT_FAILURE);
+	}
+	close(back[1]);
+	arena->to_partner = there[1];
+	arena->from_partner = back[0];
+}
+
+static void op_switch(struct arena *arena)
+{
+	if (write(arena->to_partner, arena->memory, 1) != 1 ||
+	    read(arena->from_partner, arena->memory, 1) != 1)
+		die("the partner process has gone");
+}
+
+const struct workload_type workload_types[] = {
+	{
+		.name = "reclaim",
+		.operation = "read each page of a shared mapping, then MADV_PAGEOUT; needs swap",
+		.pages = 512,
+		.siblings = SIBLINGS_ASLEEP,
+		.shared = true,
+		.needs_swap = true,
+		.operate = op_reclaim,
+	}, {
+		.name = "mprotect",
+		.operation = "turn write access off, then on",
+		.pages = 1,
+		.siblings = SIBLINGS_ASLEEP,
+		.operate = op_mprotect,
+	}, {
+		.name = "dontneed",
+		.operation = "write each page, then MADV_DONTNEED, as allocators do",
+		.pages = 3,
+		.siblings = SIBLINGS_ASLEEP,
+		.operate = op_dontneed,
+	}, {
+		.name = "reclaim-dirty",
+		.operation = "as reclaim, but write each page",
+		.pages = 256,
+		.siblings = SIBLINGS_ASLEEP,
+		.shared = true,
+		.needs_swap = true,
+		.operate = op_reclaim_dirty,
+	}, {
+		.name = "cow",
+		.operation = "fork, write each page, and end the child",
+		.pages = 256,
+		.siblings = SIBLINGS_ASLEEP,
+		.operate = op_cow,
+	}, {
+		.name = "switch",
+		.operation = "bounce a byte off another process on the same hart",
+		.pages = 1,
+		.siblings = SIBLINGS_NONE,
+		.prepare = start_partner,
+		.operate = op_switch,
+	}, {
+		.name = "fault",
+		.operation = "map memory, write each page, and unmap it",
+		.pages = 2048,
+		.folio = 1 << 20,
+		.siblings = SIBLINGS_NONE,
+		.operate = op_map_and_unmap,
+	}, {
+		.name = "munmap",
+		.operation = "as fault; the figure is how fast siblings read their own pages",
+		.pages = 32,
+		.working_set = 128,
+		.siblings = SIBLINGS_BUSY,
+		.has_readers = true,
+		.operate = op_map_and_unmap,
+	}, {
+		.name = "refill",
+		.operation = "as fault, and then read a working set",
+		.pages = 32,
+		.working_set = 128,
+		.siblings = SIBLINGS_NONE,
+		.operate = op_map_and_unmap,
+	},
+	{ }
+};

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* tune's measurements of this machine. Costs are in nanoseconds. */
+#ifndef RVTLBCTL_SURVEY_H
+#define RVTLBCTL_SURVEY_H
+
+#include "lib/fit.h"
+#include "lib/pairs.h"
+#include "measure/workload.h"
+
+/* Calls of survey_compare(), whose intervals hold together. */
+#define MAX_TRIALS	4
+
+struct survey {
+	struct pairs base;	/* the settings that each trial starts from */
+	int rounds;
+	long milliseconds;
+};
+
+double survey_reach(const struct survey *survey);
+struct crossover survey_crossover(const struct survey *survey, long working_set);
+struct estimate survey_compare(const struct survey *survey, const char *from, const char *to,
+			       const struct workload *workload);
+
+#endif

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A comparison for programs: JSON, and the Go benchmark format that benchstat reads. */
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/json.h"
+#include "lib/util.h"
+#include "measure/command.h"
+#include "report/report.h"
+#include "sys/platform.h"
+
+static void json_result(const struct comparison *all, const struct result *result)
+{
+	const struct workload *workload = result->workload;
+
+	json_object(NULL);
+	json_string("workload", workload->name);
+	if (workload->command) {
+		json_array("command");
+		for (char **word = workload->command->argv; *word; word++)
+			json_string(NULL, *word);
+		json_close();
+	}
+	json_string("config", result->config->name);
+	json_pairs("settings", &result->config->settings);
+	json_string("unit", workload->unit);
+	json_bool("higher_is_better", workload->higher_is_better);
+	json_array("samples");
+	for (int round = 0; round < all->rounds; round++)
+		json_number(NULL, result->samples[round]);
+	json_close();
+	json_number("mean", geometric_mean(result->samples, all->rounds));
+	json_number("speedup", result->speedup.value);
+	json_number("ci_low", result->speedup.low);
+	json_number("ci_high", result->speedup.high);
+	json_string("verdict", verdict_words[result->verdict]);
+	json_number("remote_calls_per_op", result_remote_calls(result));
+	json_number("harts_interrupted_per_op", result_harts_interrupted(result));
+	json_number("sbi_calls_per_op", result_count(result, COUNT_SBI_CALLS));
+	json_number("ipis_per_op", result_count(result, COUNT_IPIS));
+	json_number("fences_per_op",
+		    result_count(result, COUNT_sfence) + result_count(result, COUNT_sinval));
+	json_close();
+}
+
+void report_json(const struct comparison *all)
+{
+	json_begin();
+	platform_json();
+	json_count("rounds", all->rounds);
+	json_number("margin", all->margin > 0 ? all->margin : NAN);
+	json_array("results");
+	for_each_result(result, all)
+		json_result(all, result);
+	json_close();
+	json_array("warnings");
+	for (int i = 0; i < all->nr_warnings; i++)
+		json_string(NULL, all->warnings[i]);
+	json_close();
+	json_end();
+}
+
+/* A name is one word, in which a slash starts a key. */
+static void print_name(const char *text, bool has_keys)
+{
+	for (; *text; text++) {
+		if (has_keys && strchr(":,", *text))
+			putchar('/');
+		else
+			putchar(isgraph((unsigned char)*text) && *text != '/' ? *text : '_');
+	}
+}
+
+static void print_benchmark(const struct result *result, double value)
+{
+	const struct workload *workload = result->workload;
+
+	fputs(workload->command ? "BenchmarkCommand/line=" : "BenchmarkWorkload/name=", stdout);
+	print_name(workload->name, !workload->command);
+	if (!result->config->as_found) {
+		fputs("/config=", stdout);
+		print_name(result->config->name, false);
+	}
+
+	if (!strcmp(workload->unit, "s"))
+		printf(" 1 %.8g ns/op\n", value * 1e9);
+	else if (!strcmp(workload->unit, "ops/s"))
+		printf(" 1 %.8g ns/op\n", 1e9 / value);
+	else
+		printf(" 1 %.8g %s\n", value, workload->unit);
+}
+
+/*
+ * benchstat sets apart results whose "key: value" lines differ. So what is
+ * meant to differ between two boots goes into comments.
+ */
+void report_benchstat(const struct comparison *all)
+{
+	for_each_pair(fact, platform())
+		printf("%s%s: %s\n", has_word("kernel firmware", fact->name) ? "# " : "",
+		       fact->name,
+		       fact->value);
+	printf("emulated: %s\n", platform_is_emulated() ? "yes" : "no");
+	for (int i = 0; i < all->nr_configs; i++) {
+		char *settings = pairs_format(&all->configs[i].settings);
+
+		printf("# %s: %s\n", all->configs[i].name, *settings ? settings : "no module");
+		free(settings);
+	}
+	for (int i = 0; i < all->nr_warnings; i++)
+		printf("# warning: %s\n", all->warnings[i]);
+
+	for_each_result(result, all) {
+		const struct workload *workload = result->workload;
+
+		if (result->verdict == BASELINE && !has_word("s ops/s", workload->unit))
+			printf("Unit %s better=%s\n", workload->unit,
+			       workload->higher_is_better ? "higher" : "lower");
+		for (int round = 0; round < all->rounds; round++)
+			print_benchmark(result, result->samples[round]);
+	}
+}

@@ -1,0 +1,314 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A comparison as a picture: an interval and the samples for each result, or a sweep's curves. */
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "lib/util.h"
+#include "report/report.h"
+#include "sys/platform.h"
+
+#define WIDTH		780
+#define MARGIN		16
+#define LINE		16
+#define ROW		26
+#define CURVE_HEIGHT	260
+#define CAPTION_CHARS	120
+
+#define INK		"#222"
+#define FAINT		"#777"
+
+static const char * const verdict_colours[] = {
+	[BASELINE] = FAINT, [FASTER] = "#0072b2", [SLOWER] = "#d55e00", [INCONCLUSIVE] = FAINT,
+	[EQUIVALENT] = "#009e73",
+};
+
+static const char * const curve_colours[] = {
+	"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000",
+};
+
+/* Logarithmic, so that half is as far from 1 as double. */
+struct axis {
+	double low, high;
+	double from, to;	/* in the picture */
+};
+
+static FILE *out;
+
+static double place(const struct axis *axis, double value)
+{
+	value = fmin(fmax(value, axis->low), axis->high);
+	return axis->from + (axis->to - axis->from) * log(value / axis->low) /
+	       log(axis->high / axis->low);
+}
+
+/* Of @content, at most @chars characters. */
+static void text(double x, double y, const char *style, int chars, const char *content)
+{
+	fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" %s>", x, y, style);
+	for (size_t length; *content && chars; content += length ?: 1, chars--) {
+		length = utf8_length(content);
+		if (!length || ((unsigned char)*content < ' ' && !strchr("\n\t", *content)))
+			fputs("&#xfffd;", out);
+		else if (strchr("<>&\"'\n\t", *content))
+			fprintf(out, "&#%d;", *content);
+		else
+			fwrite(content, 1, length, out);
+	}
+	fprintf(out, "%s</text>\n", *content ? "&#x2026;" : "");
+}
+
+static void line(double x1, double y1, double x2, double y2, const char *colour, double width)
+{
+	fprintf(out, "<path d=\"M%.1f %.1fL%.1f %.1f\" stroke=\"%s\" stroke-width=\"%g\"/>\n",
+		x1, y1, x2, y2, colour, width);
+}
+
+static void dot(double x, double y, const char *colour, bool faint)
+{
+	fprintf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%d\" fill=\"%s\" opacity=\"%g\"/>\n",
+		x, y, faint ? 2 : 4, colour, faint ? 0.35 : 1);
+}
+
+/* A baseline's samples are drawn against their own mean. */
+static double sample_speedup(const struct comparison *all, const struct result *result, int round)
+{
+	double ratio = result->samples[round] / geometric_mean(result->samples, all->rounds);
+
+	if (result->verdict != BASELINE)
+		return result_round_speedup(all, result, round);
+	return result->workload->higher_is_better ? ratio : 1 / ratio;
+}
+
+/* It holds every sample. The interval of very few may run off its end. */
+static struct axis make_axis(const struct comparison *all, double from, double to)
+{
+	struct axis axis = { 0.99, 1.01, from, to };
+	double room;
+
+	for_each_result(result, all) {
+		for (int round = 0; round < all->rounds; round++) {
+			axis.low = fmin(axis.low, sample_speedup(all, result, round));
+			axis.high = fmax(axis.high, sample_speedup(all, result, round));
+		}
+	}
+	room = pow(axis.high / axis.low, 0.05);
+	axis.low /= room;
+	axis.high *= room;
+	return axis;
+}
+
+/* Lines at round speedups, between @start and @end on the other axis. */
+static void draw_grid(const struct axis *axis, bool upright, double start, double end)
+{
+	static const double steps[] = { 0.005, 0.01, 0.02, 0.05, 0.1, 0.25 };
+	size_t step = 0;
+
+	while (step < ARRAY_SIZE(steps) && (axis->high - axis->low) / steps[step] > 8)
+		step++;
+
+	for (int i = -20; i <= 20; i++) {
+		double value = step < ARRAY_SIZE(steps) ? 1 + i * steps[step] : exp2(i);
+		double at = place(axis, value);
+		char label[20];
+
+		if (value < axis->low || value > axis->high)
+			continue;
+		snprintf(label, sizeof(label), "%.4g", value);
+		if (upright) {
+			line(start, at, end, at, i ? "#ddd" : INK, 1);
+			text(start - 6, at + 4, "text-anchor=\"end\"", -1, label);
+		} else {
+			line(at, start, at, end, i ? "#ddd" : INK, 1);
+			text(at, end + LINE, "text-anchor=\"middle\"", -1, label);
+		}
+	}
+}
+
+static void draw_row(const struct comparison *all, const struct result *result,
+		     const struct axis *axis, double y)
+{
+	const char *colour = verdict_colours[result->verdict];
+	struct estimate speedup = result->speedup;
+	char label[80];
+
+	text(2 * MARGIN, y + 4, "", 24, result->config->name);
+	for (int round = 0; round < all->rounds; round++)
+		dot(place(axis, sample_speedup(all, result, round)),
+		    y - 7 + 14.0 * (round + 0.5) / all->rounds, colour, true);
+
+	if (result->verdict == BASELINE) {
+		snprintf(label, sizeof(label), "%.5g %s",
+			 geometric_mean(result->samples, all->rounds),
+			 result->workload->unit);
+	} else if (isnan(speedup.low)) {
+		snprintf(label, sizeof(label), "%.2f", speedup.value);
+	} else {
+		line(place(axis, speedup.low), y, place(axis, speedup.high), y, colour, 3);
+		snprintf(label, sizeof(label), "%.2f (%.2f to %.2f) %s", speedup.value, speedup.low,
+			 speedup.high, verdict_words[result->verdict]);
+	}
+	dot(place(axis, speedup.value), y, colour, false);
+	text(axis->to + 10, y + 4, "", -1, label);
+}
+
+/* These two return where they ended. */
+static double draw_intervals(const struct comparison *all, double y)
+{
+	struct axis axis = make_axis(all, 190, WIDTH - 220);
+	double bottom = y + (all->nr_results + all->nr_workloads) * ROW;
+
+	draw_grid(&axis, false, y, bottom);
+	for_each_result(result, all) {
+		if (result->verdict == BASELINE) {
+			text(MARGIN, y + ROW - 6, "font-weight=\"bold\"", 100,
+			     result->workload->name);
+			y += ROW;
+		}
+		draw_row(all, result, &axis, y + ROW / 2.0);
+		y += ROW;
+	}
+	return bottom + 2 * LINE;
+}
+
+static const char *swept_value(const struct comparison *all, const struct result *result)
+{
+	return pairs_get(&result->config->settings, all->swept_knob);
+}
+
+/* The baseline is given first, but a curve goes by value: numbers rising, then words. */
+static int column_of(const struct comparison *all, const struct result *result)
+{
+	const struct result *first = result_baseline(all, result);
+	int column = 0;
+
+	for (const struct result *other = first; other < first + all->nr_configs; other++) {
+		int order = strverscmp(swept_value(all, other), swept_value(all, result));
+
+		column += order < 0 || (!order && other < result);
+	}
+	return column;
+}
+
+static const struct result *left_neighbour(const struct comparison *all,
+					   const struct result *result)
+{
+	const struct result *first = result_baseline(all, result);
+	int column = column_of(all, result) - 1;
+
+	for (const struct result *other = first; other < first + all->nr_configs; other++)
+		if (column_of(all, other) == column)
+			return other;
+	return NULL;
+}
+
+static double draw_curves(const struct comparison *all, double y)
+{
+	struct axis axis = make_axis(all, y + CURVE_HEIGHT, y);
+	double left = 60, right = WIDTH - 220, step = (right - left) / all->nr_configs;
+
+	draw_grid(&axis, true, left, right);
+	for_each_result(result, all) {
+		const struct result *before = left_neighbour(all, result);
+		int curve = (int)(result - all->results) / all->nr_configs;
+		const char *colour = curve_colours[curve % ARRAY_SIZE(curve_colours)];
+		double column = left + (column_of(all, result) + 0.5) * step;
+		double x = column + (curve - (all->nr_workloads - 1) / 2.0) * 6;
+		double at = place(&axis, result->speedup.value);
+
+		for (int round = 0; round < all->rounds; round++)
+			dot(x, place(&axis, sample_speedup(all, result, round)), colour, true);
+		if (!isnan(result->speedup.low))
+			line(x, place(&axis, result->speedup.low), x,
+			     place(&axis, result->speedup.high), colour, 3);
+		dot(x, at, colour, false);
+
+		if (before) {
+			line(x - step, place(&axis, before->speedup.value), x, at, colour, 1.5);
+		} else {
+			dot(right + MARGIN, y + curve * LINE + 4, colour, false);
+			text(right + 26, y + curve * LINE + 8, "", 28, result->workload->name);
+		}
+		if (!curve)
+			text(column, axis.from + LINE, "text-anchor=\"middle\"", 12,
+			     swept_value(all, result));
+	}
+	text((left + right) / 2, axis.from + 2 * LINE, "text-anchor=\"middle\"", -1,
+	     all->swept_knob);
+	return axis.from + 3 * LINE;
+}
+
+/* Takes @content, which has no text of the user's but a CONFIG, and folds it at spaces. */
+static double caption(double y, char *content)
+{
+	for (char *rest = content; rest; y += LINE) {
+		char *fold = strlen(rest) > CAPTION_CHARS ? memrchr(rest, ' ',
+								    CAPTION_CHARS) : NULL;
+
+		if (fold)
+			*fold++ = '\0';
+		text(MARGIN, y + LINE, "fill=\"#555\" font-size=\"11\"", -1, rest);
+		rest = fold;
+	}
+	free(content);
+	return y;
+}
+
+static double draw_captions(const struct comparison *all, double y)
+{
+	char *machine = NULL;
+
+	for_each_pair(fact, platform())
+		append(&machine, "%s%s: %s", machine ? "; " : "", fact->name, fact->value);
+	y = caption(y, machine);
+	if (all->configs->settings.count)
+		y = caption(y, comparison_settings(all, all->configs, false));
+	for (int i = 0; !all->swept_knob && all->nr_configs > 1 && i < all->nr_configs; i++) {
+		char *own = comparison_settings(all, &all->configs[i], true);
+
+		if (*own && strcmp(own + strcspn(own, "=") + 1, all->configs[i].name) != 0)
+			y = caption(y, xasprintf("%s: %s", all->configs[i].name, own));
+		free(own);
+	}
+	for (int i = 0; i < all->nr_warnings; i++)
+		y = caption(y, xasprintf("Warning: %s", all->warnings[i]));
+	return platform_is_emulated() ? caption(y, xstrdup(EMULATOR_NOTE)) : y;
+}
+
+void report_svg(const struct comparison *all, const char *path)
+{
+	char *title = xasprintf("Speed against %s: %d rounds%s", all->nr_configs > 1 ?
+				all->configs->name : "the mean", all->rounds,
+				all->nr_configs > 1 ? ", and the 95% interval" : "");
+	double y = 2.5 * LINE;
+	char *body;
+	size_t size;
+	FILE *file;
+
+	/* The height is known only at the end. */
+	out = open_memstream(&body, &size);
+	if (!out)
+		die("out of memory");
+	text(MARGIN, 1.5 * LINE, "font-size=\"15\" font-weight=\"bold\"", 90, title);
+	y = all->swept_knob ? draw_curves(all, y) : draw_intervals(all, y);
+	y = draw_captions(all, y - LINE / 2.0) + MARGIN;
+	fclose(out);
+
+	file = fopen(path, "we");
+	if (!file)
+		die("%s: %s", path, strerror(errno));
+	fprintf(file, "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%.0f\" ",
+		WIDTH, y);
+	fprintf(file, "viewBox=\"0 0 %d %.0f\" font-family=\"sans-serif\" font-size=\"12\" ", WIDTH,
+		y);
+	fprintf(file,
+		"fill=\"" INK "\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n");
+	fprintf(file, "%s</svg>\n", body);
+	if (ferror(file) | fclose(file))
+		die("%s: %s", path, strerror(errno));
+	free(body);
+	free(title);
+}

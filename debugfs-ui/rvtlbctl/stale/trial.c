@@ -1,0 +1,309 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A witness thread on another hart caches the translations of some pages. The
+ * main thread changes them while the witness spins, sleeps, or has given way to
+ * a decoy: another process with pages of its own at the same addresses.
+ * Afterwards the witness must see the change on every page, and nothing else.
+ */
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "lib/util.h"
+#include "stale/changes.h"
+#include "stale/trial.h"
+#include "sys/cpus.h"
+#include "sys/undo.h"
+
+#define NAPOT_PAGE	(64UL << 10)
+#define ARENA		(5 * HUGE_PAGE)
+#define PATIENCE	120	/* seconds, for one trial */
+
+static const struct kind {
+	const char *name;
+	size_t page;
+	bool hugetlb;
+} kinds[] = {
+	{ "small", SMALL_PAGE, false },
+	{ "thp", HUGE_PAGE, false },
+	{ "hugetlb", HUGE_PAGE, true },
+	{ "napot", NAPOT_PAGE, true },
+};
+
+struct setup {
+	const struct search *search;
+	const struct change *change;
+	const struct kind *kind;
+	enum witness witness;
+};
+
+struct trial *trial;
+
+static void spin(void)
+{
+	while (!__atomic_load_n(&trial->spin_over, __ATOMIC_ACQUIRE))
+		if (!trial->hart)
+			sched_yield();
+}
+
+static bool neighbours_are_intact(void)
+{
+	for (int i = 0; i < 2; i++)
+		if (trial->neighbours[i] && try_access(trial->neighbours[i], 0) != NEIGHBOUR)
+			return false;
+	return true;
+}
+
+static void *witness(void *unused)
+{
+	for (;;) {
+		sem_wait(&trial->begin);
+		cpus_pin(trial->hart);
+		trial->stale |= !neighbours_are_intact();
+		for (int i = trial->nr_probes; i--;)
+			try_access(trial->probes[i], OLD);
+		sem_post(&trial->cached);
+
+		if (!trial->asleep)
+			spin();
+		sem_wait(&trial->changed);
+
+		for (int i = 0; trial->change && i < trial->nr_probes; i++)
+			trial->stale |= trial->change->is_stale(trial->probes[i]);
+		trial->stale |= !neighbours_are_intact();
+		sem_post(&trial->judged);
+	}
+	return unused;
+}
+
+/* It was forked before the arena was mapped, so those addresses are free here. */
+static _Noreturn void decoy(void)
+{
+	for (;;) {
+		sem_wait(&trial->decoy_begin);
+		cpus_pin(trial->hart);
+		xmap(trial->start, trial->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED);
+		madvise(trial->start, trial->size, MADV_NOHUGEPAGE);
+		for (int i = 0; i < trial->nr_probes; i++) {
+			trial->stale |= try_access(trial->probes[i], 0) != 0;
+			try_access(trial->probes[i], DECOY);
+		}
+		sem_post(&trial->decoy_done);
+
+		spin();
+		for (int i = 0; i < trial->nr_probes; i++)
+			trial->stale |= try_access(trial->probes[i], 0) != DECOY;
+		sem_post(&trial->decoy_done);
+	}
+}
+
+static bool has_thp(void)
+{
+	char *text = read_file("/proc/self/smaps_rollup");
+	const char *line = text ? strstr(text, "AnonHugePages:") : NULL;
+	bool found = line && strtol(strchr(line, ':') + 1, NULL, 10);
+
+	free(text);
+	return found;
+}
+
+/* Around the threshold, and around a whole table. Every other short range straddles two tables. */
+static void place_range(const struct setup *setup, unsigned int turn)
+{
+	size_t threshold = setup->search->threshold ?: 1, page = setup->kind->page;
+	size_t small_pages[] = { 1, 512, 2, threshold + 1, threshold, 511, 3 };
+
+	trial->start = trial->arena + HUGE_PAGE + (-(uintptr_t)trial->arena & (HUGE_PAGE - 1));
+	if (page == SMALL_PAGE)
+		trial->size = small_pages[turn % ARRAY_SIZE(small_pages)] * page;
+	else
+		trial->size = page == NAPOT_PAGE ? (1 + turn % 2) * page : page;
+	if (trial->size < HUGE_PAGE && turn % 2)
+		trial->start -= page;
+}
+
+/* Not always, since they keep the range's tables from being freed. */
+static void map_neighbours(unsigned int turn)
+{
+	trial->neighbours[0] = turn % 3 ? NULL : trial->start - SMALL_PAGE;
+	trial->neighbours[1] = turn % 3 ? NULL : trial->start + trial->size;
+	for (int i = 0; i < 2 && trial->neighbours[i]; i++) {
+		xmap(trial->neighbours[i], SMALL_PAGE, PROT_READ | PROT_WRITE,
+		     MAP_PRIVATE | MAP_FIXED);
+		*trial->neighbours[i] = NEIGHBOUR;
+	}
+}
+
+static const char *map_range(const struct setup *setup, unsigned int turn)
+{
+	int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED;
+	const struct kind *kind = setup->kind;
+	size_t pages;
+
+	trial->arena = xmap(NULL, ARENA, PROT_NONE, MAP_PRIVATE);
+	place_range(setup, turn);
+	map_neighbours(turn);
+
+	if (kind->hugetlb)
+		flags |= MAP_HUGETLB | __builtin_ctzl(kind->page) << MAP_HUGE_SHIFT;
+	if (mmap(trial->start, trial->size, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED)
+		return "no such huge pages are reserved";
+	if (!kind->hugetlb)
+		madvise(trial->start, trial->size,
+			kind->page == HUGE_PAGE ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
+
+	/* Both ends and some between. The order turns, since the first fault may hide the rest. */
+	pages = trial->size / SMALL_PAGE;
+	trial->nr_probes = (int)MIN(pages, MAX_PROBES);
+	for (int i = 0; i < trial->nr_probes; i++) {
+		char *probe = trial->start + (i ? i * (pages - 1) / (trial->nr_probes - 1) :
+					      0) * SMALL_PAGE;
+
+		trial->probes[(i + turn) % trial->nr_probes] = probe;
+		*probe = OLD;
+	}
+
+	if (kind->page == HUGE_PAGE && !kind->hugetlb && !has_thp())
+		return "the kernel gave no transparent huge page";
+	return NULL;
+}
+
+/* These three return why it could not be tried, or NULL. */
+static const char *change_under_witness(const struct setup *setup)
+{
+	const struct change *change = setup->change;
+	const char *obstacle;
+
+	trial->asleep = setup->witness != SPINNING;
+	trial->spin_over = 0;
+	sem_post(&trial->begin);
+	sem_wait(&trial->cached);
+	if (trial->asleep)
+		usleep(500);
+	if (setup->witness == DISPLACED) {
+		sem_post(&trial->decoy_begin);
+		sem_wait(&trial->decoy_done);
+	}
+
+	obstacle = change->make();
+	trial->change = obstacle ? NULL : change;
+
+	if (setup->witness == DISPLACED) {
+		__atomic_store_n(&trial->spin_over, 1, __ATOMIC_RELEASE);
+		sem_wait(&trial->decoy_done);
+	}
+	sem_post(&trial->changed);
+	__atomic_store_n(&trial->spin_over, 1, __ATOMIC_RELEASE);
+	sem_wait(&trial->judged);
+	return obstacle ?: change->conclude ? change->conclude() : NULL;
+}
+
+static const char *run_trial(const struct setup *setup)
+{
+	unsigned int turn = ++trial->turn;
+	const char *obstacle;
+
+	alarm(PATIENCE);
+	trial->hart = cpus_count() > 1 ? 1 + (int)(turn / 2) % (cpus_count() - 1) : 0;
+	obstacle = map_range(setup, turn) ?: change_under_witness(setup);
+	munmap(trial->arena, ARENA);
+	return obstacle;
+}
+
+static const char *run_trials(const struct setup *setup)
+{
+	/* Small pages come in more sizes of range, and cost less. */
+	long left = setup->search->rounds * (setup->kind->page == SMALL_PAGE ? 4 : 1);
+	sem_t *semaphores[] = {
+		&trial->begin, &trial->cached, &trial->changed, &trial->judged,
+		&trial->child_may_look, &trial->decoy_begin, &trial->decoy_done,
+	};
+	const char *obstacle = NULL;
+	pthread_t thread;
+
+	for (size_t i = 0; i < ARRAY_SIZE(semaphores); i++)
+		sem_init(semaphores[i], 1, 0);
+	catch_faults();
+	if (setup->witness == DISPLACED && !undo_fork())
+		decoy();
+	if (pthread_create(&thread, NULL, witness, NULL))
+		return "no thread could be started";
+
+	while (!obstacle && !trial->stale && left--) {
+		int tries = 3;
+
+		do
+			obstacle = run_trial(setup);
+		while (obstacle && --tries);
+	}
+	return obstacle;
+}
+
+/* In a process of its own, since a stale translation may well crash it. */
+static void run_case(const struct setup *setup, struct outcome *outcome)
+{
+	static const char * const witnesses[] = { "spinning", "asleep", "displaced" };
+	static unsigned int turn;
+	pid_t child;
+	int status;
+
+	/* Afresh, since the last decoy may not have died yet. */
+	trial = xmap(NULL, sizeof(*trial), PROT_READ | PROT_WRITE, MAP_SHARED);
+	trial->turn = turn;
+	*outcome = (struct outcome) { };
+	snprintf(outcome->name, sizeof(outcome->name), "%s %s %s", setup->change->name,
+		 setup->kind->name, witnesses[setup->witness]);
+
+	child = undo_fork();
+	if (!child) {
+		snprintf(outcome->remark, sizeof(outcome->remark), "%s", run_trials(setup) ?: "");
+		_exit(EXIT_SUCCESS);
+	}
+
+	status = wait_for(child);
+	outcome->stale = trial->stale || WIFSIGNALED(status);
+	if (WIFSIGNALED(status))
+		snprintf(outcome->remark, sizeof(outcome->remark), "%s",
+			 strsignal(WTERMSIG(status)));
+	else if (status)
+		exit(EXIT_FAILURE);	/* it has said why */
+	turn = trial->turn;
+	munmap(trial, sizeof(*trial));
+}
+
+bool find_stale(const struct search *search)
+{
+	struct outcome *outcome = xmap(NULL, sizeof(*outcome), PROT_READ | PROT_WRITE, MAP_SHARED);
+	struct setup *cases = NULL;
+	bool stale = false;
+	int count = 0;
+
+	for (const struct change *change = changes; change->name; change++) {
+		for (const struct kind *kind = kinds; kind < kinds + ARRAY_SIZE(kinds); kind++) {
+			for (int witness = 0; witness < search->nr_witnesses; witness++) {
+				if (kind->hugetlb && change->never_hugetlb)
+					continue;
+				cases = xgrow(cases, count + 1, sizeof(*cases));
+				cases[count++] = (struct setup) { search, change, kind, witness };
+			}
+		}
+	}
+
+	cpus_pin(0);
+	for (int i = 0; i < count; i++) {
+		run_case(&cases[i], outcome);
+		search->report(outcome, i + 1, count);
+		stale |= outcome->stale;
+	}
+	munmap(outcome, sizeof(*outcome));
+	free(cases);
+	return stale;
+}

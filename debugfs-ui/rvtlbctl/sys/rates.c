@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "lib/util.h"
+#include "sys/rates.h"
+#include "sys/shootdowns.h"
+
+static const char * const columns[] = {
+	[RATE_REQUESTS] = "requests", [RATE_REMOTE] = "remote",
+	[RATE_INTERRUPTED] = "harts_interrupted", [RATE_SPARED] = "harts_spared",
+	[RATE_CATCHUPS] = "catchups", [RATE_TIME_SHARE] = "wait_ns",
+	[RATE_SPARABLE_SHARE] = "harts_sparable",
+};
+
+static bool is_counted(enum rate rate, const struct pairs *settings)
+{
+	const char *policy = pairs_get(settings, "policy");
+	bool profile = !strcmp(pairs_get(settings, "profile"), "on");
+
+	if (!strcmp(policy, "stock"))
+		return false;
+	if (rate == RATE_SPARED || rate == RATE_CATCHUPS)
+		return !has_word("observe eager batched", policy);
+	if (rate == RATE_SPARABLE_SHARE)
+		return profile && strcmp(policy, "lazy") != 0;
+	return rate != RATE_TIME_SHARE || profile;
+}
+
+static void read_module(struct look *look)
+{
+	struct stats stats = module_stats();
+
+	look->settings = module_settings();
+	look->histogram = module_histogram();
+	for (size_t row = 0; row + 1 < stats.rows; row++) {
+		long cpu = strtol(stats.row_names[row], NULL, 10);
+
+		for (size_t rate = 0; cpu < look->cpus && rate < ARRAY_SIZE(columns); rate++)
+			if (is_counted(rate, &look->settings))
+				look->counts[cpu][rate] = (double)
+					stats_cell(&stats, row,
+						   stats_column(&stats, columns[rate]));
+	}
+	stats_free(&stats);
+}
+
+struct look look_take(bool firmware_sees)
+{
+	struct look look = { .time = now(), .cpus = (int)sysconf(_SC_NPROCESSORS_CONF) };
+
+	look.counts = xcalloc(look.cpus, sizeof(*look.counts));
+	for (int cpu = 0; cpu < look.cpus; cpu++) {
+		double *counts = look.counts[cpu];
+
+		for (int rate = 0; rate < NR_RATES; rate++)
+			counts[rate] = NAN;
+		counts[RATE_IPIS] = count_ipis(cpu);
+		if (firmware_sees) {
+			counts[RATE_SBI_CALLS] = count_sbi_calls(cpu);
+			counts[RATE_SBI_FENCES] = count_sbi_fences(cpu);
+		}
+	}
+	if (module_is_loaded())
+		read_module(&look);
+	return look;
+}
+
+void look_free(struct look *look)
+{
+	free(look->counts);
+	pairs_free(&look->settings);
+	pairs_free(&look->histogram);
+}
+
+static double added(const struct look *old, const struct look *new, int cpu, enum rate rate)
+{
+	double sum = 0;
+
+	for (int each = 0; each < new->cpus; each++) {
+		double before = old->counts[each][rate], after = new->counts[each][rate];
+
+		/* One that has gone down was reset. */
+		if (cpu == ALL_CPUS || cpu == each)
+			sum += after < before ? after : after - before;
+	}
+	return sum;
+}
+
+double rate_between(const struct look *old, const struct look *new, int cpu, enum rate rate)
+{
+	double count = added(old, new, cpu, rate), seconds = new->time - old->time;
+
+	if (rate == RATE_SPARABLE_SHARE)
+		return 100 * count / fmax(1, added(old, new, cpu, RATE_INTERRUPTED));
+	if (rate == RATE_TIME_SHARE)
+		return count / 1e7 / seconds /
+		       (double)(cpu == ALL_CPUS ? sysconf(_SC_NPROCESSORS_ONLN) : 1);
+	return count / seconds;
+}
