@@ -28,7 +28,7 @@ static int __init rvtlb_init(void)
 		goto refuse;
 
 	rvtlb_jumps_init();
-	rvtlb_splice_init();
+	rvtlb_fault_patch_init();
 
 	err = rvtlb_hooks_init(rvtlb_hook_sets, rvtlb_params_hooks(), &why);
 	if (err)

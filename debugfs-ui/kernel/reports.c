@@ -111,14 +111,14 @@ static void show_machine(struct seq_file *out, const struct rvtlb_machine *machi
 static void show_fault_paths(struct seq_file *out)
 {
 	static const char * const names[RVTLB_NR_FAULT_PATHS] = { "anon", "swap", "file" };
-	const char *covered = rvtlb_splice_is_armed() ? "patched" : "covered";
+	const char *covered = rvtlb_fault_patch_is_armed() ? "patched" : "covered";
 	struct rvtlb_error why;
 	int path;
 
 	for (path = 0; path < RVTLB_NR_FAULT_PATHS; path++)
 		seq_printf(out, "fault_%s %s\n", names[path],
-			   rvtlb_splice_covers(path) ? covered : "uncovered");
-	seq_printf(out, "fault_obstacle %s\n", rvtlb_splice_check(&why) ? why.text : "none");
+			   rvtlb_fault_patch_covers(path) ? covered : "uncovered");
+	seq_printf(out, "fault_obstacle %s\n", rvtlb_fault_patch_check(&why) ? why.text : "none");
 }
 
 /* Under lockdown the knobs' own files cannot even be read. */
@@ -165,8 +165,8 @@ static int info_show(struct seq_file *out, void *unused)
 	show_hooks(out, &rvtlb_switch_hooks);
 	show_machine(out, &rvtlb_machine);
 	show_fault_paths(out);
-	seq_printf(out, "tracking_lost %d\n", rvtlb_tracking_is_lost());
-	seq_printf(out, "harts_in_debt %u\n", rvtlb_lazy_debtors());
+	seq_printf(out, "tracking_lost %d\n", rvtlb_follow_is_lost());
+	seq_printf(out, "harts_in_debt %u\n", rvtlb_lazy_nr_pending());
 
 	rvtlb_settings_last_error(&why);
 	seq_printf(out, "last_error %s\n", why.text);

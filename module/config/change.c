@@ -27,10 +27,10 @@ static struct rvtlb_state *locked_state(void)
 
 static void keep_only_for(const struct rvtlb_state *state)
 {
-	if (!state->splices)
-		rvtlb_splice_disarm();
-	if (!state->tracks)
-		rvtlb_tracking_stop();
+	if (!state->patches_faults)
+		rvtlb_fault_patch_disarm();
+	if (!state->follows)
+		rvtlb_follow_stop();
 	if (!state->policy.hooks)
 		rvtlb_hooks_disarm(&rvtlb_flush_hooks);
 }
@@ -45,10 +45,10 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 	int err;
 
 	err = new->policy.hooks ? rvtlb_hooks_arm(&rvtlb_flush_hooks, why) : 0;
-	if (!err && new->tracks)
-		err = rvtlb_tracking_start(why);
-	if (!err && new->splices)
-		err = rvtlb_splice_arm(why);
+	if (!err && new->follows)
+		err = rvtlb_follow_start(why);
+	if (!err && new->patches_faults)
+		err = rvtlb_fault_patch_arm(why);
 	if (err) {
 		keep_only_for(old);
 		return err;
@@ -59,7 +59,7 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 	smp_mb();
 
 	if (old->policy.spares && !new->policy.spares)
-		rvtlb_tracking_collect_debts();
+		rvtlb_catch_up_everywhere();
 	keep_only_for(new);
 
 	if (old != &dormant)
@@ -70,20 +70,20 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 static struct rvtlb_state *make_state(const struct rvtlb_settings *settings)
 {
 	const struct rvtlb_policy *policy = &rvtlb_policies[settings->policy];
-	bool has_ledger = policy->batches && settings->batch == RVTLB_BATCH_TRACKED;
+	bool has_ranges = policy->batches && settings->batch == RVTLB_BATCH_TRACKED;
 	unsigned int fault_threshold = rvtlb_plan_fault_threshold(settings);
 	struct rvtlb_state *state;
 
-	state = kzalloc(struct_size(state, records, has_ledger ? rvtlb_ledger_size() : 0),
+	state = kzalloc(struct_size(state, records, has_ranges ? rvtlb_ranges_table_size() : 0),
 			GFP_KERNEL);
 	if (!state)
 		return NULL;
 
 	state->settings = *settings;
 	state->policy = *policy;
-	state->ledger = has_ledger ? state->records : NULL;
-	state->tracks = policy->spares || (policy->hooks && settings->profile);
-	state->splices = policy->flushes && settings->fault_threshold != RVTLB_FAULT_OFF;
+	state->ranges = has_ranges ? state->table : NULL;
+	state->follows = policy->spares || (policy->hooks && settings->profile);
+	state->patches_faults = policy->flushes && settings->fault_threshold != RVTLB_FAULT_OFF;
 	state->plain_page_faults = fault_threshold && fault_threshold != RVTLB_THRESHOLD_BALANCE &&
 				   settings->fence != RVTLB_FENCE_SINVAL;
 	if (nr_cpu_ids <= BITS_PER_LONG && !settings->profile && !policy->revise)

@@ -16,13 +16,13 @@ enum rvtlb_shortcut { RVTLB_NO_SHORTCUT, RVTLB_SHORTCUT_COUNT, RVTLB_SHORTCUT_FL
 struct rvtlb_state {
 	struct rvtlb_settings settings;
 	struct rvtlb_policy policy;
-	bool tracks;			/* it needs to know what each hart runs */
-	bool splices;			/* it needs the fault path */
+	bool follows;			/* it needs to know what each hart runs */
+	bool patches_faults;			/* it needs the fault path */
 	bool plain_page_faults;		/* a fault of one page gets sfence.vma by address */
 	enum rvtlb_shortcut shortcut;
-	struct rvtlb_record *ledger;	/* @records, or NULL unless batches are tracked */
+	struct rvtlb_ranges *ledger;	/* @records, or NULL unless batches are tracked */
 	struct rcu_head rcu;
-	struct rvtlb_record records[];
+	struct rvtlb_ranges records[];
 };
 
 extern struct rvtlb_state __rcu *rvtlb_state;

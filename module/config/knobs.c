@@ -50,7 +50,7 @@ static int threshold_check(unsigned int value, struct rvtlb_error *why)
 
 static int fault_threshold_check(unsigned int value, struct rvtlb_error *why)
 {
-	return value == RVTLB_FAULT_OFF ? 0 : rvtlb_splice_check(why);
+	return value == RVTLB_FAULT_OFF ? 0 : rvtlb_fault_patch_check(why);
 }
 
 static int batch_check(unsigned int value, struct rvtlb_error *why)

@@ -19,7 +19,7 @@ struct rvtlb_policy {
 	 * It must not sleep, and interrupts may be off. See docs/own-policy.md.
 	 */
 	void (*revise)(const struct rvtlb_request *req, unsigned int other_harts,
-		       struct rvtlb_plan *plan, enum rvtlb_reach *reach);
+		       struct rvtlb_plan *plan, enum rvtlb_recipients *recipients);
 };
 
 enum {

@@ -112,7 +112,7 @@ static int recognise(struct rvtlb_error *why)
 }
 
 /* A kprobe that is in the way now may be gone by the time that we arm. */
-void __init rvtlb_splice_init(void)
+void __init rvtlb_fault_patch_init(void)
 {
 	const char *reason = find_copy();
 	struct rvtlb_error why;
@@ -122,7 +122,7 @@ void __init rvtlb_splice_init(void)
 	strscpy(obstacle.text, reason ?: "", sizeof(obstacle.text));
 }
 
-int rvtlb_splice_check(struct rvtlb_error *why)
+int rvtlb_fault_patch_check(struct rvtlb_error *why)
 {
 	if (*obstacle.text)
 		return rvtlb_refuse(why, -EOPNOTSUPP, "fault_threshold: %.180s", obstacle.text);
@@ -139,7 +139,7 @@ static int choose_replacement(struct rvtlb_jump *ours, struct rvtlb_error *why)
 	return 0;
 }
 
-int rvtlb_splice_arm(struct rvtlb_error *why)
+int rvtlb_fault_patch_arm(struct rvtlb_error *why)
 {
 	int err;
 
@@ -152,7 +152,7 @@ int rvtlb_splice_arm(struct rvtlb_error *why)
 	return err;
 }
 
-void rvtlb_splice_disarm(void)
+void rvtlb_fault_patch_disarm(void)
 {
 	if (!armed)
 		return;
@@ -162,12 +162,12 @@ void rvtlb_splice_disarm(void)
 	WRITE_ONCE(armed, false);
 }
 
-bool rvtlb_splice_covers(enum rvtlb_fault_path path)
+bool rvtlb_fault_patch_covers(enum rvtlb_fault_path path)
 {
 	return !*obstacle.text && test_bit(path, &covered_paths);
 }
 
-bool rvtlb_splice_is_armed(void)
+bool rvtlb_fault_patch_is_armed(void)
 {
 	return READ_ONCE(armed);
 }

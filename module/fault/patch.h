@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Taking over the fault path's fences. settings.c serialises arming and disarming. */
-#ifndef RVTLB_SPLICE_H
-#define RVTLB_SPLICE_H
+#ifndef RVTLB_FAULT_PATCH_H
+#define RVTLB_FAULT_PATCH_H
 
 #include "base/error.h"
 
@@ -12,12 +12,12 @@ enum rvtlb_fault_path {
 	RVTLB_NR_FAULT_PATHS
 };
 
-void rvtlb_splice_init(void);
-int rvtlb_splice_check(struct rvtlb_error *why);
-int rvtlb_splice_arm(struct rvtlb_error *why);
-void rvtlb_splice_disarm(void);
+void rvtlb_fault_patch_init(void);
+int rvtlb_fault_patch_check(struct rvtlb_error *why);
+int rvtlb_fault_patch_arm(struct rvtlb_error *why);
+void rvtlb_fault_patch_disarm(void);
 
-bool rvtlb_splice_covers(enum rvtlb_fault_path path);
-bool rvtlb_splice_is_armed(void);
+bool rvtlb_fault_patch_covers(enum rvtlb_fault_path path);
+bool rvtlb_fault_patch_is_armed(void);
 
 #endif

@@ -44,19 +44,19 @@ struct rvtlb_plans {
 #define for_each_plan(plan, plans) \
 	for ((plan) = (plans)->each; (plan) < (plans)->each + (plans)->count; (plan)++)
 
-enum rvtlb_route {
-	RVTLB_ROUTE_LOCAL,	/* no other hart is concerned */
-	RVTLB_ROUTE_SBI,
-	RVTLB_ROUTE_IPI,
-	RVTLB_ROUTE_KERNEL,	/* the kernel's own code does the flush */
-	RVTLB_NR_ROUTES
+enum rvtlb_transport {
+	RVTLB_VIA_LOCAL,	/* no other hart is concerned */
+	RVTLB_VIA_SBI,
+	RVTLB_VIA_IPI,
+	RVTLB_VIA_KERNEL,	/* the kernel's own code does the flush */
+	RVTLB_NR_TRANSPORTS
 };
 
 /* The harts that have to fence before a flush returns. The others can catch up later. */
-enum rvtlb_reach {
-	RVTLB_REACH_RUNNERS,	/* those that run the address space */
-	RVTLB_REACH_HOLDERS,	/* those that have it in satp, if only to borrow it */
-	RVTLB_REACH_ALL,
+enum rvtlb_recipients {
+	RVTLB_TO_RUNNERS,	/* those that run the address space */
+	RVTLB_TO_HOLDERS,	/* those that have it in satp, if only to borrow it */
+	RVTLB_TO_ALL,
 };
 
 /* In every paging mode the kernel has the upper half. */
@@ -157,23 +157,23 @@ rvtlb_plan_fences(struct rvtlb_plan *plan, const struct rvtlb_request *req, unsi
 }
 
 /* A flush that may have changed tables has to reach every hart that may be walking them. */
-static inline enum rvtlb_reach rvtlb_plan_reach(const struct rvtlb_request *req)
+static inline enum rvtlb_recipients rvtlb_plan_recipients(const struct rvtlb_request *req)
 {
 	unsigned long last = rvtlb_last_byte(req);
 
 	if (!req->mm)
-		return RVTLB_REACH_ALL;
+		return RVTLB_TO_ALL;
 	/* It only hastens the end of a batch, which has nothing but leaves in it. */
 	if (req->entry == RVTLB_ENTRY_arch_flush_tlb_batched_pending)
-		return RVTLB_REACH_RUNNERS;
+		return RVTLB_TO_RUNNERS;
 	if (req->size == RVTLB_NO_RANGE)
-		return RVTLB_REACH_HOLDERS;
+		return RVTLB_TO_HOLDERS;
 	if (last < req->start || rvtlb_is_kernel_address(last))
-		return RVTLB_REACH_ALL;
+		return RVTLB_TO_ALL;
 	if (!rvtlb_stride_is_sane(req->stride) ||
 	    (last - (req->start & -req->stride)) / req->stride >= RVTLB_MAX_THRESHOLD)
-		return RVTLB_REACH_HOLDERS;
-	return RVTLB_REACH_RUNNERS;
+		return RVTLB_TO_HOLDERS;
+	return RVTLB_TO_RUNNERS;
 }
 
 /*
@@ -181,33 +181,33 @@ static inline enum rvtlb_reach rvtlb_plan_reach(const struct rvtlb_request *req)
  * deadlock, and callers on a machine that flushes through SBI may never have
  * had to care. The kernel's code gets those.
  */
-static inline enum rvtlb_route rvtlb_plan_route(const struct rvtlb_settings *settings,
+static inline enum rvtlb_transport rvtlb_plan_transport(const struct rvtlb_settings *settings,
 						const struct rvtlb_machine *machine, bool may_ipi)
 {
 	bool ipi = settings->transport == RVTLB_TRANSPORT_AUTO ?
 		   machine->kernel_uses_ipi : settings->transport == RVTLB_TRANSPORT_IPI;
 
 	if (!ipi)
-		return RVTLB_ROUTE_SBI;
-	return may_ipi ? RVTLB_ROUTE_IPI : RVTLB_ROUTE_KERNEL;
+		return RVTLB_VIA_SBI;
+	return may_ipi ? RVTLB_VIA_IPI : RVTLB_VIA_KERNEL;
 }
 
 /*
  * Whether the sender's own fence goes with the remote call, and so overlaps the
  * wait. The firmware would widen a range, and knows nothing of the fence knob.
  */
-static inline bool rvtlb_plan_overlaps(const struct rvtlb_plan *plan, enum rvtlb_route route,
+static inline bool rvtlb_plan_overlaps(const struct rvtlb_plan *plan, enum rvtlb_transport transport,
 				       const struct rvtlb_settings *settings)
 {
-	if (route != RVTLB_ROUTE_SBI)
-		return route == RVTLB_ROUTE_IPI;
+	if (transport != RVTLB_VIA_SBI)
+		return transport == RVTLB_VIA_IPI;
 	return settings->fence == RVTLB_FENCE_AUTO && plan->count * plan->stride <= PAGE_SIZE;
 }
 
 /* One SBI call names one address space, and a batch may not make more calls than it did. */
-static inline void rvtlb_plan_for_one_call(struct rvtlb_plans *plans, enum rvtlb_route route)
+static inline void rvtlb_plan_for_one_call(struct rvtlb_plans *plans, enum rvtlb_transport transport)
 {
-	if (route != RVTLB_ROUTE_SBI || plans->count == 1)
+	if (transport != RVTLB_VIA_SBI || plans->count == 1)
 		return;
 	plans->count = 1;
 	plans->each[0] = (struct rvtlb_plan) { .asid = RVTLB_NO_ASID };

@@ -43,21 +43,21 @@ static long sbi_fence_everything(void)
 /*
  * Have @harts carry out @plans, and wait for them. There is at least one (SBI
  * takes none to mean all), and this hart may be among them. Preemption is off,
- * which keeps them online. SBI takes one plan. Returns the route that worked.
+ * which keeps them online. SBI takes one plan. Returns the transport that worked.
  */
-enum rvtlb_route rvtlb_remote_fence(const struct rvtlb_plans *plans, enum rvtlb_route route,
+enum rvtlb_transport rvtlb_remote_fence(const struct rvtlb_plans *plans, enum rvtlb_transport transport,
 				    const struct cpumask *harts)
 {
-	if (route == RVTLB_ROUTE_SBI) {
+	if (transport == RVTLB_VIA_SBI) {
 		if (likely(!sbi_fence(plans->each, harts)))
-			return RVTLB_ROUTE_SBI;
+			return RVTLB_VIA_SBI;
 
 		rvtlb_count(RVTLB_STAT_sbi_errors, 1);
 		if (!rvtlb_may_ipi() && !sbi_fence_everything())
-			return RVTLB_ROUTE_SBI;
+			return RVTLB_VIA_SBI;
 		/* With interrupts off this may deadlock, which is better than a lost flush. */
 	}
 
 	on_each_cpu_mask(harts, fence_in_ipi, (void *)plans, true);
-	return RVTLB_ROUTE_IPI;
+	return RVTLB_VIA_IPI;
 }

@@ -17,7 +17,7 @@ static inline bool rvtlb_may_ipi(void)
 /* On this hart, and counted. */
 void rvtlb_local_fence(const struct rvtlb_plans *plans);
 
-enum rvtlb_route rvtlb_remote_fence(const struct rvtlb_plans *plans, enum rvtlb_route route,
+enum rvtlb_transport rvtlb_remote_fence(const struct rvtlb_plans *plans, enum rvtlb_transport transport,
 				    const struct cpumask *harts);
 
 #endif

@@ -16,14 +16,14 @@ DEFINE_PER_CPU(struct rvtlb_cpu_counts, rvtlb_cpu_counts);
 static DEFINE_PER_CPU(struct rvtlb_counts, at_reset);
 static DEFINE_MUTEX(reset_lock);
 
-static void add_outcome(u64 *stats, enum rvtlb_kind kind, enum rvtlb_route route,
+static void add_outcome(u64 *stats, enum rvtlb_kind kind, enum rvtlb_transport transport,
 			enum rvtlb_planned planned, u64 n)
 {
 	stats[RVTLB_STAT_requests] += n;
 	stats[RVTLB_STAT_req_page + kind] += n;
-	stats[route == RVTLB_ROUTE_LOCAL ? RVTLB_STAT_local : RVTLB_STAT_remote] += n;
-	if (route == RVTLB_ROUTE_SBI || route == RVTLB_ROUTE_IPI)
-		stats[route == RVTLB_ROUTE_SBI ? RVTLB_STAT_sbi : RVTLB_STAT_ipi] += n;
+	stats[transport == RVTLB_VIA_LOCAL ? RVTLB_STAT_local : RVTLB_STAT_remote] += n;
+	if (transport == RVTLB_VIA_SBI || transport == RVTLB_VIA_IPI)
+		stats[transport == RVTLB_VIA_SBI ? RVTLB_STAT_sbi : RVTLB_STAT_ipi] += n;
 	if (planned != RVTLB_UNPLANNED)
 		stats[planned == RVTLB_WHOLE ? RVTLB_STAT_whole : RVTLB_STAT_by_address] += n;
 }
@@ -31,7 +31,7 @@ static void add_outcome(u64 *stats, enum rvtlb_kind kind, enum rvtlb_route route
 static void snapshot(unsigned int cpu, struct rvtlb_counts *counts)
 {
 	const struct rvtlb_cpu_counts *live = per_cpu_ptr(&rvtlb_cpu_counts, cpu);
-	int i, kind, route, planned;
+	int i, kind, transport, planned;
 
 	for (i = 0; i < RVTLB_NR_STATS; i++)
 		counts->stats[i] = READ_ONCE(live->counts.stats[i]);
@@ -39,10 +39,10 @@ static void snapshot(unsigned int cpu, struct rvtlb_counts *counts)
 		counts->sizes[i] = READ_ONCE(live->counts.sizes[i]);
 
 	for (kind = 0; kind < RVTLB_NR_KINDS; kind++)
-		for (route = 0; route < RVTLB_NR_ROUTES; route++)
+		for (transport = 0; transport < RVTLB_NR_TRANSPORTS; transport++)
 			for (planned = 0; planned < RVTLB_NR_PLANNED; planned++)
-				add_outcome(counts->stats, kind, route, planned,
-					    READ_ONCE(live->outcomes[kind][route][planned]));
+				add_outcome(counts->stats, kind, transport, planned,
+					    READ_ONCE(live->outcomes[kind][transport][planned]));
 }
 
 void rvtlb_stats_read(unsigned int cpu, struct rvtlb_counts *counts)

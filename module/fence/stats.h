@@ -43,7 +43,7 @@ enum rvtlb_planned { RVTLB_UNPLANNED, RVTLB_BY_ADDRESS, RVTLB_WHOLE, RVTLB_NR_PL
  * classify requests. That is cheap, and their sums hold at any moment.
  */
 struct rvtlb_cpu_counts {
-	u64 outcomes[RVTLB_NR_KINDS][RVTLB_NR_ROUTES][RVTLB_NR_PLANNED];
+	u64 outcomes[RVTLB_NR_KINDS][RVTLB_NR_TRANSPORTS][RVTLB_NR_PLANNED];
 	struct rvtlb_counts counts;
 };
 
@@ -76,18 +76,18 @@ static __always_inline unsigned int rvtlb_size_bucket(unsigned long size)
 
 /*
  * Count @req, and with @fenced the fences of @plan on this hart. @plan is NULL
- * if the kernel flushes. @route is RVTLB_ROUTE_LOCAL unless a hart is
+ * if the kernel flushes. @transport is RVTLB_VIA_LOCAL unless a hart is
  * interrupted. Interrupts are off.
  */
 static __always_inline void rvtlb_count_request(const struct rvtlb_request *req,
 						const struct rvtlb_plan *plan,
-						enum rvtlb_route route, bool fenced)
+						enum rvtlb_transport transport, bool fenced)
 {
 	enum rvtlb_planned planned = !plan ? RVTLB_UNPLANNED :
 				     plan->count ? RVTLB_BY_ADDRESS : RVTLB_WHOLE;
 	struct rvtlb_cpu_counts *cpu = this_cpu_ptr(&rvtlb_cpu_counts);
 
-	cpu->outcomes[req->kind][route][planned]++;
+	cpu->outcomes[req->kind][transport][planned]++;
 	cpu->counts.sizes[rvtlb_size_bucket(req->size)]++;
 	if (fenced)
 		cpu->counts.stats[rvtlb_fence_stat(plan)] += plan->count ?: 1;

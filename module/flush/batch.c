@@ -41,22 +41,22 @@ static void spare(struct cpumask *others, struct mm_struct *mm, bool really)
 	rvtlb_add_harts(&seen->concerned, others);
 	if (really)
 		rvtlb_lazy_spare(others, mm, rvtlb_plan_asid(rvtlb_asid(mm), &rvtlb_machine),
-				 RVTLB_REACH_RUNNERS);
+				 RVTLB_TO_RUNNERS);
 	else
-		rvtlb_lazy_sparable(others, mm, RVTLB_REACH_RUNNERS);
+		rvtlb_lazy_sparable(others, mm, RVTLB_TO_RUNNERS);
 	rvtlb_add_harts(&seen->needed, others);
 }
 
-static void record(const struct rvtlb_state *state, const struct cpumask *batch,
+static void add_range(const struct rvtlb_state *state, const struct cpumask *batch,
 		   struct mm_struct *mm, unsigned long start, unsigned long end)
 {
 	const struct rvtlb_request req = { .mm = mm };
-	struct rvtlb_span span = {
+	struct rvtlb_range range = {
 		.asid = rvtlb_asid(mm), .start = start, .end = end,
 		.threshold = rvtlb_threshold(&req, state->settings.threshold, &state->settings),
 	};
 
-	rvtlb_ledger_add(state->ledger, batch, &span);
+	rvtlb_ranges_add(state->ranges, batch, &range);
 }
 
 /* The entries from @start to @end are cleared. Returns false if the kernel has yet to add them. */
@@ -73,9 +73,9 @@ bool rvtlb_batch_add(struct cpumask *batch, struct mm_struct *mm,
 	state = rvtlb_current();
 	done = state->policy.flushes && rvtlb_can_serve(mm);
 	spares = done && state->policy.spares;
-	if (state->ledger)
-		record(state, batch, mm, start, end);
-	if (state->tracks && rvtlb_other_harts(&others, mm_cpumask(mm)))
+	if (state->ranges)
+		add_range(state, batch, mm, start, end);
+	if (state->follows && rvtlb_other_harts(&others, mm_cpumask(mm)))
 		spare(&others, mm, spares);
 	if (done)
 		rvtlb_add_harts(batch, spares ? &others : mm_cpumask(mm));
@@ -112,9 +112,9 @@ void rvtlb_batch_ended(struct cpumask *batch)
 
 	preempt_disable();
 	state = rvtlb_current();
-	if (state->ledger)
-		rvtlb_ledger_close(state->ledger, batch);
-	if (state->tracks)
+	if (state->ranges)
+		rvtlb_ranges_release(state->ranges, batch);
+	if (state->follows)
 		count_spared(state);
 	preempt_enable();
 }

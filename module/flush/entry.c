@@ -147,7 +147,7 @@ static void rvtlb_switch_mm(struct mm_struct *prev, struct mm_struct *next,
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
 	unsigned long flags;
 
-	if (unlikely(!hart->tracked))
+	if (unlikely(!hart->followed))
 		return ORIGINAL(switch_mm)(prev, next, task);
 
 	/* exec comes with interrupts on, and perf's could still read through the old satp. */

@@ -62,9 +62,9 @@ static __always_inline void rvtlb_flush(const struct rvtlb_request *req)
 	if (shortcut == RVTLB_SHORTCUT_FLUSH) {
 		rvtlb_plan_request(&plan, req, rvtlb_asid(req->mm), &state->settings);
 		rvtlb_fence(&plan);
-		rvtlb_count_request(req, &plan, RVTLB_ROUTE_LOCAL, true);
+		rvtlb_count_request(req, &plan, RVTLB_VIA_LOCAL, true);
 	} else if (shortcut == RVTLB_SHORTCUT_COUNT) {
-		rvtlb_count_request(req, NULL, RVTLB_ROUTE_LOCAL, false);
+		rvtlb_count_request(req, NULL, RVTLB_VIA_LOCAL, false);
 	}
 	local_irq_restore(flags);
 

@@ -12,31 +12,31 @@
 #define MAX_PROBES	4
 #define ADD_PENDING	(&rvtlb_entries[RVTLB_ENTRY_arch_tlbbatch_add_pending])
 
-static struct rvtlb_record *probe(struct rvtlb_record *ledger, const struct cpumask *batch,
+static struct rvtlb_ranges *probe(struct rvtlb_ranges *table, const struct cpumask *batch,
 				  unsigned int nth)
 {
-	return &ledger[(hash_ptr(batch, 24) + nth) % rvtlb_ledger_size()];
+	return &table[(hash_ptr(batch, 24) + nth) % rvtlb_ranges_table_size()];
 }
 
-static struct rvtlb_record *find(struct rvtlb_record *ledger, const struct cpumask *batch)
+static struct rvtlb_ranges *find(struct rvtlb_ranges *table, const struct cpumask *batch)
 {
 	unsigned int i;
 
 	for (i = 0; i < MAX_PROBES; i++)
-		if (READ_ONCE(probe(ledger, batch, i)->batch) == (unsigned long)batch)
-			return probe(ledger, batch, i);
+		if (READ_ONCE(probe(table, batch, i)->batch) == (unsigned long)batch)
+			return probe(table, batch, i);
 	return NULL;
 }
 
-static struct rvtlb_record *claim(struct rvtlb_record *ledger, const struct cpumask *batch)
+static struct rvtlb_ranges *claim(struct rvtlb_ranges *table, const struct cpumask *batch)
 {
 	unsigned int i;
 
 	for (i = 0; i < MAX_PROBES; i++) {
 		unsigned long nobody = 0;
 
-		if (try_cmpxchg(&probe(ledger, batch, i)->batch, &nobody, (unsigned long)batch))
-			return probe(ledger, batch, i);
+		if (try_cmpxchg(&probe(table, batch, i)->batch, &nobody, (unsigned long)batch))
+			return probe(table, batch, i);
 	}
 	return NULL;
 }
@@ -53,74 +53,74 @@ static u64 stamp(void)
 	return current->start_time + current->nvcsw + current->nivcsw;
 }
 
-static void add_span(struct rvtlb_record *record, const struct rvtlb_span *new)
+static void add_range(struct rvtlb_ranges *ranges, const struct rvtlb_range *new)
 {
 	unsigned int i;
 
-	if (record->nr_spans > RVTLB_MAX_PLANS)
+	if (ranges->count > RVTLB_MAX_PLANS)
 		return;
 
-	for (i = 0; i < record->nr_spans; i++) {
-		struct rvtlb_span *span = &record->spans[i];
+	for (i = 0; i < ranges->count; i++) {
+		struct rvtlb_range *range = &ranges->each[i];
 
-		if (span->asid == new->asid) {
-			span->start = min(span->start, new->start);
-			span->end = max(span->end, new->end);
+		if (range->asid == new->asid) {
+			range->start = min(range->start, new->start);
+			range->end = max(range->end, new->end);
 			return;
 		}
 	}
-	if (record->nr_spans++ < RVTLB_MAX_PLANS)
-		record->spans[i] = *new;
+	if (ranges->count++ < RVTLB_MAX_PLANS)
+		ranges->each[i] = *new;
 }
 
-/* Before the harts of @span go into @batch. */
-void rvtlb_ledger_add(struct rvtlb_record *ledger, const struct cpumask *batch,
-		      const struct rvtlb_span *span)
+/* Before the harts of @range go into @batch. */
+void rvtlb_ranges_add(struct rvtlb_ranges *table, const struct cpumask *batch,
+		      const struct rvtlb_range *range)
 {
-	struct rvtlb_record *record = find(ledger, batch);
+	struct rvtlb_ranges *ranges = find(table, batch);
 
 	if (!rvtlb_any_harts(batch)) {
-		record = record ?: claim(ledger, batch);
-		if (!record)
+		ranges = ranges ?: claim(table, batch);
+		if (!ranges)
 			return;
-		record->stamp = stamp();
-		record->nr_spans = 0;
+		ranges->stamp = stamp();
+		ranges->count = 0;
 	}
-	if (record)
-		add_span(record, span);
+	if (ranges)
+		add_range(ranges, range);
 }
 
 /* Returns false, and leaves @plans alone, unless it knows all that @batch has touched. */
-bool rvtlb_ledger_plan(struct rvtlb_record *ledger, const struct cpumask *batch,
+bool rvtlb_ranges_plan(struct rvtlb_ranges *table, const struct cpumask *batch,
 		       const struct rvtlb_settings *settings, struct rvtlb_plans *plans)
 {
-	const struct rvtlb_record *record = find(ledger, batch);
+	const struct rvtlb_ranges *ranges = find(table, batch);
 	unsigned int i;
 
-	if (!record || record->nr_spans > RVTLB_MAX_PLANS)
+	if (!ranges || ranges->count > RVTLB_MAX_PLANS)
 		return false;
-	if (rvtlb_hook_is_gone(ADD_PENDING) || record->stamp != stamp())
+	if (rvtlb_hook_is_gone(ADD_PENDING) || ranges->stamp != stamp())
 		return false;
 
-	for (i = 0; i < record->nr_spans; i++) {
-		const struct rvtlb_span *span = &record->spans[i];
+	for (i = 0; i < ranges->count; i++) {
+		const struct rvtlb_range *range = &ranges->each[i];
 		struct rvtlb_request req = {
-			.start = span->start, .size = span->end - span->start, .stride = PAGE_SIZE,
+			.start = range->start, .size = range->end - range->start, .stride = PAGE_SIZE,
 		};
 
-		rvtlb_plan_fences(&plans->each[i], &req, span->asid, span->threshold, settings,
+		rvtlb_plan_fences(&plans->each[i], &req, range->asid, range->threshold, settings,
 				  &rvtlb_machine);
 	}
-	plans->count = record->nr_spans;
+	plans->count = ranges->count;
 	return true;
 }
 
-void rvtlb_ledger_close(struct rvtlb_record *ledger, const struct cpumask *batch)
+void rvtlb_ranges_release(struct rvtlb_ranges *table, const struct cpumask *batch)
 {
-	struct rvtlb_record *record = find(ledger, batch);
+	struct rvtlb_ranges *ranges = find(table, batch);
 
-	if (!record)
+	if (!ranges)
 		return;
 	/* Our reads of it come before the next owner's writes; pairs with claim(). */
-	smp_store_release(&record->batch, 0);
+	smp_store_release(&ranges->batch, 0);
 }

@@ -10,10 +10,10 @@
 #include "fence/plan.h"
 #include "flush/entry.h"
 
-TRACE_DEFINE_ENUM(RVTLB_ROUTE_LOCAL);
-TRACE_DEFINE_ENUM(RVTLB_ROUTE_SBI);
-TRACE_DEFINE_ENUM(RVTLB_ROUTE_IPI);
-TRACE_DEFINE_ENUM(RVTLB_ROUTE_KERNEL);
+TRACE_DEFINE_ENUM(RVTLB_VIA_LOCAL);
+TRACE_DEFINE_ENUM(RVTLB_VIA_SBI);
+TRACE_DEFINE_ENUM(RVTLB_VIA_IPI);
+TRACE_DEFINE_ENUM(RVTLB_VIA_KERNEL);
 
 /*
  * One for each plan, of which only a tracked batch has several. @plan is NULL
@@ -21,10 +21,10 @@ TRACE_DEFINE_ENUM(RVTLB_ROUTE_KERNEL);
  */
 TRACE_EVENT(flush,
 	    TP_PROTO(const struct rvtlb_request *req, unsigned long asid,
-		     const struct rvtlb_plan *plan, enum rvtlb_route route,
+		     const struct rvtlb_plan *plan, enum rvtlb_transport transport,
 		     const struct cpumask *others),
 
-	    TP_ARGS(req, asid, plan, route, others),
+	    TP_ARGS(req, asid, plan, transport, others),
 
 	    TP_STRUCT__entry(__array(char, entry, 32)
 			     __field(unsigned long, start)
@@ -44,7 +44,7 @@ TRACE_EVENT(flush,
 			   __entry->stride = req->stride;
 			   __entry->asid = asid;
 			   __entry->count = plan ? plan->count : 0;
-			   __entry->route = route;
+			   __entry->route = transport;
 			   __entry->interrupted = cpumask_weight(others);
 			   __entry->sinval = plan && plan->sinval;
 			   __assign_bitmask(harts, cpumask_bits(others), nr_cpu_ids);),
@@ -52,13 +52,13 @@ TRACE_EVENT(flush,
 	    TP_printk("entry=%s start=%#lx size=%#lx stride=%#lx asid=%ld plan=%s count=%u via=%s harts=%s",
 		      __entry->entry, __entry->start, __entry->size, __entry->stride,
 		      __entry->asid,
-		      __entry->route == RVTLB_ROUTE_KERNEL ? "kernel" :
+		      __entry->route == RVTLB_VIA_KERNEL ? "kernel" :
 		      !__entry->count ? "whole" : __entry->sinval ? "sinval" : "sfence",
 		      __entry->count,
 		      /* Not __print_symbolic(): on 7.2 it shares a buffer with the mask. */
-		      __entry->route == RVTLB_ROUTE_LOCAL ? "local" :
-		      __entry->route == RVTLB_ROUTE_SBI ? "sbi" :
-		      __entry->route == RVTLB_ROUTE_IPI ? "ipi" : "kernel",
+		      __entry->route == RVTLB_VIA_LOCAL ? "local" :
+		      __entry->route == RVTLB_VIA_SBI ? "sbi" :
+		      __entry->route == RVTLB_VIA_IPI ? "ipi" : "kernel",
 		      __get_bitmask(harts))
 );
 

@@ -26,8 +26,8 @@ static struct filtered_ops direct_calls[RVTLB_MAX_SETS], callbacks[RVTLB_MAX_SET
 static struct ftrace_ops probe;	/* never registered */
 
 /*
- * kernel.ftrace_enabled=0 would take the hooks away, and with them the paying
- * of debts. A permanent ops vetoes that, but register_ftrace_direct() may drop
+ * kernel.ftrace_enabled=0 would take the hooks away, and with them the
+ * catch-ups. A permanent ops vetoes that, but register_ftrace_direct() may drop
  * the flag from its own. So this one traces a function that nobody calls, for
  * as long as ftrace has any of our hooks.
  */

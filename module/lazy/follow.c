@@ -71,7 +71,7 @@ static int stop_hart(unsigned int cpu)
 	if (cpu_dying(cpu)) {
 		synchronize_rcu();
 		preempt_disable();
-		rvtlb_lazy_pay();
+		rvtlb_lazy_catch_up();
 		preempt_enable();
 	}
 	return 0;
@@ -123,11 +123,11 @@ static void stop_if_started(void)
 	remove_hook();
 }
 
-int rvtlb_tracking_start(struct rvtlb_error *why)
+int rvtlb_follow_start(struct rvtlb_error *why)
 {
 	int err;
 
-	if (rvtlb_tracking_is_lost())
+	if (rvtlb_follow_is_lost())
 		stop_if_started();
 	if (hotplug_state)
 		return 0;
@@ -155,26 +155,26 @@ remove_hook:
 	return rvtlb_refuse(why, err, "cannot follow context switches: %pe", ERR_PTR(err));
 }
 
-void rvtlb_tracking_stop(void)
+void rvtlb_follow_stop(void)
 {
 	stop_if_started();
 	WRITE_ONCE(lost, false);
 }
 
 /* Harts have given up, and will not be spared until tracking is started again. */
-bool rvtlb_tracking_is_lost(void)
+bool rvtlb_follow_is_lost(void)
 {
 	return READ_ONCE(lost);
 }
 
-static void pay_in_ipi(void *unused)
+static void catch_up_in_ipi(void *unused)
 {
-	rvtlb_lazy_pay();
+	rvtlb_lazy_catch_up();
 }
 
 /* Once settings that spare nobody are published: see the senders out, and have all debts paid. */
-void rvtlb_tracking_collect_debts(void)
+void rvtlb_catch_up_everywhere(void)
 {
 	synchronize_rcu();
-	on_each_cpu(pay_in_ipi, NULL, true);
+	on_each_cpu(catch_up_in_ipi, NULL, true);
 }

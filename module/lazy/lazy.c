@@ -12,50 +12,50 @@
  * exchange takes them all. It has three fields, each an ASID plus one, filled
  * from the bottom. A fourth ASID collapses them into a flush of everything.
  */
-#define DEBT_BITS	(SATP_ASID_BITS + 1)
-#define DEBT_MASK	((1UL << DEBT_BITS) - 1)
-#define MAX_DEBTS	(BITS_PER_LONG / DEBT_BITS)
-#define OWES_EVERYTHING	(~0UL)
+#define FIELD_BITS	(SATP_ASID_BITS + 1)
+#define FIELD_MASK	((1UL << FIELD_BITS) - 1)
+#define NR_FIELDS	(BITS_PER_LONG / FIELD_BITS)
+#define EVERYTHING	(~0UL)
 
 DEFINE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
 
-static unsigned long with_debt(unsigned long debts, unsigned long asid)
+static unsigned long with_asid(unsigned long pending, unsigned long asid)
 {
 	unsigned long rest;
 
-	if (debts == OWES_EVERYTHING || asid == RVTLB_NO_ASID)
-		return OWES_EVERYTHING;
+	if (pending == EVERYTHING || asid == RVTLB_NO_ASID)
+		return EVERYTHING;
 
-	for (rest = debts; rest; rest >>= DEBT_BITS)
-		if ((rest & DEBT_MASK) == asid + 1)
-			return debts;
+	for (rest = pending; rest; rest >>= FIELD_BITS)
+		if ((rest & FIELD_MASK) == asid + 1)
+			return pending;
 
-	if (debts >> (MAX_DEBTS - 1) * DEBT_BITS)
-		return OWES_EVERYTHING;
-	return debts << DEBT_BITS | (asid + 1);
+	if (pending >> (NR_FIELDS - 1) * FIELD_BITS)
+		return EVERYTHING;
+	return pending << FIELD_BITS | (asid + 1);
 }
 
 /* If the hart owes this already, its cache line is only read. */
-static void add_debt(struct rvtlb_hart *hart, unsigned long asid)
+static void add_pending(struct rvtlb_hart *hart, unsigned long asid)
 {
-	unsigned long old = READ_ONCE(hart->debts);
+	unsigned long old = READ_ONCE(hart->pending);
 	unsigned long new;
 
 	do {
-		new = with_debt(old, asid);
-	} while (new != old && !try_cmpxchg(&hart->debts, &old, new));
+		new = with_asid(old, asid);
+	} while (new != old && !try_cmpxchg(&hart->pending, &old, new));
 }
 
 static __always_inline bool needs_fence_now(struct rvtlb_hart *hart, struct mm_struct *mm,
-					    enum rvtlb_reach reach)
+					    enum rvtlb_recipients recipients)
 {
 	struct task_struct *successor;
 	struct mm_struct *uses;
 
-	if (reach == RVTLB_REACH_ALL)
+	if (recipients == RVTLB_TO_ALL)
 		return true;
 
-	uses = reach == RVTLB_REACH_HOLDERS ? READ_ONCE(hart->held) : READ_ONCE(hart->running);
+	uses = recipients == RVTLB_TO_HOLDERS ? READ_ONCE(hart->held) : READ_ONCE(hart->running);
 	if (!((unsigned long)uses & RVTLB_BORROWS))
 		return uses == mm || uses == RVTLB_ANY_MM;
 
@@ -65,20 +65,20 @@ static __always_inline bool needs_fence_now(struct rvtlb_hart *hart, struct mm_s
 }
 
 static bool spare_hart(struct rvtlb_hart *hart, struct mm_struct *mm, unsigned long asid,
-		       enum rvtlb_reach reach)
+		       enum rvtlb_recipients recipients)
 {
 	/* To interrupt is always safe, and then there is no need for a debt. */
-	if (needs_fence_now(hart, mm, reach))
+	if (needs_fence_now(hart, mm, recipients))
 		return false;
 
-	add_debt(hart, asid);
+	add_pending(hart, asid);
 	smp_mb();	/* B; pairs with C in rvtlb_lazy_arrive() */
-	return !needs_fence_now(hart, mm, reach);
+	return !needs_fence_now(hart, mm, recipients);
 }
 
 /* The caller has changed the tables of @mm and passed barrier A. Preemption is off. */
 unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm, unsigned long asid,
-			      enum rvtlb_reach reach)
+			      enum rvtlb_recipients recipients)
 {
 	unsigned int word, spared = 0;
 	unsigned long left;
@@ -87,7 +87,7 @@ unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm, unsig
 		for (left = cpumask_bits(harts)[word]; left; left &= left - 1) {
 			unsigned int cpu = word * BITS_PER_LONG + __ffs(left);
 
-			if (spare_hart(per_cpu_ptr(&rvtlb_harts, cpu), mm, asid, reach)) {
+			if (spare_hart(per_cpu_ptr(&rvtlb_harts, cpu), mm, asid, recipients)) {
 				__cpumask_clear_cpu(cpu, harts);
 				spared++;
 			}
@@ -101,12 +101,12 @@ unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm, unsig
 
 /* For the profile: it leaves no debts, so nobody may really be spared. */
 unsigned int rvtlb_lazy_sparable(struct cpumask *harts, struct mm_struct *mm,
-				 enum rvtlb_reach reach)
+				 enum rvtlb_recipients recipients)
 {
 	unsigned int cpu, sparable = 0;
 
 	for_each_cpu(cpu, harts) {
-		if (!needs_fence_now(per_cpu_ptr(&rvtlb_harts, cpu), mm, reach)) {
+		if (!needs_fence_now(per_cpu_ptr(&rvtlb_harts, cpu), mm, recipients)) {
 			__cpumask_clear_cpu(cpu, harts);
 			sparable++;
 		}
@@ -123,17 +123,17 @@ static void catch_up(unsigned long asid)
 	rvtlb_count(RVTLB_STAT_catchups, 1);
 }
 
-void rvtlb_lazy_pay(void)
+void rvtlb_lazy_catch_up(void)
 {
 	/* Fully ordered: a sender that found its debt still here is covered by the fences below. */
-	unsigned long debts = xchg(&this_cpu_ptr(&rvtlb_harts)->debts, 0);
+	unsigned long pending = xchg(&this_cpu_ptr(&rvtlb_harts)->pending, 0);
 
-	if (debts == OWES_EVERYTHING) {
+	if (pending == EVERYTHING) {
 		catch_up(RVTLB_NO_ASID);
 		return;
 	}
-	for (; debts; debts >>= DEBT_BITS)
-		catch_up((debts & DEBT_MASK) - 1);
+	for (; pending; pending >>= FIELD_BITS)
+		catch_up((pending & FIELD_MASK) - 1);
 }
 
 /* From a kernel thread that borrows @held, once the hooks are in place. */
@@ -141,7 +141,7 @@ void rvtlb_lazy_start(struct mm_struct *held)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
 
-	hart->tracked = true;
+	hart->followed = true;
 	rvtlb_lazy_arrived(hart, held);
 	rvtlb_lazy_borrow(NULL);
 }
@@ -151,15 +151,15 @@ void rvtlb_lazy_stop(void)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
 
-	hart->tracked = false;
+	hart->followed = false;
 	rvtlb_lazy_arrive(hart, RVTLB_ANY_MM);
 }
 
-unsigned int rvtlb_lazy_debtors(void)
+unsigned int rvtlb_lazy_nr_pending(void)
 {
-	unsigned int cpu, debtors = 0;
+	unsigned int cpu, harts = 0;
 
 	for_each_online_cpu(cpu)
-		debtors += !!READ_ONCE(per_cpu_ptr(&rvtlb_harts, cpu)->debts);
-	return debtors;
+		harts += !!READ_ONCE(per_cpu_ptr(&rvtlb_harts, cpu)->pending);
+	return harts;
 }

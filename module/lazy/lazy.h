@@ -52,24 +52,24 @@
 struct rvtlb_hart {
 	struct mm_struct *running;
 	struct mm_struct *held;
-	unsigned long debts;		/* see lazy.c; 0 is none */
-	bool tracked;			/* or both pointers stay RVTLB_ANY_MM */
+	unsigned long pending;		/* see lazy.c; 0 is none */
+	bool followed;			/* or both pointers stay RVTLB_ANY_MM */
 };
 
 DECLARE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
 
 /* For senders. They remove from @harts those that can be spared, and say how many. */
 unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm, unsigned long asid,
-			      enum rvtlb_reach reach);
+			      enum rvtlb_recipients recipients);
 unsigned int rvtlb_lazy_sparable(struct cpumask *harts, struct mm_struct *mm,
-				 enum rvtlb_reach reach);
+				 enum rvtlb_recipients recipients);
 
-unsigned int rvtlb_lazy_debtors(void);
+unsigned int rvtlb_lazy_nr_pending(void);
 
 /* The rest is about this hart, with preemption off. */
 void rvtlb_lazy_start(struct mm_struct *held);
 void rvtlb_lazy_stop(void);
-void rvtlb_lazy_pay(void);
+void rvtlb_lazy_catch_up(void);
 
 /* Before the kernel's switch_mm(), even if the address space stays the same. */
 static __always_inline void rvtlb_lazy_arrive(struct rvtlb_hart *hart, struct mm_struct *next)
@@ -78,8 +78,8 @@ static __always_inline void rvtlb_lazy_arrive(struct rvtlb_hart *hart, struct mm
 	/* The last task's accesses come first; pairs with the end of rvtlb_lazy_spare(). */
 	smp_store_release(&hart->running, next);
 	smp_mb();	/* C; pairs with B in rvtlb_lazy_spare() */
-	if (unlikely(READ_ONCE(hart->debts)))
-		rvtlb_lazy_pay();
+	if (unlikely(READ_ONCE(hart->pending)))
+		rvtlb_lazy_catch_up();
 }
 
 /* And after it. */
@@ -94,7 +94,7 @@ static __always_inline void rvtlb_lazy_borrow(struct task_struct *successor)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
 
-	if (!hart->tracked)
+	if (!hart->followed)
 		return;
 	/* As in rvtlb_lazy_arrive(). */
 	smp_store_release(&hart->running, (void *)((unsigned long)successor | RVTLB_BORROWS));

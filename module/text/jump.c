@@ -160,7 +160,7 @@ static int write_jumps(struct rvtlb_jump *jumps, unsigned int count, struct rvtl
 	for (jump = jumps; jump < jumps + count; jump++) {
 		if (!encode(jump))
 			return rvtlb_refuse(why, -EOPNOTSUPP,
-					    "no jump that fits into %ps reaches the module",
+					    "no jump that fits into %ps gets to the module",
 					    (void *)jump->code.start);
 		memcpy(jump->saved, (void *)jump->code.start, rvtlb_jump_size(jump));
 	}

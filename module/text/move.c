@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Most instructions mean the same anywhere, and are copied. auipc, branches and
- * jumps are written anew, to reach what they did. A call is refused, since its
+ * jumps are written anew, to lead where they did. A call is refused, since its
  * callee would return into the copy.
  *
  * A far jump needs a register. At the start of a function no temporary holds
@@ -37,7 +37,7 @@ static bool encode_pair(u32 insns[2], long distance, unsigned int base, u32 opco
 }
 
 /**
- * rvtlb_encode_jump() - make a jump that reaches 2 GiB in either direction
+ * rvtlb_encode_jump() - make a jump with a range of 2 GiB in either direction
  * @insns: the result
  * @from: where it is to stand
  * @to: where it is to lead
@@ -51,7 +51,7 @@ bool rvtlb_encode_jump(u32 insns[2], unsigned long from, unsigned long to, unsig
 }
 
 /**
- * rvtlb_encode_short_jump() - make a jump of one instruction, which reaches 1 MiB
+ * rvtlb_encode_short_jump() - make a jump of one instruction, with a range of 1 MiB
  * @insn: the result
  * @from: where it is to stand
  * @to: where it is to lead
@@ -76,20 +76,20 @@ static void emit(struct rvtlb_moved *moved, const void *insns, size_t size)
 static bool emit_jump(struct rvtlb_moved *moved, unsigned long to, unsigned int scratch)
 {
 	u32 insns[2];
-	bool reaches = rvtlb_encode_jump(insns, moved->address + moved->size, to, scratch);
+	bool in_range = rvtlb_encode_jump(insns, moved->address + moved->size, to, scratch);
 
 	emit(moved, insns, sizeof(insns));
-	return reaches;
+	return in_range;
 }
 
 static bool emit_address(struct rvtlb_moved *moved, unsigned long address, unsigned int rd)
 {
 	u32 insns[2];
-	bool reaches = encode_pair(insns, address - moved->address - moved->size, rd,
+	bool in_range = encode_pair(insns, address - moved->address - moved->size, rd,
 				   OPCODE_ADDI, rd);
 
 	emit(moved, insns, sizeof(insns));
-	return reaches;
+	return in_range;
 }
 
 /* The opposite branch, over a jump. The lowest bit of a condition negates it. */
@@ -107,7 +107,7 @@ static bool emit_branch(struct rvtlb_moved *moved, const struct rvtlb_insn *insn
 static const char *move_one(struct rvtlb_moved *moved, const struct rvtlb_code *code, size_t offset,
 			    const struct rvtlb_insn *insn, unsigned int scratch)
 {
-	static const char too_far[] = "an address is out of reach";
+	static const char too_far[] = "an address is out of range";
 	unsigned long target = code->address + offset + insn->imm;
 
 	switch (insn->op) {
@@ -175,7 +175,7 @@ int rvtlb_move(struct rvtlb_moved *moved, const struct rvtlb_code *code, size_t 
 	}
 
 	if (!emit_jump(moved, code->address + offset, scratch))
-		return rvtlb_refuse(why, -EOPNOTSUPP, "it is out of reach");
+		return rvtlb_refuse(why, -EOPNOTSUPP, "it is out of range");
 	return 0;
 }
 

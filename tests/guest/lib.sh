@@ -26,11 +26,11 @@ has_direct_calls() {
 }
 
 # The policy at load, and the hooks that "load" is to end up with.
-export DEFAULT=eager WAY=$HOOKS
+export DEFAULT=eager BACK_END=$HOOKS
 ! kernel_has ARCH_WANT_BATCHED_UNMAP_TLB_FLUSH || DEFAULT=batched
-if [ "$WAY" = auto ]; then
-	WAY="patch"
-	! has_direct_calls || WAY=direct
+if [ "$BACK_END" = auto ]; then
+	BACK_END="patch"
+	! has_direct_calls || BACK_END=direct
 fi
 
 # Fails, showing the log, if the kernel has complained since the last call.
@@ -49,12 +49,12 @@ load() {
 }
 
 only_with_ftrace() {
-	[ "$WAY" = direct ] || [ "$WAY" = callback ] || skip "it is about ftrace's hooks"
+	[ "$BACK_END" = direct ] || [ "$BACK_END" = callback ] || skip "it is about ftrace's hooks"
 }
 
 # Under them a tracked batch flushes everything once its task has left the CPU.
 not_with_kprobes() {
-	[ "$WAY" != kprobes ] || skip "kprobes may be switched off at any time"
+	[ "$BACK_END" != kprobes ] || skip "kprobes may be switched off at any time"
 }
 
 only_with_asids() {
@@ -256,11 +256,11 @@ make_visits() {
 	echo visit >"$HELPER"
 }
 
-# It leaves the other three in debt.
-make_debts() {
+# It leaves a flush pending on each of the other three.
+spare_the_others() {
 	make_visits
 	echo "flush_tlb_page 7000" >"$HELPER"
-	expect debtors "$(info harts_in_debt)" 3
+	expect "harts with a flush pending" "$(info harts_in_debt)" 3
 	echo 1 >"$R/reset"
 }
 

@@ -34,7 +34,7 @@ test_auipc_gives_the_address_that_it_gave() {
 	for offset in 0 1 0x7ff 0xfffff 0xff000; do
 		both "moved 8" "auipc a5, $offset; lw a5, -8(a5); $FRAME; ret"
 	done
-	both "an address is out of reach, at +0" "auipc a5, 0x7ffff; lw a5, 0(a5); ret"
+	both "an address is out of range, at +0" "auipc a5, 0x7ffff; lw a5, 0(a5); ret"
 }
 
 # The way back must not be through the register of a tail call that is half done.

@@ -138,15 +138,15 @@ static void errata_overrule_the_knobs(void)
 
 static void an_ipi_is_planned_only_where_it_may_be_sent(void)
 {
-	check(rvtlb_plan_route(&settings, &machine, false) == RVTLB_ROUTE_SBI);
+	check(rvtlb_plan_transport(&settings, &machine, false) == RVTLB_VIA_SBI);
 	settings.transport = RVTLB_TRANSPORT_IPI;
-	check(rvtlb_plan_route(&settings, &machine, true) == RVTLB_ROUTE_IPI);
-	check(rvtlb_plan_route(&settings, &machine, false) == RVTLB_ROUTE_KERNEL);
+	check(rvtlb_plan_transport(&settings, &machine, true) == RVTLB_VIA_IPI);
+	check(rvtlb_plan_transport(&settings, &machine, false) == RVTLB_VIA_KERNEL);
 	machine.kernel_uses_ipi = true;
 	settings.transport = RVTLB_TRANSPORT_AUTO;
-	check(rvtlb_plan_route(&settings, &machine, true) == RVTLB_ROUTE_IPI);
+	check(rvtlb_plan_transport(&settings, &machine, true) == RVTLB_VIA_IPI);
 	settings.transport = RVTLB_TRANSPORT_SBI;
-	check(rvtlb_plan_route(&settings, &machine, true) == RVTLB_ROUTE_SBI);
+	check(rvtlb_plan_transport(&settings, &machine, true) == RVTLB_VIA_SBI);
 }
 
 static void a_range_with_a_large_page_in_it_is_flushed_at_its_stride_or_whole(void)
@@ -189,51 +189,51 @@ static void several_address_spaces_make_one_sbi_call_for_all(void)
 {
 	struct rvtlb_plans plans = { 1, { plan(USER, PAGE_SIZE, PAGE_SIZE) } };
 
-	rvtlb_plan_for_one_call(&plans, RVTLB_ROUTE_SBI);
+	rvtlb_plan_for_one_call(&plans, RVTLB_VIA_SBI);
 	check(plans.count == 1 && plans.each[0].count == 1);
 	plans.count = 2;
-	rvtlb_plan_for_one_call(&plans, RVTLB_ROUTE_IPI);
+	rvtlb_plan_for_one_call(&plans, RVTLB_VIA_IPI);
 	check(plans.count == 2 && plans.each[0].count == 1);
-	rvtlb_plan_for_one_call(&plans, RVTLB_ROUTE_SBI);
+	rvtlb_plan_for_one_call(&plans, RVTLB_VIA_SBI);
 	check(plans.count == 1 && is_whole(plans.each[0], RVTLB_NO_ASID));
 }
 
-static bool overlaps(unsigned long size, enum rvtlb_route route)
+static bool overlaps(unsigned long size, enum rvtlb_transport transport)
 {
 	struct rvtlb_plan fences = plan(USER, size, PAGE_SIZE);
 
-	return rvtlb_plan_overlaps(&fences, route, &settings);
+	return rvtlb_plan_overlaps(&fences, transport, &settings);
 }
 
 static void the_firmware_gets_the_senders_fence_only_if_it_does_the_same(void)
 {
-	check(overlaps(PAGE_SIZE, RVTLB_ROUTE_SBI) && overlaps(PMD_SIZE, RVTLB_ROUTE_SBI));
-	check(!overlaps(2 * PAGE_SIZE, RVTLB_ROUTE_SBI));
-	check(overlaps(2 * PAGE_SIZE, RVTLB_ROUTE_IPI));
-	check(!overlaps(PAGE_SIZE, RVTLB_ROUTE_LOCAL));
+	check(overlaps(PAGE_SIZE, RVTLB_VIA_SBI) && overlaps(PMD_SIZE, RVTLB_VIA_SBI));
+	check(!overlaps(2 * PAGE_SIZE, RVTLB_VIA_SBI));
+	check(overlaps(2 * PAGE_SIZE, RVTLB_VIA_IPI));
+	check(!overlaps(PAGE_SIZE, RVTLB_VIA_LOCAL));
 	settings.fence = RVTLB_FENCE_SFENCE;
-	check(!overlaps(PAGE_SIZE, RVTLB_ROUTE_SBI) && overlaps(PAGE_SIZE, RVTLB_ROUTE_IPI));
+	check(!overlaps(PAGE_SIZE, RVTLB_VIA_SBI) && overlaps(PAGE_SIZE, RVTLB_VIA_IPI));
 }
 
-static enum rvtlb_reach reach(unsigned long start, unsigned long size, unsigned long stride)
+static enum rvtlb_recipients recipients(unsigned long start, unsigned long size, unsigned long stride)
 {
 	struct rvtlb_request req = {
 		.mm = (void *)&settings, .start = start, .size = size, .stride = stride,
 	};
 
-	return rvtlb_plan_reach(&req);
+	return rvtlb_plan_recipients(&req);
 }
 
 static void only_a_change_of_user_leaves_can_wait(void)
 {
-	check(reach(USER, 511 * PAGE_SIZE, PAGE_SIZE) == RVTLB_REACH_RUNNERS);
-	check(reach(USER, 511 * PMD_SIZE, PMD_SIZE) == RVTLB_REACH_RUNNERS);
-	check(reach(USER, 512 * PAGE_SIZE, PAGE_SIZE) == RVTLB_REACH_HOLDERS);
-	check(reach(USER, 512 * PMD_SIZE, PMD_SIZE) == RVTLB_REACH_HOLDERS);
-	check(reach(USER, PAGE_SIZE, 0) == RVTLB_REACH_HOLDERS);
-	check(reach(0, RVTLB_NO_RANGE, PAGE_SIZE) == RVTLB_REACH_HOLDERS);
-	check(reach(KERNEL, PAGE_SIZE, PAGE_SIZE) == RVTLB_REACH_ALL);
-	check(reach(USER, -PAGE_SIZE, PAGE_SIZE) == RVTLB_REACH_ALL);
+	check(recipients(USER, 511 * PAGE_SIZE, PAGE_SIZE) == RVTLB_TO_RUNNERS);
+	check(recipients(USER, 511 * PMD_SIZE, PMD_SIZE) == RVTLB_TO_RUNNERS);
+	check(recipients(USER, 512 * PAGE_SIZE, PAGE_SIZE) == RVTLB_TO_HOLDERS);
+	check(recipients(USER, 512 * PMD_SIZE, PMD_SIZE) == RVTLB_TO_HOLDERS);
+	check(recipients(USER, PAGE_SIZE, 0) == RVTLB_TO_HOLDERS);
+	check(recipients(0, RVTLB_NO_RANGE, PAGE_SIZE) == RVTLB_TO_HOLDERS);
+	check(recipients(KERNEL, PAGE_SIZE, PAGE_SIZE) == RVTLB_TO_ALL);
+	check(recipients(USER, -PAGE_SIZE, PAGE_SIZE) == RVTLB_TO_ALL);
 }
 
 /* Of any magnitude, and as often near the top of the address space as near 0. */

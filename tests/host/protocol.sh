@@ -56,15 +56,15 @@ test_no_catch_up_in_the_same_address_space_is_caught() {
 	breaks NO_CATCH_UP_IF_SAME ONE_SENDER stale_leaf
 }
 test_no_barrier_pte_is_caught() { breaks NO_BARRIER_PTE ONE_SENDER stale_leaf; }
-test_no_barrier_debt_is_caught() { breaks NO_BARRIER_DEBT TWO_SENDERS stale_leaf; }
+test_no_barrier_b_is_caught() { breaks NO_BARRIER_PENDING TWO_SENDERS stale_leaf; }
 test_no_barrier_enter_is_caught() { breaks NO_BARRIER_ENTER ONE_SENDER stale_leaf; }
 test_no_barrier_release_is_caught() { breaks NO_BARRIER_RELEASE ONE_SENDER freed_table; }
 test_no_barrier_in_stop_is_caught() { breaks NO_BARRIER_STOP HOTPLUG stale_leaf; }
 test_sparing_a_holder_of_freed_tables_is_caught() { breaks HOLDER_SPARED ONE_SENDER freed_table; }
 test_releasing_before_satp_changes_is_caught() { breaks RELEASED_EARLY ONE_SENDER freed_table; }
 test_paying_after_satp_changes_is_caught() { breaks PAID_LATE ONE_SENDER freed_table; }
-test_a_debt_dropped_on_leaving_lazy_is_caught() { breaks DEBT_DROPPED POLICY stale_leaf; }
-test_a_debt_unpaid_on_leaving_lazy_is_caught() { breaks DEBT_UNPAID POLICY debt_left; }
+test_a_pending_flush_dropped_on_leaving_lazy_is_caught() { breaks PENDING_DROPPED POLICY stale_leaf; }
+test_a_flush_left_pending_on_leaving_lazy_is_caught() { breaks PENDING_LEFT POLICY pending_left; }
 
 # Shows that the search can see a deadlock at all.
 test_waiting_with_interrupts_off_is_caught() { finds WAITS_MASKED CROSSFIRE "invalid end state"; }

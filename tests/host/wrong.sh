@@ -29,8 +29,8 @@ test_napot_stride() { caught napot-stride; }
 test_no_opening_bracket() { caught no-opening-bracket; }
 test_no_closing_bracket() { caught no-closing-bracket; }
 test_threshold_512() { caught threshold-512; }
-test_fourth_debt_forgotten() { caught fourth-debt-forgotten; }
-test_debt_lost_at_unload() { caught debt-lost-at-unload; }
+test_fourth_asid_forgotten() { caught fourth-asid-forgotten; }
+test_pending_lost_at_unload() { caught pending-lost-at-unload; }
 test_batch_forgets_its_start() { caught batch-forgets-its-start; }
 test_batch_recorded_from_the_middle() { caught batch-recorded-from-the-middle; }
 test_batch_overflow_forgotten() { caught batch-overflow-forgotten; }

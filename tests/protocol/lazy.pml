@@ -5,30 +5,30 @@
  * What must hold:
  *   stale_leaf   no hart can use an old translation once its flush has returned
  *   freed_table  no hart can walk through a freed table, even speculatively
- *   debt_left    no debt is left after leaving lazy
+ *   pending_left no flush is pending after leaving lazy
  * and nothing deadlocks.
  *
  * -DSCENARIO=NAME gives the harts their roles. -DWRONG=NAME plants a fault.
  *
  * Left out: kernel addresses (never spared), mm_cpumask, harts without ASIDs,
  * ASID rollover, the reuse of an mm, reclaim's batch, lockless walkers in
- * software, what an offline hart does with an interrupt, the collapse of debts,
- * and the payment by IPI that comes before tracking stops.
+ * software, what an offline hart does with an interrupt, the collapse of pending flushes,
+ * and the catch-up by IPI that comes before following stops.
  */
 
 #define NONE			1
 #define NO_CATCH_UP		2
 #define NO_CATCH_UP_IF_SAME	3
 #define NO_BARRIER_PTE		4
-#define NO_BARRIER_DEBT		5
+#define NO_BARRIER_PENDING	5
 #define NO_BARRIER_ENTER	6
 #define NO_BARRIER_RELEASE	7
 #define NO_BARRIER_STOP		8
 #define HOLDER_SPARED		9
 #define RELEASED_EARLY		10
 #define PAID_LATE		11
-#define DEBT_DROPPED		12
-#define DEBT_UNPAID		13
+#define PENDING_DROPPED		12
+#define PENDING_LEFT		13
 #define WAITS_MASKED		14
 
 #ifndef WRONG
@@ -56,11 +56,11 @@
 #define CROSSFIRE		6
 
 #if SCENARIO == ONE_SENDER
-/* Debts pile up, and later flushes find them there. */
+/* Pending flushes pile up, and later senders find them there. */
 #define FLUSHES(h)		BY_HART(h, 3, 0, 0)
 #define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
 #elif SCENARIO == TWO_SENDERS
-/* A sender relies on a debt that another has only just recorded. */
+/* A sender relies on a pending flush that another has only just recorded. */
 #define FLUSHES(h)		BY_HART(h, 1, 0, 1)
 #define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
 #elif SCENARIO == TWO_SWITCHERS
@@ -71,7 +71,7 @@
 #define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
 #define POLICY_CHANGES		FOREVER
 #elif SCENARIO == HOTPLUG
-/* Hart 1 stops and starts tracking at will, with senders in flight. */
+/* Hart 1 stops and starts following at will, with senders in flight. */
 #define FLUSHES(h)		BY_HART(h, 3, 0, 0)
 #define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
 #define UNPLUGGED		1
@@ -89,7 +89,7 @@
 
 #define SPEND(budget)	budget = (budget == FOREVER -> FOREVER : budget - 1)
 
-bool tracked[HARTS] = true;
+bool followed[HARTS] = true;
 bool lazy = true;
 byte in_flight;			/* senders that found the policy lazy */
 byte to_start, to_stop;		/* the harts that a policy change waits for */
@@ -98,14 +98,14 @@ byte to_start, to_stop;		/* the harts that a policy change waits for */
 byte using[HARTS];		/* whose user mappings the hart may touch now */
 short freed;			/* entries whose flush has returned */
 byte flushes_begun;
-bool stale_leaf, freed_table, debt_left;
+bool stale_leaf, freed_table, pending_left;
 
-inline pay(h)
+inline catch_up(h)
 {
 	if
-	:: debts[h] ->
-		d_step { smp_mb(h); owed = debts[h]; debts[h] = 0 };	/* xchg */
-		d_step { fence(h, ENTRIES_OF(owed)); owed = 0 }
+	:: pending[h] ->
+		d_step { smp_mb(h); taken = pending[h]; pending[h] = 0 };	/* xchg */
+		d_step { fence(h, ENTRIES_OF(taken)); taken = 0 }
 	:: else
 	fi
 }
@@ -116,11 +116,11 @@ inline catch_up(h)
 	skip
 #elif WRONG == NO_CATCH_UP_IF_SAME
 	if
-	:: satp[h] != next -> pay(h)
+	:: satp[h] != next -> catch_up(h)
 	:: else
 	fi
 #else
-	pay(h)
+	catch_up(h)
 #endif
 }
 
@@ -148,7 +148,7 @@ inline switch_mm(h)
 		interrupts_off[h] = true
 	};
 	if
-	:: d_step { tracked[h]; new_held[h] = ANY; new_running[h] = next };
+	:: d_step { followed[h]; new_held[h] = ANY; new_running[h] = next };
 #if WRONG != NO_BARRIER_ENTER
 		d_step { smp_mb(h) };			/* BARRIER_ENTER */
 #endif
@@ -168,7 +168,7 @@ inline switch_mm(h)
 #endif
 			new_held[h] = next
 		}
-	:: d_step { !tracked[h]; write_satp(h) }
+	:: d_step { !followed[h]; write_satp(h) }
 	fi;
 	return_to_user(h)
 }
@@ -177,7 +177,7 @@ inline switch_mm(h)
 inline go_idle(h)
 {
 	if
-	:: tracked[h] && using[h] != NOTHING -> release(h); new_running[h] = NOTHING
+	:: followed[h] && using[h] != NOTHING -> release(h); new_running[h] = NOTHING
 	:: else
 	fi;
 	using[h] = NOTHING
@@ -193,7 +193,7 @@ inline go_idle(h)
 
 /*
  * A load may also pass a load. That matters in one place: the second read of
- * the word may be satisfied along with the first, before the debts are read,
+ * the word may be satisfied along with the first, before the pending flushes are read,
  * unless a barrier comes between. read_early says that it still may be.
  */
 inline full_barrier(h)
@@ -208,18 +208,18 @@ inline spare_or_interrupt(h, other)
 	:: d_step { NEEDS(other); targets = targets | BIT(other) }
 	:: d_step { !NEEDS(other); read_early = true };
 		if
-		:: debts[other] & MM
+		:: pending[other] & MM
 		:: else ->
-			/* A cmpxchg that loses to the same debt orders nothing. */
+			/* A cmpxchg that loses to one for the same ASID orders nothing. */
 			d_step {
 				if
-				:: debts[other] & MM
-				:: else -> full_barrier(h); debts[other] = debts[other] | MM
+				:: pending[other] & MM
+				:: else -> full_barrier(h); pending[other] = pending[other] | MM
 				fi
 			}
 		fi;
-#if WRONG != NO_BARRIER_DEBT
-		d_step { full_barrier(h) };		/* BARRIER_DEBT */
+#if WRONG != NO_BARRIER_PENDING
+		d_step { full_barrier(h) };		/* BARRIER_PENDING */
 #endif
 		if
 		:: d_step { read_early; read_early = false }
@@ -274,32 +274,32 @@ inline flush(h)
 	}
 }
 
-inline start_tracking(h)
+inline start_following(h)
 {
 	go_idle(h);
 	new_held[h] = satp[h];
 	new_running[h] = NOTHING;
-	tracked[h] = true
+	followed[h] = true
 }
 
-inline stop_tracking(h)
+inline stop_following(h)
 {
-	d_step { tracked[h] = false; new_running[h] = ANY; new_held[h] = ANY };
+	d_step { followed[h] = false; new_running[h] = ANY; new_held[h] = ANY };
 #if WRONG != NO_BARRIER_STOP
 	d_step { smp_mb(h) };
 #endif
-#if WRONG == DEBT_DROPPED
-	debts[h] = 0
-#elif WRONG == DEBT_UNPAID
+#if WRONG == PENDING_DROPPED
+	pending[h] = 0
+#elif WRONG == PENDING_LEFT
 	skip
 #else
-	pay(h)
+	catch_up(h)
 #endif
 }
 
 proctype hart(byte me; byte flushes; byte switches)
 {
-	byte next, owed, targets;
+	byte next, taken, targets;
 	short entry;
 	bool was_lazy, read_early;
 
@@ -309,19 +309,19 @@ end:	do
 	:: flush(me)
 #ifdef POLICY_CHANGES
 	/* Telling the writer of the policy that the hart is done is a release. */
-	:: d_step { to_start & BIT(me); start_tracking(me) };
+	:: d_step { to_start & BIT(me); start_following(me) };
 		d_step { release(me); to_start = to_start & ~BIT(me) }
-	:: to_stop & BIT(me) -> stop_tracking(me);
+	:: to_stop & BIT(me) -> stop_following(me);
 		d_step { release(me); to_stop = to_stop & ~BIT(me) }
 #endif
 #ifdef UNPLUGGED
 	/*
-	 * A sender in flight may record a debt after this has paid. It then
-	 * reads ANY and interrupts the hart, so nothing is really owed, but the
-	 * word is not 0: debt_left cannot be asserted here.
+	 * A sender in flight may leave a flush pending after this. It then
+	 * reads ANY and interrupts the hart, so nothing is really taken, but the
+	 * word is not 0: pending_left cannot be asserted here.
 	 */
-	:: me == UNPLUGGED && tracked[me] -> stop_tracking(me)
-	:: d_step { me == UNPLUGGED && !tracked[me]; start_tracking(me) }
+	:: me == UNPLUGGED && followed[me] -> stop_following(me)
+	:: d_step { me == UNPLUGGED && !followed[me]; start_following(me) }
 #endif
 	od
 }
@@ -345,8 +345,8 @@ end:	do
 		on_each_hart(to_stop);
 		d_step {
 			!to_stop;
-			debt_left = debts[0] || debts[1] || debts[2];
-			assert(!debt_left)
+			pending_left = pending[0] || pending[1] || pending[2];
+			assert(!pending_left)
 		}
 	:: d_step { changes && !lazy; SPEND(changes) };
 		on_each_hart(to_start);

@@ -7,7 +7,7 @@
 #define HARTS		3
 #define BIT(n)		(1 << (n))
 
-/* An address space is also its ASID, and its bit in a set of debts. */
+/* An address space is also its ASID, and its bit in a set of pending flushes. */
 #define NOTHING		0
 #define A		1
 #define B		2
@@ -28,7 +28,7 @@
 #define SPACE_OF(entry)	((entry) & ENTRIES_OF(A) -> A : B)
 
 /* Shared memory, as every other hart sees it. */
-byte running[HARTS], held[HARTS], debts[HARTS];
+byte running[HARTS], held[HARTS], pending[HARTS];
 short mapped = ALL_ENTRIES;
 
 /* The address space that the hart's page-table walker is following. */

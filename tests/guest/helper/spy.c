@@ -146,7 +146,7 @@ void spy_record(struct mm_struct *mm)
 		for_each_possible_cpu(cpu)
 			per_cpu(seen, cpu)[0] = '\0';
 	WRITE_ONCE(subject, mm);
-	/* The handlers on other harts must see it before our flush reaches them. */
+	/* The handlers on other harts must see it before our flush gets to them. */
 	smp_mb();
 }
 

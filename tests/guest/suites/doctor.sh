@@ -33,8 +33,8 @@ test_it_predicts_insmod_the_policies_and_the_knobs() {
 	local status=0
 
 	rvtlbctl doctor >/tmp/doctor || status=$?
-	for way in direct patch callback kprobes; do
-		agrees hooks $way loads $way
+	for back_end in direct patch callback kprobes; do
+		agrees hooks $back_end loads $back_end
 	done
 	agrees module insmod load policy=observe hooks=auto
 	expect "the back end" "$(sed -n 's/^hooks *auto *yes (\(.*\))/\1/p' /tmp/doctor)" "$(info hooks)"

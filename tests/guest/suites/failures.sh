@@ -28,7 +28,7 @@ try() {
 }
 
 expect_victims() {
-	case $WAY in
+	case $BACK_END in
 	direct) set -- "$@" register_ftrace_function register_ftrace_direct ;;
 	callback) set -- "$@" register_ftrace_function ;;
 	patch) set -- "$@" vmap ;;
@@ -44,7 +44,7 @@ test_a_load_that_fails_at_any_step_leaves_the_kernel_as_it_was() {
 	local step=1 refusals=0 before
 
 	before=$(kernel_state)
-	while try $step load "hooks=$WAY" policy=lazy; do
+	while try $step load "hooks=$BACK_END" policy=lazy; do
 		if [ $status = 0 ]; then
 			expect "policy at step $step" "$(cat "$PARAMS/policy")" lazy
 			rmmod rvtlb
@@ -84,7 +84,7 @@ change_to() {
 }
 
 test_so_does_any_change_of_policy() {
-	load policy=stock "hooks=$WAY"
+	load policy=stock "hooks=$BACK_END"
 	for next in lazy eager lazy stock observe "observe profile=on" "$DEFAULT profile=off" stock; do
 		change_to "policy=$next"
 	done

@@ -93,6 +93,6 @@ test_reports_have_their_format() {
 	expect rows "$(awk '{ printf "%s ", $1 }' "$R/stats")" "cpu 0 1 2 3 total "
 	expect "widths of the rows" "$(awk '{ print NF }' "$R/stats" | uniq | wc -l)" 1
 	expect_like histogram "$(cut -d' ' -f1 "$R/histogram" | xargs)" "pages 1 2 4 8 16 * all"
-	expect hooks "$(info hooks)" "$WAY"
+	expect hooks "$(info hooks)" "$BACK_END"
 	expect_like "SBI version" "$(info sbi_version)" "[1-9].[0-9]"
 }

@@ -4,12 +4,12 @@
 
 SWITCH=/sys/kernel/debug/kprobes/enabled
 
-test_debts_are_paid_when_kprobes_are_switched_off() {
+test_harts_catch_up_when_kprobes_are_switched_off() {
 	trap 'echo 1 >$SWITCH' EXIT
 	configure policy=lazy
-	make_debts
+	spare_the_others
 	echo 0 >$SWITCH
-	expect debtors "$(info harts_in_debt)" 0
+	expect "harts with a flush pending" "$(info harts_in_debt)" 0
 	expect switch_mm "$(info switch_mm)" unhooked
 	expect_refusal "$R/threshold" 8 busy "kprobes are switched off*"
 

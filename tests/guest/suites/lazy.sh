@@ -73,28 +73,28 @@ test_an_exit_interrupts_no_hart_that_has_moved_on() {
 	fail "under lazy: $(last_traced)"
 }
 
-test_leaving_lazy_leaves_no_debt() {
+test_leaving_lazy_leaves_no_flush_pending() {
 	for next in policy=eager "policy=observe profile=on" policy=stock; do
 		configure policy=lazy profile=off
-		make_debts
+		spare_the_others
 		configure "$next"
-		expect "debtors after $next" "$(info harts_in_debt)" 0
+		expect "harts with a flush pending after $next" "$(info harts_in_debt)" 0
 		[ "$(total catchups)" -ge 3 ] || fail "only $(total catchups) catch-ups after $next"
 	done
 }
 
-test_a_hart_pays_before_it_goes_offline() {
+test_a_hart_catches_up_before_it_goes_offline() {
 	only_with HOTPLUG_CPU
-	make_debts
+	spare_the_others
 	echo 0 >/sys/devices/system/cpu/cpu3/online
-	paid=$(rvtlbctl stats | awk '$1 == "catchups" { print $NF }')
+	catchups=$(rvtlbctl stats | awk '$1 == "catchups" { print $NF }')
 	echo 1 >/sys/devices/system/cpu/cpu3/online
-	[ "$paid" -ge 1 ] || fail "it did not catch up"
+	[ "$catchups" -ge 1 ] || fail "it did not catch up"
 }
 
-test_ftrace_cannot_be_switched_off_while_there_are_debts() {
+test_ftrace_cannot_be_switched_off_while_flushes_are_pending() {
 	only_with_ftrace
-	make_debts
+	spare_the_others
 	expect_ftrace_to_be_kept_on
 }
 
@@ -105,7 +105,7 @@ test_other_policies_leave_the_context_switch_alone() {
 	configure policy=eager
 	expect switch_mm "$(info switch_mm)" unhooked
 	! hooks_in_place | grep switch_mm || fail "the hook is left"
-	! grep rvtlb:tracking /sys/devices/system/cpu/hotplug/states || fail "tracking goes on"
+	! grep rvtlb:tracking /sys/devices/system/cpu/hotplug/states || fail "harts are still followed"
 }
 
 test_the_profile_tells_what_lazy_would_spare() {

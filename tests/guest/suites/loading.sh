@@ -30,7 +30,7 @@ test_observe_only_never_lets_rvtlb_flush() {
 }
 
 test_a_taken_hook_leaves_all_others_alone() {
-	[ "$WAY" = direct ] || skip "it is about ftrace's direct calls"
+	[ "$BACK_END" = direct ] || skip "it is about ftrace's direct calls"
 	load policy=stock hooks=direct
 	echo "take flush_tlb_all" >"$HELPER"
 	expect_refusal "$R/policy" eager "busy" "*another direct call*"
@@ -52,7 +52,7 @@ test_auto_goes_on_to_the_next_back_end_long_after_the_load() {
 	expect "back ends" "$(info hooks) $(info switch_hooks)" "direct patch"
 	expect_counts 0 "flush_tlb_page 7000" harts_spared=3
 	echo release >"$HELPER"
-	make_debts
+	spare_the_others
 
 	configure policy=eager
 	configure policy=lazy
@@ -76,7 +76,7 @@ test_the_asid_width_is_that_of_the_hart_that_the_kernel_measured() {
 
 test_ftrace_cannot_be_switched_off_under_the_hooks() {
 	only_with_ftrace
-	load "hooks=$WAY"
+	load "hooks=$BACK_END"
 	expect_ftrace_to_be_kept_on
 	configure policy=stock
 	sysctl -w kernel.ftrace_enabled=0

@@ -64,7 +64,7 @@ expect_batch() {
 	expect plans "$(batch_plans)" "$1"
 }
 
-start_tracking() {
+track_batches() {
 	only_with_batches
 	pin_shell 1
 	configure batch=tracked fence=sfence
@@ -73,7 +73,7 @@ start_tracking() {
 
 test_a_tracked_batch_flushes_what_it_touched_in_one_call() {
 	not_with_kprobes
-	start_tracking
+	track_batches
 	configure transport=ipi
 	for address in 9000 7000; do
 		echo "batch_add $address 1000" >"$HELPER"
@@ -111,7 +111,7 @@ test_a_kernel_range_goes_whole_where_vmap_may_have_made_a_table() {
 }
 
 test_it_flushes_everything_when_it_does_not_know() {
-	start_tracking
+	track_batches
 	configure transport=ipi
 	add_to_batch 1000 2000 3000 4000 5000
 	expect_batch everything
@@ -128,8 +128,8 @@ test_it_flushes_everything_when_it_does_not_know() {
 }
 
 test_a_page_added_while_kprobes_were_off_is_not_missed() {
-	[ "$WAY" = kprobes ] || skip "it is about kprobes"
-	start_tracking
+	[ "$BACK_END" = kprobes ] || skip "it is about kprobes"
+	track_batches
 	echo "batch_add 7000 1000" >"$HELPER"
 	echo 0 >/sys/kernel/debug/kprobes/enabled
 	echo "batch_add 9000 1000" >"$HELPER"
@@ -140,7 +140,7 @@ test_a_page_added_while_kprobes_were_off_is_not_missed() {
 test_nor_is_one_added_after_a_kprobe_took_the_hook_with_it() {
 	probe_ftrace_site arch_tlbbatch_add_pending
 	configure policy=batched
-	start_tracking
+	track_batches
 	echo "batch_add 7000 1000" >"$HELPER"
 	echo unprobe >"$HELPER"
 	echo "batch_add 9000 1000" >"$HELPER"
@@ -150,7 +150,7 @@ test_nor_is_one_added_after_a_kprobe_took_the_hook_with_it() {
 
 test_reclaim_of_one_process_never_flushes_all_address_spaces() {
 	not_with_kprobes
-	start_tracking
+	track_batches
 	pin_shell f
 	trace_flushes 'entry == "arch_tlbbatch_flush" && asid == -1'
 	rvtlbctl run --workload reclaim --rounds 1 --time 100 --json >/tmp/json
@@ -159,5 +159,5 @@ test_reclaim_of_one_process_never_flushes_all_address_spaces() {
 
 	configure batch=whole
 	rvtlbctl run --workload reclaim --rounds 1 --time 1 >/dev/null
-	expect_like "without tracking" "$(batch_plans)" "everything*"
+	expect_like "with batch=whole" "$(batch_plans)" "everything*"
 }

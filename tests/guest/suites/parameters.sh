@@ -11,7 +11,7 @@ before_test() {
 test_it_sets_all_or_none_and_tells_why() {
 	expect_exit 0 "policy=eager threshold=8 *" rvtlbctl set eager threshold=8
 	expect_exit 2 "*no such fence*" rvtlbctl set threshold=9 fence=picket
-	expect_exit 0 "policy *eager*threshold *8*hooks *$WAY*" rvtlbctl status
+	expect_exit 0 "policy *eager*threshold *8*hooks *$BACK_END*" rvtlbctl status
 	expect_exit 0 "counter *total*requests *[1-9]*" rvtlbctl stats
 	expect_exit 0 "policy=eager *" rvtlbctl top --count 1 --interval 0.1
 }

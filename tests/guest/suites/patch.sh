@@ -3,7 +3,7 @@
 # hooks=patch, and the tasks and kprobes that can be in its way.
 
 before_test() {
-	[ "$WAY" = patch ] || skip "it is about text patches"
+	[ "$BACK_END" = patch ] || skip "it is about text patches"
 	configure_defaults
 }
 

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=busybox
-# The ASIDs run out while harts are in debt.
+# The ASIDs run out while flushes are pending.
 
 generation() {
 	sed 's/.*generation=\([0-9]*\).*/\1/' "$HELPER"

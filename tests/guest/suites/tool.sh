@@ -4,7 +4,7 @@
 
 test_set_changes_what_status_shows() {
 	expect_exit 0 "policy=eager threshold=8 *" rvtlbctl set Eager threshold = 8
-	expect_exit 0 "policy *eager*hooks *$WAY*" rvtlbctl status
+	expect_exit 0 "policy *eager*hooks *$BACK_END*" rvtlbctl status
 	expect_exit 0 '{"schema": 1, "settings": {"policy": "eager", "threshold": "8", *' \
 		rvtlbctl status --json
 }

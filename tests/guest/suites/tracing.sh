@@ -4,7 +4,7 @@
 
 # Before 6.10 the graph tracer runs after our callback, and takes the replacement for the function.
 TRACERS="function function_graph"
-[ "$WAY" != callback ] || kernel_has DYNAMIC_FTRACE_WITH_ARGS || TRACERS="function"
+[ "$BACK_END" != callback ] || kernel_has DYNAMIC_FTRACE_WITH_ARGS || TRACERS="function"
 
 # Both the tracer and the module see a flush.
 expect_both_work() {
@@ -60,12 +60,12 @@ test_hooks_come_and_go_under_a_tracer_while_flushes_run() {
 	expect_both_work function
 }
 
-test_debts_are_paid_when_a_kprobe_takes_the_hook_with_it() {
+test_harts_catch_up_when_a_kprobe_takes_the_hook_with_it() {
 	probe_ftrace_site switch_mm
 	configure policy=lazy
-	make_debts
+	spare_the_others
 	echo unprobe >"$HELPER"
-	expect debtors "$(info harts_in_debt)" 0
+	expect "harts with a flush pending" "$(info harts_in_debt)" 0
 	expect "the hook, and tracking_lost" "$(info switch_mm) $(info tracking_lost)" "unhooked 1"
 	pin_shell f
 	expect_counts 0 "flush_tlb_page 7000" harts_interrupted=3 harts_spared=0

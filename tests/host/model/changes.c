@@ -92,7 +92,7 @@ static void fault_in(const struct place *place)
 		WRITE_ONCE(place->slot[nr++], new_mapping(NULL));
 
 	preempt_disable();
-	if (spliced) {
+	if (faults_are_patched) {
 		rvtlb_fault_fence(place->addr, nr);
 		if (me->uses == place->space)
 			tlb_check_fault(place->addr, place->addr + nr * PAGE_SIZE);
@@ -200,7 +200,7 @@ static void add_to_batch(const struct place *place, struct batch *batch)
 
 static void end_batch(struct batch *batch)
 {
-	u64 *narrow = this_cpu_ptr(&rvtlb_cpu_counts)->outcomes[RVTLB_REQ_BATCH][RVTLB_ROUTE_IPI] +
+	u64 *narrow = this_cpu_ptr(&rvtlb_cpu_counts)->outcomes[RVTLB_REQ_BATCH][RVTLB_VIA_IPI] +
 		      RVTLB_BY_ADDRESS;
 
 	*narrow = 0;

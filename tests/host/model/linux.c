@@ -301,20 +301,20 @@ void rvtlb_hooks_disarm(struct rvtlb_hook_set *set)
 				relax();
 }
 
-bool spliced;
+bool faults_are_patched;
 
-int rvtlb_splice_arm(struct rvtlb_error *why)
+int rvtlb_fault_patch_arm(struct rvtlb_error *why)
 {
 	wait_for_all_preemptible();
-	spliced = true;
+	faults_are_patched = true;
 	return 0;
 }
 
-void rvtlb_splice_disarm(void)
+void rvtlb_fault_patch_disarm(void)
 {
-	if (spliced)
+	if (faults_are_patched)
 		wait_for_all_preemptible();
-	spliced = false;
+	faults_are_patched = false;
 }
 
 void *enter_entry(enum rvtlb_entry_id id)

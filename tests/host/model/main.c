@@ -28,7 +28,7 @@ static void switch_somewhere(void)
 static void spend_time_offline(void)
 {
 	go_offline();
-	check(!this_cpu_ptr(&rvtlb_harts)->debts);
+	check(!this_cpu_ptr(&rvtlb_harts)->pending);
 	transition_under_way = false;
 
 	while (transition_under_way || !one_in(20))

@@ -85,7 +85,7 @@ int tlb_count(unsigned int hart);
 
 /* linux.c */
 extern unsigned long firmware_limit;	/* the longest range that it flushes page by page */
-extern bool spliced;
+extern bool faults_are_patched;
 void linux_boot(bool with_asids);
 void *enter_entry(enum rvtlb_entry_id id);
 void leave_entry(enum rvtlb_entry_id id);

@@ -77,8 +77,8 @@ void change_settings(void)
 		check(!rvtlb_settings_start(&settings, &why));
 	}
 
-	if (!rvtlb_policies[settings.policy].spares && rvtlb_lazy_debtors())
-		fail("a debt is left, with %s", describe_setup());
+	if (!rvtlb_policies[settings.policy].spares && rvtlb_lazy_nr_pending())
+		fail("a flush is left pending, with %s", describe_setup());
 }
 
 const char *describe_setup(void)
