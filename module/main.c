@@ -9,14 +9,18 @@
 #include "../debugfs-ui/kernel/ui.h"
 #include "base/machine.h"
 #include "base/symbols.h"
-#include "config/change.h"
 #include "fault/patch.h"
 #include "flush/entry.h"
+#include "hook/back_end.h"
 #include "hook/hooks.h"
+#include "lazy/follow.h"
 #include "text/jump.h"
 
 #define CREATE_TRACE_POINTS
 #include "flush/trace.h"
+
+/* The back ends have room for both sets. */
+static_assert(RVTLB_NR_ENTRIES + RVTLB_NR_SWITCH_HOOKS <= RVTLB_MAX_HOOKS && RVTLB_MAX_SETS >= 2);
 
 static int __init rvtlb_init(void)
 {
@@ -30,7 +34,8 @@ static int __init rvtlb_init(void)
 	rvtlb_jumps_init();
 	rvtlb_fault_patch_init();
 
-	err = rvtlb_hooks_init(rvtlb_hook_sets, rvtlb_params_hooks(), &why);
+	err = rvtlb_hooks_init(rvtlb_params_hooks(), &why) ?: rvtlb_entries_init(&why) ?:
+	      rvtlb_follow_init(&why);
 	if (err)
 		goto refuse;
 

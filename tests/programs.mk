@@ -7,7 +7,7 @@ GUEST_CC := riscv64-linux-gnu-gcc -O2 -g -Werror $(TOOL_FLAGS)
 GUEST_PARTS := $(patsubst $(TOOL)/%.c,build/tool/%.o,$(TOOL_SOURCES))
 
 HOST_CC := gcc -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all $(TOOL_FLAGS)
-HOST_HEADERS := $(wildcard module/*/*.h tests/host/*.h tests/host/*/*.h)
+HOST_HEADERS := $(wildcard include/rvtlb/*.h module/*/*.h tests/host/*.h tests/host/*/*.h)
 
 HOST_TESTS := plan move strict statistics fit
 
@@ -71,7 +71,7 @@ STRICT_CC := gcc -g -Werror $(TOOL_FLAGS) -Wno-unused-parameter -Wno-sign-compar
 	-include tests/host/kernel/linux.h
 STRICT_PARTS := $(patsubst tests/host/%.c,build/host/%.o,$(wildcard tests/host/model/*.c) tests/host/ktap.c)
 MODELLED := fence/remote.c lazy/follow.c lazy/lazy.c fault/fault.c config/change.c config/policies.c \
-	$(addprefix flush/,batch.c entry.c flush.c ranges.c)
+	$(addprefix flush/,batch.c entry.c flush.c original.c ranges.c state.c) hook/hook.c
 
 build/host/%.o: tests/host/%.c $(HOST_HEADERS) build/host/include
 	mkdir -p $(@D)
@@ -85,6 +85,6 @@ build/host/warm: build/host/warm.o $(filter-out %/main.o,$(STRICT_PARTS)) $(addp
 
 # The model takes RVTLB_MAX_THRESHOLD from the planner, so that part is rebuilt too.
 build/host/wrong/strict: $(filter-out %/policies.o,$(STRICT_PARTS)) tests/host/model/policies.c \
-			 $(wildcard $(addprefix build/host/wrong/module/,*/*.[ch]))
-	$(STRICT_CC) -I$(@D)/module -o $@ $(filter %.o %/policies.c,$^) \
-		$(addprefix $(@D)/module/,$(MODELLED))
+			 $(wildcard $(addprefix build/host/wrong/,module/*/*.[ch] include/*/*.h))
+	$(subst -Iinclude,-I$(@D)/include,$(STRICT_CC)) -I$(@D)/module -o $@ \
+		$(filter %.o tests/%.c,$^) $(addprefix $(@D)/module/,$(MODELLED))

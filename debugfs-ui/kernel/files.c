@@ -10,36 +10,10 @@
 
 #include "config/change.h"
 #include "fence/stats.h"
+#include "reports.h"
 #include "ui.h"
 
 static struct dentry *dir;
-
-void rvtlb_show_config(struct seq_file *out, const struct rvtlb_settings *settings)
-{
-	char buf[RVTLB_VALUE_LEN];
-	int id;
-
-	for (id = 0; id < RVTLB_NR_KNOBS; id++)
-		seq_printf(out, "%s%s=%s", id ? " " : "", rvtlb_knobs[id].name,
-			   rvtlb_knob_format(id, settings, buf));
-}
-
-/* The words that this machine allows, with the chosen one in brackets. */
-void rvtlb_show_choices(struct seq_file *out, enum rvtlb_knob_id id, unsigned int chosen)
-{
-	const struct rvtlb_knob *knob = &rvtlb_knobs[id];
-	const char *space = "";
-	struct rvtlb_error why;
-	unsigned int value;
-
-	for (value = 0; rvtlb_knob_word(knob, value); value++) {
-		if (knob->check && knob->check(value, &why))
-			continue;
-		seq_printf(out, value == chosen ? "%s[%s]" : "%s%s", space,
-			   rvtlb_knob_word(knob, value));
-		space = " ";
-	}
-}
 
 /* A file's private data is its knob, or RVTLB_ANY_KNOBS for "config". */
 static int knob_show(struct seq_file *out, void *unused)

@@ -1,5 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The read-only files: stats, histogram and info. */
 
 #include <linux/debugfs.h>
 #include <linux/proc_fs.h>
@@ -9,19 +8,46 @@
 #include "base/compat.h"
 #include "base/machine.h"
 #include "config/change.h"
+#include "config/policies.h"
 #include "fault/patch.h"
 #include "fence/stats.h"
-#include "flush/entry.h"
+#include "flush/original.h"
 #include "hook/hooks.h"
 #include "lazy/follow.h"
 #include "lazy/lazy.h"
-#include "ui.h"
+#include "reports.h"
 
 /* The histogram always reaches 1 GiB, and further if a request did. */
 #define USUAL_BUCKETS	(30 - PAGE_SHIFT + 1)
 
 #define STAT_NAME(name)	#name,
 static const char * const stat_names[] = { RVTLB_STATS(STAT_NAME) };
+
+void rvtlb_show_config(struct seq_file *out, const struct rvtlb_settings *settings)
+{
+	char buf[RVTLB_VALUE_LEN];
+	int id;
+
+	for (id = 0; id < RVTLB_NR_KNOBS; id++)
+		seq_printf(out, "%s%s=%s", id ? " " : "", rvtlb_knobs[id].name,
+			   rvtlb_knob_format(id, settings, buf));
+}
+
+void rvtlb_show_choices(struct seq_file *out, enum rvtlb_knob_id id, unsigned int chosen)
+{
+	const struct rvtlb_knob *knob = &rvtlb_knobs[id];
+	const char *space = "";
+	struct rvtlb_error why;
+	unsigned int value;
+
+	for (value = 0; rvtlb_knob_word(knob, value); value++) {
+		if (knob->check && knob->check(value, &why))
+			continue;
+		seq_printf(out, value == chosen ? "%s[%s]" : "%s%s", space,
+			   rvtlb_knob_word(knob, value));
+		space = " ";
+	}
+}
 
 static int column_width(int stat)
 {
@@ -87,7 +113,7 @@ DEFINE_SHOW_ATTRIBUTE(histogram);
 static void show_machine(struct seq_file *out, const struct rvtlb_machine *machine)
 {
 	bool svnapot = riscv_isa_extension_available(NULL, SVNAPOT);
-	bool svvptc = riscv_isa_extension_available(NULL, SVVPTC);
+	bool svvptc = machine->svvptc;
 	bool by_address = rvtlb_flushes_by_address(machine);
 
 	seq_printf(out, "asid_bits %u\n", machine->asid_bits);
@@ -121,6 +147,15 @@ static void show_fault_paths(struct seq_file *out)
 	seq_printf(out, "fault_obstacle %s\n", rvtlb_fault_patch_check(&why) ? why.text : "none");
 }
 
+#define SHOW_TRAIT(trait)	seq_puts(out, policy->trait ? " " #trait : "");
+
+/* From this, rvtlbctl knows which counters a policy moves, whoever wrote it. */
+static void show_traits(struct seq_file *out, const struct rvtlb_policy *policy)
+{
+	seq_puts(out, policy->hooks ? "policy_traits" : "policy_traits none");
+	RVTLB_POLICY_TRAITS(SHOW_TRAIT)
+}
+
 /* Under lockdown the knobs' own files cannot even be read. */
 static void show_settings(struct seq_file *out)
 {
@@ -133,6 +168,8 @@ static void show_settings(struct seq_file *out)
 	rvtlb_show_config(out, &settings);
 	seq_puts(out, "\npolicies ");
 	rvtlb_show_choices(out, RVTLB_KNOB_policy, UINT_MAX);
+	seq_putc(out, '\n');
+	show_traits(out, &rvtlb_policies[settings.policy]);
 
 	seq_puts(out, "\nidle_knobs");
 	for (id = 0; id < RVTLB_NR_KNOBS; id++) {
@@ -191,7 +228,6 @@ void rvtlb_reports_create(struct dentry *dir)
 	proc_create_single("info", 0400, proc_dir, info_show);
 }
 
-/* Those in debugfs go with their directory. */
 void rvtlb_reports_remove(void)
 {
 	proc_remove(proc_dir);

@@ -3,24 +3,39 @@
 #ifndef RVTLB_UI_H
 #define RVTLB_UI_H
 
-#include <linux/dcache.h>
-#include <linux/seq_file.h>
-
 #include "base/error.h"
-#include "config/knobs.h"
 
+/* The value of the hooks parameter. */
 const char *rvtlb_params_hooks(void);
 
-/* Put the load-time parameters into effect, and go back to the stock kernel. */
+/**
+ * rvtlb_params_start() - put the parameters given at load into effect, and accept writes
+ * @why: the reason for a refusal
+ *
+ * Context: The module's init. It takes the parameters' lock.
+ * Return: 0, or an errno with the kernel as it was.
+ */
 int rvtlb_params_start(struct rvtlb_error *why);
+
+/**
+ * rvtlb_params_stop() - refuse writes to the parameters, and go back to the stock kernel
+ *
+ * Context: The module's exit, after rvtlb_files_remove(). It takes the parameters' lock.
+ */
 void rvtlb_params_stop(void);
 
-void rvtlb_show_config(struct seq_file *out, const struct rvtlb_settings *settings);
-void rvtlb_show_choices(struct seq_file *out, enum rvtlb_knob_id id, unsigned int chosen);
+/**
+ * rvtlb_files_create() - make the files in debugfs and procfs, as far as there are those
+ *
+ * Context: The module's init, after rvtlb_params_start().
+ */
 void rvtlb_files_create(void);
-void rvtlb_files_remove(void);
 
-void rvtlb_reports_create(struct dentry *dir);
-void rvtlb_reports_remove(void);
+/**
+ * rvtlb_files_remove() - remove those files, and wait for whoever is reading or writing one
+ *
+ * Context: The module's exit.
+ */
+void rvtlb_files_remove(void);
 
 #endif

@@ -12,6 +12,7 @@
 #define RVTLB_NO_KPROBES_LOCK	"to keep kprobes away, turn on CONFIG_DEBUG_FS or CONFIG_KALLSYMS_ALL"
 #define RVTLB_NO_PATCH_WITH_PAGEALLOC \
 	"turn off CONFIG_DEBUG_PAGEALLOC, or preemption"
+#define RVTLB_NO_FAULT_COPY	"the kernel has no out-of-line copy of update_mmu_cache_range()"
 #define RVTLB_NO_TABLE_SEARCH \
 	"to look for jump labels, turn off CONFIG_LD_DEAD_CODE_DATA_ELIMINATION"
 

@@ -5,6 +5,10 @@
 
 #include <linux/kernel.h>
 
+/**
+ * struct rvtlb_error - why something was refused
+ * @text: one line, without a newline
+ */
 struct rvtlb_error {
 	char text[200];
 };

@@ -5,50 +5,48 @@
 #include <linux/of.h>
 #include <linux/sched.h>
 #include <linux/smp.h>
-#include <asm/vendorid_list.h>
+#include <asm/csr.h>
+#include <rvtlb/interface.h>
 
+#include "base/asid.h"
 #include "base/compat.h"
 #include "base/machine.h"
 #include "base/symbols.h"
-#include "fence/fence.h"
 
 #define MAINLINE_THRESHOLD	64
 
 struct rvtlb_machine rvtlb_machine __read_mostly;
+void (*rvtlb_notify_secondary_tlbs)(struct mm_struct *mm, unsigned long start,
+				    unsigned long end) __read_mostly;
+struct rvtlb_extent rvtlb_batched_pending __read_mostly;
 
-/*
- * SiFive's 3/5- and 7-series cores up to the release of June 2020, but for
- * one that has the fix. The kernel's verdict is not exported, and a kernel
- * built without the workaround has none.
- */
-static bool __init has_cip_1200(unsigned int cpu)
-{
-	unsigned long arch = riscv_cached_marchid(cpu);
-	unsigned long imp = riscv_cached_mimpid(cpu);
-
-	return riscv_cached_mvendorid(cpu) == SIFIVE_VENDOR_ID &&
-	       (arch == 1 || arch == (BIT(63) | 7)) &&
-	       (imp & GENMASK(23, 0)) <= 0x200630 && imp != 0x1200626;
-}
-
-/* Its firmware offers a device tree or ACPI, where the id is padded with spaces. */
 static bool __init is_sg2044(void)
 {
 #ifdef CONFIG_ACPI
 	static const struct acpi_platform_list tables[] __initconst = {
-		{ "SOPHGO", "2044    ", 0, ACPI_SIG_DSDT, all_versions },
+		{ RVTLB_SG2044_OEM_ID, RVTLB_SG2044_OEM_TABLE_ID, 0, ACPI_SIG_DSDT, all_versions },
 		{ }
 	};
 
 	if (acpi_match_platform_list(tables) >= 0)
 		return true;
 #endif
-	return of_machine_is_compatible("sophgo,sg2044");
+	return of_machine_is_compatible(RVTLB_SG2044_COMPATIBLE);
 }
 
+/* The ASID bits that satp implements are those that keep a written 1. */
 static void __init probe_asid_bits(void *bits)
 {
-	*(unsigned int *)bits = rvtlb_probe_asid_bits();
+	unsigned long flags, satp, kept;
+
+	local_irq_save(flags);
+	satp = csr_read_set(CSR_SATP, SATP_ASID_MASK << SATP_ASID_SHIFT);
+	kept = csr_swap(CSR_SATP, satp);
+	/* In between, our translations may have been cached under another's ASID. */
+	local_flush_tlb_all();
+	local_irq_restore(flags);
+
+	*(unsigned int *)bits = fls_long((kept >> SATP_ASID_SHIFT) & SATP_ASID_MASK);
 }
 
 /*
@@ -71,7 +69,7 @@ static int __init find_asid_bits(struct rvtlb_machine *machine, struct rvtlb_err
 	}
 
 	preempt_disable();
-	ours = rvtlb_asid(current->mm);
+	ours = rvtlb_context_asid(current->mm, machine->asid_bits);
 	loaded = csr_read(CSR_SATP) >> SATP_ASID_SHIFT & SATP_ASID_MASK;
 	preempt_enable();
 	if (ours != loaded)
@@ -88,7 +86,11 @@ int __init rvtlb_machine_probe(struct rvtlb_error *why)
 	unsigned int cpu;
 
 	machine->svinval = riscv_isa_extension_available(NULL, SVINVAL);
+	machine->svvptc = riscv_isa_extension_available(NULL, SVVPTC);
 	machine->vmap_flushes = VMAP_FLUSHES_ITS_RANGE;
+	machine->batches = HAS_BATCH;
+	machine->preempt_rt = IS_ENABLED(CONFIG_PREEMPT_RT);
+	machine->lto = IS_ENABLED(CONFIG_LTO);
 
 	machine->kernel_uses_ipi = kernel_flushes_by_ipi();
 	machine->tables_need_ipi = machine->kernel_uses_ipi && !TABLES_ALWAYS_FREED_BY_RCU;
@@ -99,14 +101,17 @@ int __init rvtlb_machine_probe(struct rvtlb_error *why)
 	}
 
 	for_each_possible_cpu(cpu)
-		machine->cip_1200 |= has_cip_1200(cpu);
+		machine->cip_1200 |= rvtlb_has_cip_1200(riscv_cached_mvendorid(cpu),
+							riscv_cached_marchid(cpu),
+							riscv_cached_mimpid(cpu));
 	machine->sg2044 = is_sg2044();
 
 	if (rvtlb_flushes_by_address(machine))
 		machine->kernel_threshold = min_t(unsigned long, RVTLB_MAX_THRESHOLD,
 						  threshold ? *threshold : MAINLINE_THRESHOLD);
 
-	machine->notify = (void *)rvtlb_symbol("__mmu_notifier_arch_invalidate_secondary_tlbs");
-	machine->batched_pending = rvtlb_function("flush_tlb_batched_pending");
+	rvtlb_notify_secondary_tlbs =
+		(void *)rvtlb_symbol("__mmu_notifier_arch_invalidate_secondary_tlbs");
+	rvtlb_batched_pending = rvtlb_function("flush_tlb_batched_pending");
 	return find_asid_bits(machine, why);
 }

@@ -19,7 +19,6 @@
 static unsigned long (*lookup_name)(const char *name);
 static unsigned long (*ftrace_site)(unsigned long address);
 
-/* The symbol that @address lies in, and its name. Its size is 0 if there is none. */
 struct rvtlb_extent rvtlb_symbol_at(unsigned long address, char name[KSYM_SYMBOL_LEN])
 {
 	unsigned long offset, size;
@@ -67,10 +66,16 @@ int __init rvtlb_symbols_init(struct rvtlb_error *why)
 	return 0;
 }
 
-/* 0 if there is none. Variables are found only with CONFIG_KALLSYMS_ALL. */
 unsigned long rvtlb_symbol(const char *name)
 {
 	return lookup_name(name);
+}
+
+static unsigned long past_ftrace_site(unsigned long address)
+{
+	unsigned long site = ftrace_site ? ftrace_site(address) : 0;
+
+	return site ? site + FTRACE_SITE_SIZE : address;
 }
 
 struct rvtlb_extent rvtlb_function(const char *name)
@@ -80,15 +85,14 @@ struct rvtlb_extent rvtlb_function(const char *name)
 	unsigned long next = function.start + function.size;
 
 	/* To kallsyms, what ftrace keeps before the next function is part of this one. */
-	if (FTRACE_PREFIX_SIZE && function.size && rvtlb_function_body(next) != next)
+	if (FTRACE_PREFIX_SIZE && function.size && past_ftrace_site(next) != next)
 		function.size -= FTRACE_PREFIX_SIZE;
 	return function;
 }
 
-/* Where a function's own instructions start: past its ftrace site, if it has one. */
-unsigned long rvtlb_function_body(unsigned long address)
+struct rvtlb_extent rvtlb_function_body(struct rvtlb_extent function)
 {
-	unsigned long site = ftrace_site ? ftrace_site(address) : 0;
+	unsigned long start = function.size ? past_ftrace_site(function.start) : function.start;
 
-	return site ? site + FTRACE_SITE_SIZE : address;
+	return (struct rvtlb_extent) { start, function.start + function.size - start };
 }

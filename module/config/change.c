@@ -1,20 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include <linux/cpumask.h>
 #include <linux/mutex.h>
 #include <linux/slab.h>
 #include <linux/string.h>
 
 #include "config/change.h"
+#include "config/policies.h"
 #include "fault/patch.h"
-#include "flush/entry.h"
+#include "flush/original.h"
+#include "flush/state.h"
 #include "hook/hooks.h"
 #include "lazy/follow.h"
-
-/* Before the first settings and after the last, all is left to the kernel. */
-static struct rvtlb_state dormant;
-
-struct rvtlb_state __rcu *rvtlb_state __read_mostly = RCU_INITIALIZER(&dormant);
 
 /* Serialises changes, and so the arming of hooks. */
 static DEFINE_MUTEX(settings_lock);
@@ -25,9 +21,15 @@ static struct rvtlb_state *locked_state(void)
 	return rcu_dereference_protected(rvtlb_state, lockdep_is_held(&settings_lock));
 }
 
+static bool patches_faults(const struct rvtlb_state *state)
+{
+	return state->policy.flushes && state->settings.fault_threshold != RVTLB_FAULT_OFF;
+}
+
+/* Take out of the kernel whatever @state does not need. */
 static void keep_only_for(const struct rvtlb_state *state)
 {
-	if (!state->patches_faults)
+	if (!patches_faults(state))
 		rvtlb_fault_patch_disarm();
 	if (!state->follows)
 		rvtlb_follow_stop();
@@ -47,7 +49,7 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 	err = new->policy.hooks ? rvtlb_hooks_arm(&rvtlb_flush_hooks, why) : 0;
 	if (!err && new->follows)
 		err = rvtlb_follow_start(why);
-	if (!err && new->patches_faults)
+	if (!err && patches_faults(new))
 		err = rvtlb_fault_patch_arm(why);
 	if (err) {
 		keep_only_for(old);
@@ -62,38 +64,14 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 		rvtlb_catch_up_everywhere();
 	keep_only_for(new);
 
-	if (old != &dormant)
+	if (old != &rvtlb_dormant)
 		kfree_rcu(old, rcu);
 	return 0;
 }
 
-static struct rvtlb_state *make_state(const struct rvtlb_settings *settings)
-{
-	const struct rvtlb_policy *policy = &rvtlb_policies[settings->policy];
-	bool has_ranges = policy->batches && settings->batch == RVTLB_BATCH_TRACKED;
-	unsigned int fault_threshold = rvtlb_plan_fault_threshold(settings);
-	struct rvtlb_state *state;
-
-	state = kzalloc(struct_size(state, records, has_ranges ? rvtlb_ranges_table_size() : 0),
-			GFP_KERNEL);
-	if (!state)
-		return NULL;
-
-	state->settings = *settings;
-	state->policy = *policy;
-	state->ranges = has_ranges ? state->table : NULL;
-	state->follows = policy->spares || (policy->hooks && settings->profile);
-	state->patches_faults = policy->flushes && settings->fault_threshold != RVTLB_FAULT_OFF;
-	state->plain_page_faults = fault_threshold && fault_threshold != RVTLB_THRESHOLD_BALANCE &&
-				   settings->fence != RVTLB_FENCE_SINVAL;
-	if (nr_cpu_ids <= BITS_PER_LONG && !settings->profile && !policy->revise)
-		state->shortcut = policy->flushes ? RVTLB_SHORTCUT_FLUSH : RVTLB_SHORTCUT_COUNT;
-	return state;
-}
-
 static int commit(const struct rvtlb_settings *settings, struct rvtlb_error *why)
 {
-	struct rvtlb_state *new = make_state(settings);
+	struct rvtlb_state *new = rvtlb_state_alloc(settings, &rvtlb_policies[settings->policy]);
 	int err;
 
 	if (!new)
@@ -118,7 +96,7 @@ int rvtlb_settings_start(const struct rvtlb_settings *settings, struct rvtlb_err
 void rvtlb_settings_stop(void)
 {
 	mutex_lock(&settings_lock);
-	enter_state(&dormant, NULL);
+	enter_state(&rvtlb_dormant, NULL);
 	mutex_unlock(&settings_lock);
 }
 
@@ -155,7 +133,6 @@ static int write_locked(enum rvtlb_knob_id id, const char *text, size_t len,
 	return err ?: commit(&settings, why);
 }
 
-/* Apply all of @text or none of it. Of PAGE_SIZE bytes or more, none is read. */
 int rvtlb_settings_write(enum rvtlb_knob_id id, const char *text, size_t len)
 {
 	struct rvtlb_error why;
@@ -169,7 +146,6 @@ int rvtlb_settings_write(enum rvtlb_knob_id id, const char *text, size_t len)
 	return err;
 }
 
-/* Record why a write to some other file was refused. Returns @err. */
 int rvtlb_settings_refuse(int err, const char *reason)
 {
 	mutex_lock(&settings_lock);

@@ -1,46 +1,70 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The settings in effect, and the way from one set of them to the next. */
-#ifndef RVTLB_SETTINGS_H
-#define RVTLB_SETTINGS_H
-
-#include <linux/rcupdate.h>
+/*
+ * The steps from one set of settings to the next. One mutex in change.c serialises
+ * them, and with them all arming, disarming and patching.
+ */
+#ifndef RVTLB_CHANGE_H
+#define RVTLB_CHANGE_H
 
 #include "config/knobs.h"
-#include "config/policies.h"
-#include "flush/ranges.h"
-
-/* What rvtlb_flush() does inline for a request that stays on its hart. */
-enum rvtlb_shortcut { RVTLB_NO_SHORTCUT, RVTLB_SHORTCUT_COUNT, RVTLB_SHORTCUT_FLUSH };
-
-/* Immutable but for its records, and replaced whole: a flush sees the old one or the new one. */
-struct rvtlb_state {
-	struct rvtlb_settings settings;
-	struct rvtlb_policy policy;
-	bool follows;			/* it needs to know what each hart runs */
-	bool patches_faults;			/* it needs the fault path */
-	bool plain_page_faults;		/* a fault of one page gets sfence.vma by address */
-	enum rvtlb_shortcut shortcut;
-	struct rvtlb_ranges *ledger;	/* @records, or NULL unless batches are tracked */
-	struct rcu_head rcu;
-	struct rvtlb_ranges records[];
-};
-
-extern struct rvtlb_state __rcu *rvtlb_state;
-
-/* Valid until preemption is enabled again. */
-static inline const struct rvtlb_state *rvtlb_current(void)
-{
-	return rcu_dereference_sched(rvtlb_state);
-}
 
 /* Instead of one knob's id: the text is a list of "knob=value". */
 #define RVTLB_ANY_KNOBS		RVTLB_NR_KNOBS
 
+/**
+ * rvtlb_settings_start() - put the first settings into effect
+ * @settings: the defaults, as rvtlb_knob_parse() has changed them
+ * @why: the reason for a refusal
+ *
+ * Context: It sleeps.
+ * Return: 0, or an errno with the kernel as it was.
+ */
 int rvtlb_settings_start(const struct rvtlb_settings *settings, struct rvtlb_error *why);
+
+/**
+ * rvtlb_settings_stop() - go back to the stock kernel, with no flush left pending
+ *
+ * Context: It sleeps. No write may follow.
+ */
 void rvtlb_settings_stop(void);
+
+/**
+ * rvtlb_settings_read() - copy the settings that are in effect
+ * @settings: the result
+ *
+ * Context: Any.
+ */
 void rvtlb_settings_read(struct rvtlb_settings *settings);
+
+/**
+ * rvtlb_settings_write() - apply all of a user's text, or none of it
+ * @id: the knob that it is a value of, or RVTLB_ANY_KNOBS
+ * @text: the text
+ * @len: its length; if that is PAGE_SIZE or more, @text is not read
+ *
+ * Every flush that starts after a successful return goes by the new settings.
+ *
+ * Context: It sleeps, and may stop the machine.
+ * Return: 0, or an errno whose reason becomes the last error.
+ */
 int rvtlb_settings_write(enum rvtlb_knob_id id, const char *text, size_t len);
+
+/**
+ * rvtlb_settings_refuse() - record why a write to some other file was refused
+ * @err: the errno
+ * @reason: becomes the last error
+ *
+ * Context: It sleeps.
+ * Return: @err.
+ */
 int rvtlb_settings_refuse(int err, const char *reason);
+
+/**
+ * rvtlb_settings_last_error() - why the last refused write was refused
+ * @why: receives the reason, or "none"
+ *
+ * Context: It sleeps.
+ */
 void rvtlb_settings_last_error(struct rvtlb_error *why);
 
 #endif

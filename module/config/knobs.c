@@ -3,48 +3,43 @@
 #include <linux/seq_buf.h>
 #include <linux/string.h>
 #include <rvtlb/interface.h>
+#include <rvtlb/rules.h>
 
-#include "base/compat.h"
 #include "base/machine.h"
 #include "config/knobs.h"
 #include "config/policies.h"
 #include "fault/patch.h"
-#include "fence/plan.h"
 
 /* For "%*pE": a user's text, cut short and escaped, so that an error stays one line. */
 #define QUOTE(text)	(int)strnlen(text, 24), text
 
 bool rvtlb_observe_only;
 
-static const char *policy_word(unsigned int value)
+/* Refuses @knob=@value if there is an @obstacle to it. */
+static int refuse_for(const char *obstacle, const char *knob, const char *value,
+		      struct rvtlb_error *why)
 {
-	return rvtlb_policies[value].name;
+	return obstacle ? rvtlb_refuse(why, -EOPNOTSUPP, "%s=%s: %s", knob, value, obstacle) : 0;
 }
 
 static int policy_check(unsigned int value, struct rvtlb_error *why)
 {
-	if (rvtlb_observe_only && rvtlb_policies[value].flushes)
+	const struct rvtlb_policy *policy = &rvtlb_policies[value];
+
+	if (rvtlb_observe_only && policy->flushes)
 		return rvtlb_refuse(why, -EPERM,
 				    "policy=%s: the module was loaded with observe_only",
-				    policy_word(value));
-	if (!HAS_BATCH && value == RVTLB_BATCHED)
-		return rvtlb_refuse(why, -EOPNOTSUPP, "policy=batched: this kernel cannot batch");
-	/* There exec can be preempted between naming its address space and loading it. */
-	if (IS_ENABLED(CONFIG_PREEMPT_RT) && rvtlb_policies[value].spares)
-		return rvtlb_refuse(why, -EOPNOTSUPP, "policy=%s: not safe with CONFIG_PREEMPT_RT",
-				    policy_word(value));
-	/* There the scheduler may have switch_mm() inline, out of reach of a hook. */
-	if (IS_ENABLED(CONFIG_LTO) && rvtlb_policies[value].spares)
-		return rvtlb_refuse(why, -EOPNOTSUPP, "policy=%s: not safe with CONFIG_LTO",
-				    policy_word(value));
-	return 0;
+				    policy->name);
+	return refuse_for(rvtlb_policy_obstacle(policy, &rvtlb_machine), "policy", policy->name,
+			  why);
 }
 
 static int threshold_check(unsigned int value, struct rvtlb_error *why)
 {
-	if (value && !rvtlb_flushes_by_address(&rvtlb_machine))
-		return rvtlb_refuse(why, -EOPNOTSUPP,
-				    "threshold must be 0: an erratum of this CPU forbids flushing by address");
+	const char *obstacle = rvtlb_threshold_obstacle(&rvtlb_machine);
+
+	if (value && obstacle)
+		return rvtlb_refuse(why, -EOPNOTSUPP, "threshold must be 0: %s", obstacle);
 	return 0;
 }
 
@@ -55,35 +50,24 @@ static int fault_threshold_check(unsigned int value, struct rvtlb_error *why)
 
 static int batch_check(unsigned int value, struct rvtlb_error *why)
 {
-	if (value == RVTLB_BATCH_TRACKED && !HAS_BATCH)
-		return rvtlb_refuse(why, -EOPNOTSUPP, "batch=tracked: this kernel cannot batch");
+	if (value == RVTLB_BATCH_TRACKED)
+		return refuse_for(rvtlb_batch_obstacle(&rvtlb_machine), "batch", "tracked", why);
 	return 0;
 }
 
 static int fence_check(unsigned int value, struct rvtlb_error *why)
 {
-	if (value != RVTLB_FENCE_SINVAL)
-		return 0;
-	if (!rvtlb_machine.svinval)
-		return rvtlb_refuse(why, -EOPNOTSUPP, "fence=sinval: this CPU lacks Svinval");
-	if (!rvtlb_flushes_by_address(&rvtlb_machine))
-		return rvtlb_refuse(why, -EOPNOTSUPP,
-				    "fence=sinval: an erratum of this CPU forbids flushing by address");
+	if (value == RVTLB_FENCE_SINVAL)
+		return refuse_for(rvtlb_sinval_obstacle(&rvtlb_machine), "fence", "sinval", why);
 	return 0;
 }
 
 static int transport_check(unsigned int value, struct rvtlb_error *why)
 {
-	const struct rvtlb_machine *machine = &rvtlb_machine;
-
-	if (value == RVTLB_TRANSPORT_SBI && !machine->sbi_rfence)
-		return rvtlb_refuse(why, -EOPNOTSUPP, "transport=sbi: the firmware lacks RFENCE");
-	if (value == RVTLB_TRANSPORT_SBI && machine->tables_need_ipi)
-		return rvtlb_refuse(why, -EOPNOTSUPP,
-				    "transport=sbi: this kernel relies on the IPI to free page tables safely");
-	if (value == RVTLB_TRANSPORT_IPI && machine->sg2044 && !machine->kernel_uses_ipi)
-		return rvtlb_refuse(why, -EOPNOTSUPP,
-				    "transport=ipi: it would bypass the firmware's SG2044 workaround");
+	if (value == RVTLB_TRANSPORT_SBI)
+		return refuse_for(rvtlb_sbi_obstacle(&rvtlb_machine), "transport", "sbi", why);
+	if (value == RVTLB_TRANSPORT_IPI)
+		return refuse_for(rvtlb_ipi_obstacle(&rvtlb_machine), "transport", "ipi", why);
 	return 0;
 }
 
@@ -108,11 +92,10 @@ const struct rvtlb_knob rvtlb_knobs[RVTLB_NR_KNOBS] = {
 	KNOB(profile, .words = WORDS("off", "on"), .needs = RVTLB_NEEDS_HOOKS),
 };
 
-/* NULL past the last. */
 const char *rvtlb_knob_word(const struct rvtlb_knob *knob, unsigned int nth)
 {
 	if (knob == &rvtlb_knobs[RVTLB_KNOB_policy])
-		return policy_word(nth);
+		return rvtlb_policies[nth].name;
 	return knob->words ? knob->words[nth] : NULL;
 }
 
@@ -120,7 +103,7 @@ void rvtlb_knobs_default(struct rvtlb_settings *settings)
 {
 	*settings = (struct rvtlb_settings) {
 		.policy = rvtlb_observe_only ? RVTLB_OBSERVE :
-			  HAS_BATCH ? RVTLB_BATCHED : RVTLB_EAGER,
+			  rvtlb_machine.batches ? RVTLB_BATCHED : RVTLB_EAGER,
 		.threshold = rvtlb_machine.kernel_threshold,
 		.balance_shift = 3,
 		.tlb_entries = 512,
@@ -147,7 +130,7 @@ bool rvtlb_knob_matters(enum rvtlb_knob_id id, const struct rvtlb_settings *sett
 	}
 }
 
-/* Of @knob, or with NULL the names of the knobs. */
+/* The @nth word of @knob or, if that is NULL, the name of the @nth knob. */
 static const char *word(const struct rvtlb_knob *knob, unsigned int nth)
 {
 	if (knob)
@@ -173,7 +156,7 @@ static int match_word(const struct rvtlb_knob *knob, const char *text, struct rv
 	return -EINVAL;
 }
 
-/* Or one of the knob's words. */
+/* The value that @text stands for, as a number or one of @knob's words; or an error. */
 static int match_number(const struct rvtlb_knob *knob, const char *text, struct rvtlb_error *why)
 {
 	struct seq_buf message;
@@ -195,7 +178,6 @@ static int match_number(const struct rvtlb_knob *knob, const char *text, struct 
 	return err ?: value;
 }
 
-/* Set one knob in @settings from @text, which is modified. */
 int rvtlb_knob_parse(enum rvtlb_knob_id id, char *text, struct rvtlb_settings *settings,
 		     struct rvtlb_error *why)
 {
@@ -212,7 +194,6 @@ int rvtlb_knob_parse(enum rvtlb_knob_id id, char *text, struct rvtlb_settings *s
 	return knob->check ? knob->check(value, why) : 0;
 }
 
-/* The same for any number of "knob=value". Spaces may surround the sign. */
 int rvtlb_knobs_parse(char *text, struct rvtlb_settings *settings, struct rvtlb_error *why)
 {
 	while (text) {
@@ -240,7 +221,6 @@ int rvtlb_knobs_parse(char *text, struct rvtlb_settings *settings, struct rvtlb_
 	return 0;
 }
 
-/* A knob's value as it would be written. The result may point into @buf. */
 const char *rvtlb_knob_format(enum rvtlb_knob_id id, const struct rvtlb_settings *settings,
 			      char buf[RVTLB_VALUE_LEN])
 {

@@ -1,49 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The knobs: their names, their values, and which of those this machine allows. */
+/*
+ * The knobs: their names, their values, and which of those this machine allows.
+ * These functions work on the caller's copy of the settings, take no lock and do
+ * not sleep.
+ */
 #ifndef RVTLB_KNOBS_H
 #define RVTLB_KNOBS_H
 
 #include <linux/types.h>
 
 #include "base/error.h"
-
-/*
- * Each gets a field in struct rvtlb_settings, a debugfs file, a word in
- * "config" and a module parameter. knobs.c describes its values.
- */
-#define RVTLB_KNOBS(X)								\
-	X(policy, "Who flushes, and when")					\
-	X(threshold, "The most entries flushed by address (0: always whole)")	\
-	X(balance_shift, "With threshold=balance: the shift of the size")	\
-	X(tlb_entries, "With threshold=balance: the TLB's size")		\
-	X(itlb_entries, "With threshold=balance: its size for code")		\
-	X(fault_threshold, "A fault of more pages gets one whole fence")	\
-	X(batch, "What a batch flushes")					\
-	X(fence, "The instruction for flushes by address")			\
-	X(transport, "How other harts are reached")				\
-	X(profile, "Also count wait_ns and harts_sparable, at some cost")
-
-/* A knob that takes numbers too has its words from here on. */
-#define RVTLB_FIRST_WORD	0x100000U
-#define RVTLB_THRESHOLD_BALANCE	RVTLB_FIRST_WORD
-#define RVTLB_ITLB_SAME		RVTLB_FIRST_WORD
-#define RVTLB_FAULT_OFF		RVTLB_FIRST_WORD
-#define RVTLB_FAULT_SAME	(RVTLB_FIRST_WORD + 1)
-
-enum rvtlb_batch { RVTLB_BATCH_WHOLE, RVTLB_BATCH_TRACKED };
-enum rvtlb_fence { RVTLB_FENCE_AUTO, RVTLB_FENCE_SFENCE, RVTLB_FENCE_SINVAL };
-enum rvtlb_transport_knob { RVTLB_TRANSPORT_AUTO, RVTLB_TRANSPORT_SBI, RVTLB_TRANSPORT_IPI };
-
-#define RVTLB_KNOB_ID(name, help)	RVTLB_KNOB_##name,
-enum rvtlb_knob_id { RVTLB_KNOBS(RVTLB_KNOB_ID) RVTLB_NR_KNOBS };
-
-#define RVTLB_KNOB_FIELD(name, help)	unsigned int name;
-struct rvtlb_settings {
-	union {
-		struct { RVTLB_KNOBS(RVTLB_KNOB_FIELD) };
-		unsigned int values[RVTLB_NR_KNOBS];
-	};
-};
+#include "base/settings.h"
 
 /* What the other settings must say for a knob to do anything. */
 enum rvtlb_knob_needs {
@@ -54,26 +21,85 @@ enum rvtlb_knob_needs {
 	RVTLB_NEEDS_BALANCE,
 };
 
+/**
+ * struct rvtlb_knob - what one knob takes
+ * @name: of its file and its parameter
+ * @words: its values that are words, ending with NULL; read them with rvtlb_knob_word()
+ * @min: the lowest number that it takes
+ * @max: the highest, or 0 if it takes only words
+ * @needs: when it does anything
+ * @check: optional; refuses a value that this machine does not allow
+ */
 struct rvtlb_knob {
 	const char *name;
-	const char * const *words;		/* for rvtlb_knob_word(); optional */
-	unsigned int min, max;			/* both 0 if it takes no numbers */
+	const char * const *words;
+	unsigned int min, max;
 	enum rvtlb_knob_needs needs;
-	/* Refuses a value that is not to be had here. */
 	int (*check)(unsigned int value, struct rvtlb_error *why);
 };
 
 extern const struct rvtlb_knob rvtlb_knobs[RVTLB_NR_KNOBS];
+
+/* The module parameter: no policy that flushes is allowed. It is fixed at load. */
 extern bool rvtlb_observe_only;
 
 #define RVTLB_VALUE_LEN		24
 
+/**
+ * rvtlb_knob_word() - one of the words that a knob takes
+ * @knob: the knob
+ * @nth: from 0, and no further than the first that gives NULL
+ *
+ * Return: The word, or NULL past the last.
+ */
 const char *rvtlb_knob_word(const struct rvtlb_knob *knob, unsigned int nth);
+
+/**
+ * rvtlb_knobs_default() - the settings under which rvtlb flushes as this kernel does
+ * @settings: the result
+ */
 void rvtlb_knobs_default(struct rvtlb_settings *settings);
+
+/**
+ * rvtlb_knob_matters() - whether a knob does anything
+ * @id: the knob
+ * @settings: under these settings
+ *
+ * Return: false if no flush would depend on its value.
+ */
 bool rvtlb_knob_matters(enum rvtlb_knob_id id, const struct rvtlb_settings *settings);
+
+/**
+ * rvtlb_knob_parse() - set one knob from a user's text
+ * @id: the knob
+ * @text: its value, in any case and with any spaces around; it is modified
+ * @settings: a copy, which is of no use after a refusal
+ * @why: the reason for a refusal
+ *
+ * Return: 0; -EINVAL or -ERANGE for no such value; another errno for one that is
+ * not allowed here.
+ */
 int rvtlb_knob_parse(enum rvtlb_knob_id id, char *text, struct rvtlb_settings *settings,
 		     struct rvtlb_error *why);
+
+/**
+ * rvtlb_knobs_parse() - set any number of knobs from a user's text
+ * @text: each "knob=value", with RVTLB_SEPARATORS between; it is modified
+ * @settings: a copy, which is of no use after a refusal
+ * @why: the reason for a refusal
+ *
+ * Return: As from rvtlb_knob_parse().
+ */
 int rvtlb_knobs_parse(char *text, struct rvtlb_settings *settings, struct rvtlb_error *why);
+
+/**
+ * rvtlb_knob_format() - a knob's value as a user would write it
+ * @id: the knob
+ * @settings: where the value is
+ * @buf: room for a number
+ *
+ * Return: The text, which may be in @buf.
+ */
 const char *rvtlb_knob_format(enum rvtlb_knob_id id, const struct rvtlb_settings *settings,
 			      char buf[RVTLB_VALUE_LEN]);
 

@@ -8,10 +8,10 @@
  * another's behalf, this hart is to that one like any other hart.
  */
 
-#include "config/change.h"
 #include "fault/fault.h"
 #include "fence/fence.h"
 #include "fence/stats.h"
+#include "flush/state.h"
 
 static noinline void fence_pages(unsigned long address, unsigned int nr,
 				 const struct rvtlb_settings *settings)
@@ -36,7 +36,6 @@ static noinline void fence_pages(unsigned long address, unsigned int nr,
 	rvtlb_count_fences(&plan);
 }
 
-/* The page table's lock is held, so preemption is off. */
 void rvtlb_fault_fence(unsigned long address, unsigned int nr)
 {
 	const struct rvtlb_state *state = rvtlb_current();

@@ -1,9 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The fences after a fault has mapped pages: update_mmu_cache_range(), for splice.c to jump to. */
+/* The fences after a fault has mapped pages: what patch.c sends update_mmu_cache_range() to. */
 #ifndef RVTLB_FAULT_H
 #define RVTLB_FAULT_H
 
+/**
+ * rvtlb_fault_fence() - have this hart see pages that a fault has just mapped
+ * @address: of the first
+ * @nr: how many; above fault_threshold they get one whole fence
+ *
+ * Context: The page table's lock is held, so preemption is off.
+ */
 void rvtlb_fault_fence(unsigned long address, unsigned int nr);
+
+/* The same, for a copy of the kernel's function that has kept one more argument. */
 void rvtlb_fault_fence_with_mm(void *unused, unsigned long address, unsigned int nr);
 
 #endif

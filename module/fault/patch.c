@@ -10,6 +10,8 @@
 
 #include <linux/rcupdate.h>
 #include <linux/string.h>
+#include <rvtlb/obstacles.h>
+#include <rvtlb/rules.h>
 
 #include "base/compat.h"
 #include "base/machine.h"
@@ -81,14 +83,11 @@ static struct rvtlb_extent __init first_function(const char * const *names)
 
 static const char * __init find_copy(void)
 {
+	const char *reason = rvtlb_fault_obstacle(&rvtlb_machine);
 	unsigned int path;
 
-	if (riscv_isa_extension_available(NULL, SVVPTC))
-		return "this CPU has Svvptc, and its faults need no fence";
-	if (!rvtlb_flushes_by_address(&rvtlb_machine))
-		return "an erratum of this CPU forbids flushing by address";
-	if (IS_ENABLED(CONFIG_PREEMPT_RT))
-		return "with CONFIG_PREEMPT_RT a task can be preempted inside the code";
+	if (reason)
+		return reason;
 	if (CALLERS_KNOW_CLOBBERS)
 		return "this compiler lets callers rely on the registers that a function leaves";
 
@@ -96,7 +95,7 @@ static const char * __init find_copy(void)
 		if (calls_the_copy(first_function(callers[path])))
 			__set_bit(path, &covered_paths);
 	if (!copy.size)
-		return "the kernel has no out-of-line copy of " COPY_NAME "()";
+		return RVTLB_NO_FAULT_COPY;
 	return rvtlb_jumps_obstacle();
 }
 

@@ -14,7 +14,14 @@ enum rvtlb_signature {
 	RVTLB_NR_SIGNATURES
 };
 
-/* Returns the signature, -EBUSY if it runs into a breakpoint, or -EOPNOTSUPP. */
+/**
+ * rvtlb_recognise() - see that some code fences the pages that it is given, and no more
+ * @code: the function
+ * @size: in bytes
+ * @why: what is wrong with it
+ *
+ * Return: Its signature; -EBUSY if it has a breakpoint in it; or -EOPNOTSUPP.
+ */
 int rvtlb_recognise(const void *code, size_t size, struct rvtlb_error *why);
 
 #endif

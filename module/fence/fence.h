@@ -1,27 +1,41 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The only file that issues fences. sfence.vma comes from the kernel's inline
+ * The fences of a flush. sfence.vma comes from the kernel's inline
  * helpers, whose errata alternatives the module loader patches as for any
  * other code.
  */
 #ifndef RVTLB_FENCE_H
 #define RVTLB_FENCE_H
 
-#include <linux/bitops.h>
-#include <linux/irqflags.h>
-#include <asm/csr.h>
+#include <linux/lockdep.h>
 
+#include "base/asid.h"
 #include "base/compat.h"
+#include "base/machine.h"
 #include "fence/insn.h"
 #include "fence/plan.h"
 
-/* The bits above the ASID are the allocator's generation. */
+/**
+ * rvtlb_asid() - the ASID operand of a fence for an address space
+ * @mm: the address space
+ *
+ * Context: Any.
+ * Return: The ASID, which is 0 on a kernel that uses none.
+ */
 static __always_inline unsigned long rvtlb_asid(struct mm_struct *mm)
 {
-	return atomic_long_read(&mm->context.id) & ASID_MASK(rvtlb_machine.asid_bits);
+	return rvtlb_context_asid(mm, rvtlb_machine.asid_bits);
 }
 
-/* What @value, of the threshold knob, comes to for @req. */
+/**
+ * rvtlb_threshold() - the most entries of a request to flush by address
+ * @req: the request
+ * @value: of the threshold knob: a number, or RVTLB_THRESHOLD_BALANCE
+ * @settings: for the knobs of the balance point
+ *
+ * Context: Any. The caller keeps the request's address space and VMA alive.
+ * Return: At most RVTLB_MAX_THRESHOLD.
+ */
 static __always_inline unsigned int rvtlb_threshold(const struct rvtlb_request *req,
 						    unsigned int value,
 						    const struct rvtlb_settings *settings)
@@ -60,30 +74,21 @@ static __always_inline void rvtlb_sfence_range(const struct rvtlb_plan *plan)
 		local_flush_tlb_page_asid(addr, plan->asid);
 }
 
-/* Carry out @plan on this hart. */
+/**
+ * rvtlb_fence() - execute the fences of a plan on this hart, and count nothing
+ * @plan: the plan
+ *
+ * Context: Preemption is off.
+ */
 static __always_inline void rvtlb_fence(const struct rvtlb_plan *plan)
 {
+	lockdep_assert_preemption_disabled();
 	if (!plan->count)
 		local_flush_tlb_all_asid(plan->asid);
 	else if (plan->sinval)
 		rvtlb_sinval_range(plan);
 	else
 		rvtlb_sfence_range(plan);
-}
-
-/* The ASID bits that satp implements are those that keep a written 1. */
-static inline unsigned int rvtlb_probe_asid_bits(void)
-{
-	unsigned long flags, satp, kept;
-
-	local_irq_save(flags);
-	satp = csr_read_set(CSR_SATP, SATP_ASID_MASK << SATP_ASID_SHIFT);
-	kept = csr_swap(CSR_SATP, satp);
-	/* In between, our translations may have been cached under another's ASID. */
-	local_flush_tlb_all();
-	local_irq_restore(flags);
-
-	return fls_long((kept >> SATP_ASID_SHIFT) & SATP_ASID_MASK);
 }
 
 #endif

@@ -9,14 +9,21 @@
 
 #include <linux/bitops.h>
 #include <linux/cpumask.h>
+#include <linux/smp.h>
 
 #define for_each_mask_word(word) \
 	for ((word) = 0; (word) * BITS_PER_LONG < nr_cpu_ids; (word)++)
 
-/*
- * The harts of @mask but this one, and whether there are any. One that is
- * offline flushes everything when it comes back, and some firmware refuses a
- * call that names it.
+/**
+ * rvtlb_other_harts() - the online harts of a mask, without this one
+ * @others: the result
+ * @mask: the mask, which may be changing
+ *
+ * A hart that is offline flushes everything when it comes back, and some firmware
+ * refuses a call that names it.
+ *
+ * Context: Preemption is off, which keeps them online.
+ * Return: Whether there are any.
  */
 static __always_inline bool rvtlb_other_harts(struct cpumask *others, const struct cpumask *mask)
 {
@@ -34,6 +41,7 @@ static __always_inline bool rvtlb_other_harts(struct cpumask *others, const stru
 	return any;
 }
 
+/* As !cpumask_empty(). */
 static __always_inline bool rvtlb_any_harts(const struct cpumask *mask)
 {
 	unsigned int word;
@@ -44,6 +52,7 @@ static __always_inline bool rvtlb_any_harts(const struct cpumask *mask)
 	return false;
 }
 
+/* As cpumask_or(to, to, from). */
 static __always_inline void rvtlb_add_harts(struct cpumask *to, const struct cpumask *from)
 {
 	unsigned int word;

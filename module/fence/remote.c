@@ -40,14 +40,10 @@ static long sbi_fence_everything(void)
 			 0, SBI_ALL_HARTS, 0, RVTLB_NO_RANGE, 0, 0).error;
 }
 
-/*
- * Have @harts carry out @plans, and wait for them. There is at least one (SBI
- * takes none to mean all), and this hart may be among them. Preemption is off,
- * which keeps them online. SBI takes one plan. Returns the transport that worked.
- */
-enum rvtlb_transport rvtlb_remote_fence(const struct rvtlb_plans *plans, enum rvtlb_transport transport,
-				    const struct cpumask *harts)
+enum rvtlb_transport rvtlb_remote_fence(const struct rvtlb_plans *plans,
+					enum rvtlb_transport transport, const struct cpumask *harts)
 {
+	lockdep_assert_preemption_disabled();
 	if (transport == RVTLB_VIA_SBI) {
 		if (likely(!sbi_fence(plans->each, harts)))
 			return RVTLB_VIA_SBI;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Reaching other harts. */
+/* The transports. No other file makes another hart fence. */
 #ifndef RVTLB_REMOTE_H
 #define RVTLB_REMOTE_H
 
@@ -9,15 +9,34 @@
 
 #include "fence/plan.h"
 
+/* Whether the caller can wait for an IPI with no risk of deadlock. */
 static inline bool rvtlb_may_ipi(void)
 {
 	return in_task() && !irqs_disabled();
 }
 
-/* On this hart, and counted. */
+/**
+ * rvtlb_local_fence() - execute some plans on this hart, and count their fences
+ * @plans: the plans
+ *
+ * Context: Preemption is off.
+ */
 void rvtlb_local_fence(const struct rvtlb_plans *plans);
 
-enum rvtlb_transport rvtlb_remote_fence(const struct rvtlb_plans *plans, enum rvtlb_transport transport,
-				    const struct cpumask *harts);
+/**
+ * rvtlb_remote_fence() - have some harts execute some plans, and wait for them
+ * @plans: the plans, after rvtlb_plan_for_one_call()
+ * @transport: RVTLB_VIA_SBI, or if rvtlb_may_ipi() RVTLB_VIA_IPI
+ * @harts: online ones, and at least one, since SBI takes none to mean all; this
+ *	hart may be among them
+ *
+ * It cannot fail: if the firmware refuses, the flush goes by IPI or is widened.
+ *
+ * Context: Preemption is off, which keeps @harts online.
+ * Return: The transport that did it.
+ */
+enum rvtlb_transport rvtlb_remote_fence(const struct rvtlb_plans *plans,
+					enum rvtlb_transport transport,
+					const struct cpumask *harts);
 
 #endif

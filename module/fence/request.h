@@ -5,7 +5,7 @@
 
 #include <linux/types.h>
 
-#include "flush/entry.h"
+#include "base/entry_points.h"
 
 struct cpumask;
 struct mm_struct;
@@ -13,6 +13,7 @@ struct mm_struct;
 #define RVTLB_NO_RANGE	(~0UL)	/* as a size: every address */
 #define RVTLB_NO_ASID	(~0UL)	/* every address space, and global entries */
 
+/* What a request counts as. */
 enum rvtlb_kind {
 	RVTLB_REQ_PAGE,
 	RVTLB_REQ_RANGE,
@@ -22,15 +23,26 @@ enum rvtlb_kind {
 	RVTLB_NR_KINDS
 };
 
+/**
+ * struct rvtlb_request - one call of an entry point
+ * @entry: which one was called
+ * @kind: what it counts as
+ * @mm: the address space; NULL for the kernel's, and for a batch
+ * @harts: those that may have the translations cached
+ * @subject: the VMA or the batch that the entry point was given, or NULL
+ * @start: the first address
+ * @size: in bytes, or RVTLB_NO_RANGE
+ * @stride: how many bytes one leaf entry of the range maps
+ */
 struct rvtlb_request {
 	enum rvtlb_entry_id entry;
 	enum rvtlb_kind kind;
-	struct mm_struct *mm;		/* NULL for the kernel and for a batch */
-	const struct cpumask *harts;	/* those that may have the translations cached */
-	void *subject;			/* the VMA or the batch, for the kernel's own code */
+	struct mm_struct *mm;
+	const struct cpumask *harts;
+	void *subject;
 	unsigned long start;
 	unsigned long size;
-	unsigned long stride;		/* what one leaf entry of the range maps */
+	unsigned long stride;
 };
 
 #endif

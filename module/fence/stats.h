@@ -4,6 +4,7 @@
 #define RVTLB_STATS_H
 
 #include <linux/bitops.h>
+#include <linux/lockdep.h>
 #include <linux/log2.h>
 #include <linux/percpu.h>
 #include <asm/page.h>
@@ -31,14 +32,24 @@ enum rvtlb_stat { RVTLB_STATS(RVTLB_STAT_ID) RVTLB_NR_STATS };
 #define RVTLB_BUCKET_ALL	(BITS_PER_LONG - PAGE_SHIFT + 1)
 #define RVTLB_NR_BUCKETS	(RVTLB_BUCKET_ALL + 1)
 
+/**
+ * struct rvtlb_counts - one CPU's counters
+ * @stats: its row of the file "stats"
+ * @sizes: its share of the file "histogram"
+ */
 struct rvtlb_counts {
 	u64 stats[RVTLB_NR_STATS];
 	u64 sizes[RVTLB_NR_BUCKETS];
 };
 
+/* How a request was flushed: by the kernel, or by one of these two kinds of plan. */
 enum rvtlb_planned { RVTLB_UNPLANNED, RVTLB_BY_ADDRESS, RVTLB_WHOLE, RVTLB_NR_PLANNED };
 
-/*
+/**
+ * struct rvtlb_cpu_counts - one CPU's counters, as it keeps them
+ * @outcomes: the requests, by all that classifies them
+ * @counts: the columns that do not follow from @outcomes
+ *
  * A request adds one to one outcome, and readers work out the columns that
  * classify requests. That is cheap, and their sums hold at any moment.
  */
@@ -49,7 +60,13 @@ struct rvtlb_cpu_counts {
 
 DECLARE_PER_CPU(struct rvtlb_cpu_counts, rvtlb_cpu_counts);
 
-/* For a column that does not follow from the outcomes. */
+/**
+ * rvtlb_count() - add to a counter of this CPU
+ * @stat: a column that does not follow from the outcomes
+ * @n: how much
+ *
+ * Context: Any.
+ */
 static inline void rvtlb_count(enum rvtlb_stat stat, u64 n)
 {
 	this_cpu_add(rvtlb_cpu_counts.counts.stats[stat], n);
@@ -60,6 +77,12 @@ static __always_inline enum rvtlb_stat rvtlb_fence_stat(const struct rvtlb_plan 
 	return plan->sinval ? RVTLB_STAT_sinval : RVTLB_STAT_sfence;
 }
 
+/**
+ * rvtlb_count_fences() - count the fences that this hart executes for a plan
+ * @plan: the plan
+ *
+ * Context: Any.
+ */
 static inline void rvtlb_count_fences(const struct rvtlb_plan *plan)
 {
 	rvtlb_count(rvtlb_fence_stat(plan), plan->count ?: 1);
@@ -74,10 +97,14 @@ static __always_inline unsigned int rvtlb_size_bucket(unsigned long size)
 	return fls_long((size - 1) >> PAGE_SHIFT);
 }
 
-/*
- * Count @req, and with @fenced the fences of @plan on this hart. @plan is NULL
- * if the kernel flushes. @transport is RVTLB_VIA_LOCAL unless a hart is
- * interrupted. Interrupts are off.
+/**
+ * rvtlb_count_request() - count a request, and its size
+ * @req: the request
+ * @plan: its first plan, or NULL if the kernel flushes
+ * @transport: RVTLB_VIA_LOCAL unless another hart is interrupted
+ * @fenced: count the fences of @plan on this hart too
+ *
+ * Context: Interrupts are off.
  */
 static __always_inline void rvtlb_count_request(const struct rvtlb_request *req,
 						const struct rvtlb_plan *plan,
@@ -87,13 +114,27 @@ static __always_inline void rvtlb_count_request(const struct rvtlb_request *req,
 				     plan->count ? RVTLB_BY_ADDRESS : RVTLB_WHOLE;
 	struct rvtlb_cpu_counts *cpu = this_cpu_ptr(&rvtlb_cpu_counts);
 
+	lockdep_assert_irqs_disabled();
 	cpu->outcomes[req->kind][transport][planned]++;
 	cpu->counts.sizes[rvtlb_size_bucket(req->size)]++;
 	if (fenced)
 		cpu->counts.stats[rvtlb_fence_stat(plan)] += plan->count ?: 1;
 }
 
+/**
+ * rvtlb_stats_read() - what a CPU has counted since the last reset
+ * @cpu: any possible CPU
+ * @counts: the result
+ *
+ * Context: It sleeps.
+ */
 void rvtlb_stats_read(unsigned int cpu, struct rvtlb_counts *counts);
+
+/**
+ * rvtlb_stats_reset() - have every counter read as 0 from now
+ *
+ * Context: It sleeps.
+ */
 void rvtlb_stats_reset(void);
 
 #endif

@@ -3,8 +3,8 @@
  * A batch can stay open across any change of policy and across unloading, and
  * its task can change harts. So nothing that safety needs is kept here. Each
  * hart that has cached an unmapped page is either in the kernel's own mask, or
- * was spared on the spot, as from any other flush. The ledger only narrows what
- * those harts flush.
+ * was spared on the spot, as from any other flush. The batch's ranges only narrow
+ * what those harts flush.
  */
 
 #include "fence/masks.h"
@@ -13,7 +13,10 @@
 #include "flush/ranges.h"
 #include "lazy/lazy.h"
 
-/* Only to count a spared hart once for each batch, not once for each page. */
+/*
+ * This only serves to count a spared hart once for each batch, and not once for
+ * each page: it was spared if some page concerned it and none needed it.
+ */
 struct tally {
 	struct cpumask concerned;
 	struct cpumask needed;
@@ -33,7 +36,7 @@ bool rvtlb_batch_allowed(void)
 	return allowed;
 }
 
-/* Leaves in @others those that lazy cannot spare, and with @really puts the rest in debt. */
+/* Leave in @others those that lazy cannot spare. Unless @really, that is only for the profile. */
 static void spare(struct cpumask *others, struct mm_struct *mm, bool really)
 {
 	struct tally *seen = this_cpu_ptr(&tally);
@@ -47,8 +50,8 @@ static void spare(struct cpumask *others, struct mm_struct *mm, bool really)
 	rvtlb_add_harts(&seen->needed, others);
 }
 
-static void add_range(const struct rvtlb_state *state, const struct cpumask *batch,
-		   struct mm_struct *mm, unsigned long start, unsigned long end)
+static void track(const struct rvtlb_state *state, const struct cpumask *batch,
+		  struct mm_struct *mm, unsigned long start, unsigned long end)
 {
 	const struct rvtlb_request req = { .mm = mm };
 	struct rvtlb_range range = {
@@ -59,7 +62,6 @@ static void add_range(const struct rvtlb_state *state, const struct cpumask *bat
 	rvtlb_ranges_add(state->ranges, batch, &range);
 }
 
-/* The entries from @start to @end are cleared. Returns false if the kernel has yet to add them. */
 bool rvtlb_batch_add(struct cpumask *batch, struct mm_struct *mm,
 		     unsigned long start, unsigned long end)
 {
@@ -74,7 +76,7 @@ bool rvtlb_batch_add(struct cpumask *batch, struct mm_struct *mm,
 	done = state->policy.flushes && rvtlb_can_serve(mm);
 	spares = done && state->policy.spares;
 	if (state->ranges)
-		add_range(state, batch, mm, start, end);
+		track(state, batch, mm, start, end);
 	if (state->follows && rvtlb_other_harts(&others, mm_cpumask(mm)))
 		spare(&others, mm, spares);
 	if (done)
@@ -86,7 +88,7 @@ bool rvtlb_batch_add(struct cpumask *batch, struct mm_struct *mm,
 
 	/* The end of the batch no longer knows the address space. */
 	if (done && rvtlb_has_secondary_tlbs(mm))
-		rvtlb_machine.notify(mm, start, end);
+		rvtlb_notify_secondary_tlbs(mm, start, end);
 	return done;
 }
 

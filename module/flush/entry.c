@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The replacements for the kernel's entry points. Each only puts its arguments into a request. */
 
 #include <linux/hugetlb.h>
-#include <asm/mmu_context.h>
 
 #include "flush/batch.h"
+#include "flush/entry.h"
 #include "flush/flush.h"
-#include "hook/back_end.h"
-#include "lazy/follow.h"
-#include "lazy/lazy.h"
+#include "flush/original.h"
+#include "hook/hooks.h"
 
 /* The compiler holds each replacement to the kernel's prototype. */
 #define DECLARE_REPLACEMENT(name, present)	static typeof(name) rvtlb_##name;
@@ -91,7 +89,7 @@ static void rvtlb_flush_tlb_mm(struct mm_struct *mm)
 {
 	enum rvtlb_entry_id entry = RVTLB_ENTRY_flush_tlb_mm;
 
-	if (rvtlb_extent_has(rvtlb_machine.batched_pending, _RET_IP_))
+	if (rvtlb_extent_has(rvtlb_batched_pending, _RET_IP_))
 		entry = RVTLB_ENTRY_arch_flush_tlb_batched_pending;
 	flush_user(entry, RVTLB_REQ_MM, mm, NULL, 0, RVTLB_NO_RANGE, PAGE_SIZE);
 }
@@ -141,44 +139,11 @@ static void rvtlb_arch_flush_tlb_batched_pending(struct mm_struct *mm)
 		   0, RVTLB_NO_RANGE, PAGE_SIZE);
 }
 
-static void rvtlb_switch_mm(struct mm_struct *prev, struct mm_struct *next,
-			    struct task_struct *task)
+#define REPLACEMENT(name, present)	(present) ? rvtlb_##name : NULL,
+
+int __init rvtlb_entries_init(struct rvtlb_error *why)
 {
-	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
-	unsigned long flags;
+	static void *const replacements[] __initconst = { RVTLB_ENTRIES(REPLACEMENT) };
 
-	if (unlikely(!hart->followed))
-		return ORIGINAL(switch_mm)(prev, next, task);
-
-	/* exec comes with interrupts on, and perf's could still read through the old satp. */
-	local_irq_save(flags);
-	rvtlb_lazy_arrive(hart, next);
-	ORIGINAL(switch_mm)(prev, next, task);
-	rvtlb_lazy_arrived(hart, next);
-	local_irq_restore(flags);
+	return rvtlb_hooks_add(&rvtlb_flush_hooks, replacements, why);
 }
-
-#define ENTRY_ROW(function, present) \
-	{ .name = #function, .replacement = (present) ? rvtlb_##function : NULL },
-
-struct rvtlb_hook rvtlb_entries[RVTLB_NR_ENTRIES] __read_mostly = {
-	RVTLB_ENTRIES(ENTRY_ROW)
-	ENTRY_ROW(__switch_to, !IS_ENABLED(CONFIG_TRACEPOINTS))
-};
-
-struct rvtlb_hook_set rvtlb_flush_hooks = {
-	.hooks = rvtlb_entries,
-	.count = RVTLB_ENTRY_switch_mm,
-};
-
-/* __switch_to() is assembly, with no ftrace site, and takes no kprobe. */
-struct rvtlb_hook_set rvtlb_switch_hooks = {
-	.hooks = &rvtlb_entries[RVTLB_ENTRY_switch_mm],
-	.count = RVTLB_NR_ENTRIES - RVTLB_ENTRY_switch_mm,
-	.needs_patch = !IS_ENABLED(CONFIG_TRACEPOINTS),
-};
-
-struct rvtlb_hook_set *const rvtlb_hook_sets[] = { &rvtlb_flush_hooks, &rvtlb_switch_hooks, NULL };
-
-static_assert(RVTLB_NR_ENTRIES <= RVTLB_MAX_HOOKS);
-static_assert(ARRAY_SIZE(rvtlb_hook_sets) - 1 <= RVTLB_MAX_SETS);

@@ -39,6 +39,7 @@ static noinline void count_sparable(const struct rvtlb_request *req)
 			    rvtlb_lazy_sparable(&others, req->mm, rvtlb_plan_recipients(req)));
 }
 
+/* Count a request that the kernel's own code is about to do. */
 static noinline void observe(const struct rvtlb_request *req)
 {
 	struct cpumask others;
@@ -48,84 +49,127 @@ static noinline void observe(const struct rvtlb_request *req)
 	trace_flush(req, request_asid(req), NULL, RVTLB_VIA_KERNEL, &others);
 }
 
-static __always_inline void plan_request(struct rvtlb_plans *plans, const struct rvtlb_request *req,
-					 const struct rvtlb_state *state)
-{
-	if (req->kind == RVTLB_REQ_BATCH && state->ranges &&
-	    rvtlb_ranges_plan(state->ranges, req->harts, &state->settings, plans))
-		return;
+/**
+ * struct flush - one request that we do ourselves, as the steps below fill it in
+ * @plans: the fences
+ * @others: the other harts that are concerned, and later those that are interrupted
+ * @remote: whether there are any
+ * @recipients: those among them that cannot be spared
+ * @spared: how many were
+ * @transport: to the rest
+ */
+struct flush {
+	struct rvtlb_plans plans;
+	struct cpumask others;
+	bool remote;
+	enum rvtlb_recipients recipients;
+	unsigned int spared;
+	enum rvtlb_transport transport;
+};
 
-	plans->count = 1;
-	rvtlb_plan_request(plans->each, req, request_asid(req), &state->settings);
-}
-
-/* A batch's harts were spared as it grew, so its reach is not the policy's to change. */
-static noinline enum rvtlb_recipients revise(const struct rvtlb_policy *policy,
-					const struct rvtlb_request *req,
-					const struct cpumask *others, struct rvtlb_plans *plans,
-					enum rvtlb_recipients recipients)
+static noinline void revise(struct flush *flush, const struct rvtlb_request *req,
+			    const struct rvtlb_policy *policy)
 {
 	struct rvtlb_plan *plan;
 
-	for_each_plan(plan, plans)
-		policy->revise(req, cpumask_weight(others), plan, &recipients);
-	return req->kind == RVTLB_REQ_BATCH ? RVTLB_TO_ALL : recipients;
+	for_each_plan(plan, &flush->plans)
+		policy->revise(req, cpumask_weight(&flush->others), plan, &flush->recipients);
+	/* A batch's harts were spared as it grew, so the policy has no say in those left. */
+	if (req->kind == RVTLB_REQ_BATCH)
+		flush->recipients = RVTLB_TO_ALL;
+}
+
+static void make_plans(struct flush *flush, const struct rvtlb_request *req,
+		       const struct rvtlb_state *state)
+{
+	flush->remote = rvtlb_other_harts(&flush->others, req->harts);
+	flush->recipients = rvtlb_plan_recipients(req);
+
+	if (req->kind != RVTLB_REQ_BATCH || !state->ranges ||
+	    !rvtlb_ranges_plan(state->ranges, req->harts, &state->settings, &flush->plans)) {
+		flush->plans.count = 1;
+		rvtlb_plan_request(flush->plans.each, req, request_asid(req), &state->settings);
+	}
+
+	if (unlikely(state->policy.revise))
+		revise(flush, req, &state->policy);
+}
+
+static void spare_harts(struct flush *flush, const struct rvtlb_request *req,
+			const struct rvtlb_state *state)
+{
+	flush->spared = 0;
+	if (!flush->remote || !state->policy.spares)
+		return;
+
+	flush->spared = rvtlb_lazy_spare(&flush->others, req->mm, flush->plans.each->asid,
+					 flush->recipients);
+	flush->remote = rvtlb_any_harts(&flush->others);
+}
+
+static void choose_transport(struct flush *flush, const struct rvtlb_state *state)
+{
+	flush->transport = RVTLB_VIA_LOCAL;
+	if (!flush->remote)
+		return;
+
+	flush->transport = rvtlb_plan_transport(&state->settings, &rvtlb_machine, rvtlb_may_ipi());
+	rvtlb_plan_for_one_call(&flush->plans, flush->transport);
+}
+
+/* Returns whether this hart has yet to fence. */
+static bool fence_others(struct flush *flush, const struct rvtlb_request *req,
+			 const struct rvtlb_state *state)
+{
+	unsigned int cpu = smp_processor_id();
+	/* A hart that is coming up or going down is in no mask, but uses the kernel's mappings. */
+	bool here = cpumask_test_cpu(cpu, req->harts) || req->kind == RVTLB_REQ_KERNEL;
+
+	if (!flush->remote)
+		return here;
+
+	if (here && rvtlb_plan_overlaps(flush->plans.each, flush->transport, &state->settings)) {
+		__cpumask_set_cpu(cpu, &flush->others);
+		here = false;
+	}
+	flush->transport = rvtlb_remote_fence(&flush->plans, flush->transport, &flush->others);
+	__cpumask_clear_cpu(cpu, &flush->others);
+	return here;
+}
+
+static void report(const struct flush *flush, const struct rvtlb_request *req)
+{
+	const struct rvtlb_plan *plan;
+
+	count(req, flush->plans.each, flush->transport, &flush->others, flush->spared);
+	if (trace_flush_enabled())
+		for_each_plan(plan, &flush->plans)
+			trace_flush(req, plan->asid, plan, flush->transport, &flush->others);
 }
 
 /* Returns false if the kernel's own code has to do it. */
-static bool carry_out(const struct rvtlb_request *req, const struct rvtlb_state *state)
+static bool try_to_flush(const struct rvtlb_request *req, const struct rvtlb_state *state)
 {
-	enum rvtlb_transport transport = RVTLB_VIA_LOCAL;
-	unsigned int cpu = smp_processor_id(), spared = 0;
-	const struct rvtlb_plan *plan;
-	struct rvtlb_plans plans;
-	enum rvtlb_recipients recipients;
-	struct cpumask others;
-	bool here, remote;
+	struct flush flush;
+	bool here;
 
 	if (!rvtlb_can_serve(req->mm))
 		return false;
 
-	remote = rvtlb_other_harts(&others, req->harts);
-	plan_request(&plans, req, state);
-	plan = plans.each;
-	reach = rvtlb_plan_recipients(req);
-	if (unlikely(state->policy.revise))
-		reach = revise(&state->policy, req, &others, &plans, recipients);
+	make_plans(&flush, req, state);
+	spare_harts(&flush, req, state);
+	choose_transport(&flush, state);
+	if (flush.transport == RVTLB_VIA_KERNEL)
+		return false;
 
-	if (remote && state->policy.spares) {
-		spared = rvtlb_lazy_spare(&others, req->mm, plan->asid, recipients);
-		remote = rvtlb_any_harts(&others);
-	}
-
-	if (remote) {
-		transport = rvtlb_plan_transport(&state->settings, &rvtlb_machine, rvtlb_may_ipi());
-		if (transport == RVTLB_VIA_KERNEL)
-			return false;
-		rvtlb_plan_for_one_call(&plans, transport);
-	}
-
-	/* A hart on its way up or down is in no mask, but uses the kernel's mappings. */
-	here = cpumask_test_cpu(cpu, req->harts) || req->kind == RVTLB_REQ_KERNEL;
-	if (here && rvtlb_plan_overlaps(plan, transport, &state->settings)) {
-		__cpumask_set_cpu(cpu, &others);
-		here = false;
-	}
-	if (remote)
-		transport = rvtlb_remote_fence(&plans, transport, &others);
-	__cpumask_clear_cpu(cpu, &others);
-	count(req, plan, transport, &others, spared);
-	if (trace_flush_enabled())
-		for_each_plan(plan, &plans)
-			trace_flush(req, plan->asid, plan, transport, &others);
-
+	here = fence_others(&flush, req, state);
+	report(&flush, req);
 	/* Last, since a whole flush may cost us the translations of our own code and data. */
 	if (here)
-		rvtlb_local_fence(&plans);
+		rvtlb_local_fence(&flush.plans);
 	return true;
 }
 
-/* rvtlb_flush() for any request. It takes a copy, so that its callers keep theirs in registers. */
 void rvtlb_flush_anywhere(struct rvtlb_request request)
 {
 	const struct rvtlb_request *req = &request;
@@ -141,7 +185,7 @@ void rvtlb_flush_anywhere(struct rvtlb_request request)
 		started = ktime_get_mono_fast_ns();
 	}
 
-	done = state->policy.flushes && carry_out(req, state);
+	done = state->policy.flushes && try_to_flush(req, state);
 	if (!done) {
 		observe(req);
 		if (state->policy.flushes)
@@ -153,7 +197,7 @@ void rvtlb_flush_anywhere(struct rvtlb_request request)
 	if (!done)
 		rvtlb_call_original(req);
 	else if (rvtlb_has_secondary_tlbs(req->mm))
-		rvtlb_machine.notify(req->mm, req->start, req->start + req->size);
+		rvtlb_notify_secondary_tlbs(req->mm, req->start, req->start + req->size);
 
 	if (started)
 		rvtlb_count(RVTLB_STAT_wait_ns, ktime_get_mono_fast_ns() - started);

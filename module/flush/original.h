@@ -1,15 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Calling the kernel's own code. */
+/* The hooks on the entry points, and through them the kernel's own code. */
 #ifndef RVTLB_ORIGINAL_H
 #define RVTLB_ORIGINAL_H
 
 #include "base/compat.h"
 #include "fence/request.h"
-#include "flush/entry.h"
+#include "hook/hook.h"
 
+/* A hook for each entry point, and all of them as the set that is armed. */
+extern struct rvtlb_hook rvtlb_entries[RVTLB_NR_ENTRIES];
+extern struct rvtlb_hook_set rvtlb_flush_hooks;
+
+/* The kernel's function of that name, for a replacement to call. */
 #define ORIGINAL(name)	((typeof(name) *)rvtlb_entries[RVTLB_ENTRY_##name].original)
 
-/* Make the call that @req stands for. */
+/* Have the kernel's own code do @req, in the context of the replacement that made it. */
 static __always_inline void rvtlb_call_original(const struct rvtlb_request *req)
 {
 	unsigned long start = req->start, end = start + req->size;

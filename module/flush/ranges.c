@@ -6,7 +6,9 @@
 #include <linux/minmax.h>
 #include <linux/sched.h>
 
+#include "base/machine.h"
 #include "fence/masks.h"
+#include "flush/original.h"
 #include "flush/ranges.h"
 
 #define MAX_PROBES	4
@@ -44,7 +46,8 @@ static struct rvtlb_ranges *claim(struct rvtlb_ranges *table, const struct cpuma
 /*
  * A batch grows unseen while the hook is gone. One of ftrace's stays gone, but
  * anyone can switch kprobes off and on again. That stops the machine, so with
- * such hooks a record is good only for as long as its task stays on the CPU.
+ * such hooks the ranges are good only for as long as their task stays on the CPU.
+ * The stamp changes when it leaves.
  */
 static u64 stamp(void)
 {
@@ -53,7 +56,7 @@ static u64 stamp(void)
 	return current->start_time + current->nvcsw + current->nivcsw;
 }
 
-static void add_range(struct rvtlb_ranges *ranges, const struct rvtlb_range *new)
+static void merge_range(struct rvtlb_ranges *ranges, const struct rvtlb_range *new)
 {
 	unsigned int i;
 
@@ -73,7 +76,6 @@ static void add_range(struct rvtlb_ranges *ranges, const struct rvtlb_range *new
 		ranges->each[i] = *new;
 }
 
-/* Before the harts of @range go into @batch. */
 void rvtlb_ranges_add(struct rvtlb_ranges *table, const struct cpumask *batch,
 		      const struct rvtlb_range *range)
 {
@@ -87,10 +89,9 @@ void rvtlb_ranges_add(struct rvtlb_ranges *table, const struct cpumask *batch,
 		ranges->count = 0;
 	}
 	if (ranges)
-		add_range(ranges, range);
+		merge_range(ranges, range);
 }
 
-/* Returns false, and leaves @plans alone, unless it knows all that @batch has touched. */
 bool rvtlb_ranges_plan(struct rvtlb_ranges *table, const struct cpumask *batch,
 		       const struct rvtlb_settings *settings, struct rvtlb_plans *plans)
 {

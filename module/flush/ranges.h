@@ -2,9 +2,12 @@
 /*
  * What each open batch has touched, for batch=tracked.
  *
- * A ledger belongs to one set of settings and goes with it, so no record
- * outlives a change. A record is started only for a batch that names no hart
- * yet, and so has nothing to flush. A batch without one flushes everything.
+ * The table of ranges belongs to one state and goes with it, so no ranges outlive
+ * a change of settings. They are started only for a batch that names no hart yet,
+ * and so has nothing to flush. A batch without ranges flushes everything.
+ *
+ * A batch is known by the address of its mask. Only its own task calls these
+ * functions for it, with preemption off.
  */
 #ifndef RVTLB_RANGES_H
 #define RVTLB_RANGES_H
@@ -14,30 +17,48 @@
 
 #include "fence/plan.h"
 
-/* The pages from @start to @end hold all that a batch has unmapped of one address space. */
+/**
+ * struct rvtlb_range - all that a batch has unmapped of one address space
+ * @asid: of the address space; the mm itself may be gone when the batch ends
+ * @start: the lowest address
+ * @end: the address after the highest
+ * @threshold: what the threshold came to for that address space
+ */
 struct rvtlb_range {
 	unsigned long asid;
 	unsigned long start, end;
-	unsigned int threshold;		/* the mm may be gone when the batch ends */
+	unsigned int threshold;
 };
 
+/**
+ * struct rvtlb_ranges - a batch's ranges: one slot of the table
+ * @batch: whose they are; 0 while the slot is free
+ * @stamp: tells whether the batch may have grown unseen; see ranges.c
+ * @count: of @each; more than fit if the batch has touched too many address spaces
+ * @each: the ranges
+ */
 struct rvtlb_ranges {
-	unsigned long batch;		/* whose it is; 0 for nobody's */
+	unsigned long batch;
 	u64 stamp;
-	unsigned int count;		/* more than fit: it has overflowed */
+	unsigned int count;
 	struct rvtlb_range each[RVTLB_MAX_PLANS];
 } ____cacheline_aligned;
 
+/* How many slots a table has. */
 static inline unsigned int rvtlb_ranges_table_size(void)
 {
 	return 4 * nr_cpu_ids;
 }
 
-/* A batch is known by its mask. Only its task calls these, with preemption off. */
+/* Note that @batch takes in @range. Call it before the harts of that range go into @batch. */
 void rvtlb_ranges_add(struct rvtlb_ranges *table, const struct cpumask *batch,
 		      const struct rvtlb_range *range);
+
+/* Make a plan of each range. Unless we know all that @batch has touched, it only returns false. */
 bool rvtlb_ranges_plan(struct rvtlb_ranges *table, const struct cpumask *batch,
 		       const struct rvtlb_settings *settings, struct rvtlb_plans *plans);
+
+/* Free the slot of @batch, which has ended, if it has one. */
 void rvtlb_ranges_release(struct rvtlb_ranges *table, const struct cpumask *batch);
 
 #endif

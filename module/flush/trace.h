@@ -8,7 +8,7 @@
 #include <linux/tracepoint.h>
 
 #include "fence/plan.h"
-#include "flush/entry.h"
+#include "flush/original.h"
 
 TRACE_DEFINE_ENUM(RVTLB_VIA_LOCAL);
 TRACE_DEFINE_ENUM(RVTLB_VIA_SBI);
@@ -16,8 +16,9 @@ TRACE_DEFINE_ENUM(RVTLB_VIA_IPI);
 TRACE_DEFINE_ENUM(RVTLB_VIA_KERNEL);
 
 /*
- * One for each plan, of which only a tracked batch has several. @plan is NULL
- * if the kernel flushes.
+ * One event for each plan, of which only a tracked batch has several. @plan is
+ * NULL if the kernel flushes. The transport's field keeps its released name,
+ * "route", which filters may use.
  */
 TRACE_EVENT(flush,
 	    TP_PROTO(const struct rvtlb_request *req, unsigned long asid,

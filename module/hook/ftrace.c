@@ -105,10 +105,9 @@ static int prepare(struct filtered_ops *ours, struct rvtlb_hook_set *set, struct
 					    ERR_PTR(err));
 
 		*target++ = (struct rvtlb_target) { hook->body.start, hook->replacement };
-		hook->original = (void *)hook->body.start;
+		rvtlb_hook_provide_original(hook, hook->body.start);
 		/* The site ends in the call, whose offset is in its second half. */
-		hook->site = (const u16 *)(hook->body.start - sizeof(u32));
-		hook->site_bits = lower_16_bits(JALR_T0);
+		rvtlb_hook_watch(hook, hook->body.start - sizeof(u32), lower_16_bits(JALR_T0));
 	}
 	ours->is_ready = true;
 	return 0;

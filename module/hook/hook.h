@@ -17,6 +17,8 @@
  * @index: its number among all hooks, by which a back end finds what it keeps for it
  * @address: of the function
  * @body: the function's own instructions, past any ftrace site
+ *
+ * Only hook.c writes one.
  */
 struct rvtlb_hook {
 	const char *name;
@@ -39,6 +41,8 @@ enum rvtlb_hook_state { RVTLB_UNHOOKED, RVTLB_HOOKED, RVTLB_STUCK };
  * @index: its number among the sets
  * @state: whether they are hooked
  * @back_end: the one that has armed them last, or that will be tried first
+ *
+ * Only hooks.c writes @index, @state and @back_end.
  */
 struct rvtlb_hook_set {
 	struct rvtlb_hook *hooks;
@@ -49,30 +53,71 @@ struct rvtlb_hook_set {
 	const struct rvtlb_back_end *back_end;
 };
 
+/* Each hook of @set that has a replacement. */
 #define for_each_hook(hook, set)							\
 	for ((hook) = (set)->hooks; (hook) < (set)->hooks + (set)->count; (hook)++)	\
 		if ((hook)->replacement)
 
-/*
- * Nothing can veto a 0 in debugfs's kprobes/enabled, which takes every kprobe
- * away. And 6.12 lets a kprobe sit on the call in an ftrace site: one that was
- * there first puts a nop back when it goes. Either stops the machine.
+/* The row of a hook for the kernel's @function. */
+#define RVTLB_HOOK(function)	{ .name = #function }
+
+/**
+ * rvtlb_hook_set_find() - find a set's functions in the kernel
+ * @set: its hooks have only their names so far
+ * @replacements: one for each hook; NULL for a function that this kernel lacks
+ * @why: the reason for a refusal
+ *
+ * Context: The module's init.
+ * Return: 0, or -EOPNOTSUPP if a function is missing.
+ */
+int rvtlb_hook_set_find(struct rvtlb_hook_set *set, void *const *replacements,
+			struct rvtlb_error *why);
+
+/**
+ * rvtlb_hook_provide_original() - say how the kernel's own code is to be called
+ * @hook: the hook
+ * @original: the address to call
+ *
+ * Context: A back end, before any hook of the set leads to its replacement.
+ */
+void rvtlb_hook_provide_original(struct rvtlb_hook *hook, unsigned long original);
+
+/**
+ * rvtlb_hook_watch() - say how to see that someone has taken a hook away
+ * @hook: the hook
+ * @site: the instruction that leads to the replacement; 0 if nobody else can remove it
+ * @bits: the first half of that instruction, while the hook is in place
+ *
+ * Context: A back end, while it arms the set.
+ */
+void rvtlb_hook_watch(struct rvtlb_hook *hook, unsigned long site, u16 bits);
+
+/**
+ * rvtlb_hook_is_gone() - whether someone has taken an armed hook away
+ * @hook: the hook
+ *
+ * We cannot veto a write of 0 to debugfs's kprobes/enabled, which disarms every
+ * kprobe. And 6.12 lets a kprobe sit on the call in an ftrace site: if it was there
+ * before us, it puts a nop back when it goes. Both stop the machine to do so.
+ *
+ * Context: Any.
+ * Return: true if the kernel's own function runs in place of the replacement.
  */
 static inline bool rvtlb_hook_is_gone(const struct rvtlb_hook *hook)
 {
 	return *hook->site != hook->site_bits;
 }
 
-/* Such a hook can also come back, so that it may have been gone without our seeing it. */
+/**
+ * rvtlb_hook_is_kprobe() - whether an armed hook is a kprobe
+ * @hook: the hook
+ *
+ * Context: Any.
+ * Return: true if so. Such a hook can also come back, so it may have been gone unseen.
+ */
 static inline bool rvtlb_hook_is_kprobe(const struct rvtlb_hook *hook)
 {
 	return (unsigned long)hook->site == hook->body.start;
-}
-
-/* For a hook that nobody else can take away. */
-static inline void rvtlb_hook_stays(struct rvtlb_hook *hook)
-{
-	hook->site = &hook->site_bits;
 }
 
 #endif

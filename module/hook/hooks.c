@@ -25,20 +25,21 @@ static const struct rvtlb_back_end *only_back_end(const struct rvtlb_hook_set *s
 	return set->needs_patch ? &rvtlb_patch_back_end : wanted;
 }
 
-static bool may_use(const struct rvtlb_back_end *back_end, const struct rvtlb_hook_set *set)
+/* @only is NULL if any back end will do. */
+static bool may_use(const struct rvtlb_back_end *back_end, const struct rvtlb_back_end *only)
 {
-	return back_end == (only_back_end(set) ?: back_end) && !back_end->obstacle();
+	return (!only || back_end == only) && !back_end->obstacle();
 }
 
-/* If there is none, the one whose obstacle is most worth telling. */
-static const struct rvtlb_back_end *first_back_end(const struct rvtlb_hook_set *set)
+/* If none may be used, this is the one whose obstacle is most worth telling. */
+static const struct rvtlb_back_end *first_back_end(const struct rvtlb_back_end *only)
 {
 	const struct rvtlb_back_end *const *each;
 
 	for (each = back_ends; *each; each++)
-		if (may_use(*each, set))
+		if (may_use(*each, only))
 			return *each;
-	return only_back_end(set) ?: &rvtlb_patch_back_end;
+	return only ?: &rvtlb_patch_back_end;
 }
 
 static int check(const struct rvtlb_back_end *back_end, struct rvtlb_error *why)
@@ -68,55 +69,24 @@ static int __init choose_back_end(const char *name, struct rvtlb_error *why)
 			    (int)strlen(name), name);
 }
 
-static int __init find_function(struct rvtlb_hook *hook, struct rvtlb_error *why)
+int __init rvtlb_hooks_init(const char *back_end, struct rvtlb_error *why)
 {
-	struct rvtlb_extent function = rvtlb_function(hook->name);
-
-	if (!function.size)
-		return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel has no function %s()",
-				    hook->name);
-
-	hook->address = function.start;
-	hook->body.start = rvtlb_function_body(function.start);
-	hook->body.size = function.start + function.size - hook->body.start;
-	return 0;
-}
-
-/**
- * rvtlb_hooks_init() - find the functions, and a back end for them; nothing is patched yet
- * @sets: every set, ending with NULL; the module cannot do without the first
- * @back_end: the hooks parameter
- * @why: the reason for a refusal
- *
- * Return: 0 or an errno.
- */
-int __init rvtlb_hooks_init(struct rvtlb_hook_set *const *sets, const char *back_end,
-			    struct rvtlb_error *why)
-{
-	unsigned int i, nr_hooks = 0;
-	struct rvtlb_hook *hook;
-	int err;
-
 	/* We call the kernel's functions past their patch sites, where there is no type hash. */
 	if (KERNEL_CHECKS_CALLS)
 		return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel is built with CONFIG_CFI");
 
 	rvtlb_moved_init();
-	err = choose_back_end(back_end, why);
-	if (err)
-		return err;
+	return choose_back_end(back_end, why) ?: check(first_back_end(wanted), why);
+}
 
-	for (i = 0; sets[i]; i++) {
-		sets[i]->index = i;
-		sets[i]->back_end = first_back_end(sets[i]);
-		for_each_hook(hook, sets[i]) {
-			hook->index = nr_hooks++;
-			err = find_function(hook, why);
-			if (err)
-				return err;
-		}
-	}
-	return check(sets[0]->back_end, why);
+int __init rvtlb_hooks_add(struct rvtlb_hook_set *set, void *const *replacements,
+			   struct rvtlb_error *why)
+{
+	static unsigned int nr_sets __initdata;
+
+	set->index = nr_sets++;
+	set->back_end = first_back_end(only_back_end(set));
+	return rvtlb_hook_set_find(set, replacements, why);
 }
 
 /*
@@ -131,9 +101,6 @@ static void get_stuck(struct rvtlb_hook_set *set)
 	any_stuck = true;
 }
 
-/**
- * rvtlb_hooks_exit() - free what the back ends have kept, once every set is disarmed
- */
 void rvtlb_hooks_exit(void)
 {
 	const struct rvtlb_back_end *const *each;
@@ -147,22 +114,13 @@ void rvtlb_hooks_exit(void)
 			(*each)->exit();
 }
 
-/**
- * rvtlb_hooks_arm() - hook all of a set or none, unless it is hooked already
- * @set: the set
- * @why: the reason for a refusal; of several back ends, the cheapest one's
- *
- * With hooks=auto, what one back end refuses is tried with the next.
- *
- * Context: It sleeps.
- * Return: 0 or an errno.
- */
 int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
 	const struct rvtlb_back_end *const *each;
 	struct rvtlb_error later_why;
 	int refusal = 0, err;
 
+	might_sleep();
 	if (set->state == RVTLB_HOOKED)
 		return 0;
 	if (set->state == RVTLB_STUCK)
@@ -170,7 +128,7 @@ int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 				    "ftrace has shut itself down: see the kernel log");
 
 	for (each = back_ends; *each; each++) {
-		if (!may_use(*each, set))
+		if (!may_use(*each, only_back_end(set)))
 			continue;
 
 		err = (*each)->arm(set, refusal ? &later_why : why);
@@ -191,16 +149,9 @@ int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 	return refusal ?: check(set->back_end, why);
 }
 
-/**
- * rvtlb_hooks_disarm() - unhook a set, if it is hooked
- * @set: the set
- *
- * Unless it gets stuck, no task is left inside a replacement, not even a preempted one.
- *
- * Context: It sleeps.
- */
 void rvtlb_hooks_disarm(struct rvtlb_hook_set *set)
 {
+	might_sleep();
 	if (set->state != RVTLB_HOOKED)
 		return;
 

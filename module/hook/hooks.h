@@ -6,14 +6,74 @@
 #include "base/error.h"
 #include "hook/hook.h"
 
-int rvtlb_hooks_init(struct rvtlb_hook_set *const *sets, const char *back_end,
-		     struct rvtlb_error *why);
+/**
+ * rvtlb_hooks_init() - see that this kernel can be hooked as the user asks
+ * @back_end: the hooks parameter
+ * @why: the reason for a refusal
+ *
+ * Context: The module's init, after rvtlb_jumps_init(). Nothing is patched.
+ * Return: 0 or an errno.
+ */
+int rvtlb_hooks_init(const char *back_end, struct rvtlb_error *why);
+
+/**
+ * rvtlb_hooks_add() - make a set ready to be armed
+ * @set: one of at most RVTLB_MAX_SETS, which have RVTLB_MAX_HOOKS hooks between them
+ * @replacements: one for each hook; NULL for a function that this kernel lacks
+ * @why: the reason for a refusal
+ *
+ * Context: The module's init, after rvtlb_hooks_init(). Nothing is patched.
+ * Return: 0 or an errno.
+ */
+int rvtlb_hooks_add(struct rvtlb_hook_set *set, void *const *replacements,
+		    struct rvtlb_error *why);
+
+/**
+ * rvtlb_hooks_exit() - free what the back ends have kept, once every set is disarmed
+ *
+ * Context: It sleeps, and for ever if a set is stuck.
+ */
 void rvtlb_hooks_exit(void);
 
+/**
+ * rvtlb_hooks_arm() - hook all of a set or none, unless it is hooked already
+ * @set: the set
+ * @why: the reason for a refusal; of several back ends, the cheapest one's
+ *
+ * With hooks=auto, what one back end refuses is tried with the next.
+ *
+ * Context: It sleeps.
+ * Return: 0 or an errno.
+ */
 int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why);
+
+/**
+ * rvtlb_hooks_disarm() - unhook a set, if it is hooked
+ * @set: the set
+ *
+ * Unless it gets stuck, no task is left inside a replacement, not even a preempted one.
+ *
+ * Context: It sleeps.
+ */
 void rvtlb_hooks_disarm(struct rvtlb_hook_set *set);
 
+/**
+ * rvtlb_hooks_back_end() - the back end of a set, for "info"
+ * @set: the set
+ *
+ * Context: Any. It needs no lock.
+ * Return: The name of the one that armed it last, or that will be tried first.
+ */
 const char *rvtlb_hooks_back_end(const struct rvtlb_hook_set *set);
+
+/**
+ * rvtlb_hook_state() - the state of one hook, for "info"
+ * @set: its set
+ * @hook: the hook
+ *
+ * Context: Any. It needs no lock.
+ * Return: "absent", "unhooked", "hooked" or "stuck".
+ */
 const char *rvtlb_hook_state(const struct rvtlb_hook_set *set, const struct rvtlb_hook *hook);
 
 #endif

@@ -56,13 +56,6 @@ static struct kprobe_insn_cache *find_cache(void)
 	return NULL;
 }
 
-/**
- * rvtlb_free_insn_slots() - give back the slots that the kernel has left to some kprobes
- * @probes: kprobes that are not registered any more, or never were
- * @count: of @probes
- *
- * Context: It sleeps.
- */
 void rvtlb_free_insn_slots(struct kprobe **probes, int count)
 {
 	typeof(__free_insn_slot) *free_slot = (void *)rvtlb_symbol("__free_insn_slot");

@@ -6,6 +6,13 @@
 #include <linux/kprobes.h>
 
 #ifdef CONFIG_KPROBES
+/**
+ * rvtlb_free_insn_slots() - give back the slots that the kernel has left to some kprobes
+ * @probes: kprobes that are not registered any more, or never were
+ * @count: of @probes
+ *
+ * Context: It sleeps.
+ */
 void rvtlb_free_insn_slots(struct kprobe **probes, int count);
 #else
 static inline void rvtlb_free_insn_slots(struct kprobe **probes, int count) { }

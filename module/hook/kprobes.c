@@ -106,8 +106,7 @@ static int enable(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 		if (err)
 			return rvtlb_refuse(why, err, "cannot arm a kprobe: %pe", ERR_PTR(err));
 
-		hook->site = (const u16 *)hook->body.start;
-		hook->site_bits = READ_ONCE(*hook->site);
+		rvtlb_hook_watch(hook, hook->body.start, READ_ONCE(*(u16 *)hook->body.start));
 		/* With kprobes switched off, enabling one succeeds and does nothing. */
 		if (hook->site_bits == (u16)kprobe->opcode)
 			return rvtlb_refuse(why, -EBUSY,

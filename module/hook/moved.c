@@ -20,11 +20,6 @@ void __init rvtlb_moved_init(void)
 	has_jump_label = (void *)rvtlb_symbol("jump_label_text_reserved");
 }
 
-/**
- * rvtlb_moved_obstacle() - why no code can be moved in this kernel
- *
- * Return: The reason, or NULL if some can.
- */
 const char *rvtlb_moved_obstacle(void)
 {
 	if (!find_fixup || (IS_ENABLED(CONFIG_JUMP_LABEL) && !has_jump_label))
@@ -50,16 +45,6 @@ static int check_tables(unsigned long start, size_t size, struct rvtlb_error *wh
 	return 0;
 }
 
-/**
- * rvtlb_move_aside() - give a hook an original that does not run its first bytes in place
- * @hook: the hook, which is not armed
- * @start: the first instructions of its body, as they are without a breakpoint
- * @cover: how many bytes the back end will write over
- * @why: the reason for a refusal
- *
- * Context: It sleeps. There is no rvtlb_moved_obstacle().
- * Return: 0 or an errno.
- */
 int rvtlb_move_aside(struct rvtlb_hook *hook, const struct rvtlb_code *start, size_t cover,
 		     struct rvtlb_error *why)
 {
@@ -83,6 +68,6 @@ int rvtlb_move_aside(struct rvtlb_hook *hook, const struct rvtlb_code *start, si
 	if (err)
 		return rvtlb_refuse(why, err, "cannot write the moved code: %pe", ERR_PTR(err));
 
-	hook->original = (void *)moved.address;
+	rvtlb_hook_provide_original(hook, moved.address);
 	return 0;
 }

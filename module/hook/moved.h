@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The way to the kernel's own code, for the back ends that write over its start. */
+/* Keeping a function callable, for the back ends that write over its start. */
 #ifndef RVTLB_MOVED_H
 #define RVTLB_MOVED_H
 
@@ -7,11 +7,30 @@
 #include "hook/hook.h"
 #include "text/move.h"
 
+/* Looks up the kernel's tables, in the module's init. */
 void rvtlb_moved_init(void);
+
+/**
+ * rvtlb_moved_obstacle() - why no code can be moved in this kernel
+ *
+ * Return: The reason, or NULL if some can.
+ */
 const char *rvtlb_moved_obstacle(void);
+
+/**
+ * rvtlb_move_aside() - give a hook an original that does not run its first bytes in place
+ * @hook: the hook, which is not armed
+ * @start: the first instructions of its body, as they are without a breakpoint
+ * @cover: how many bytes the back end will write over
+ * @why: the reason for a refusal
+ *
+ * Context: It sleeps. There is no rvtlb_moved_obstacle().
+ * Return: 0 or an errno.
+ */
 int rvtlb_move_aside(struct rvtlb_hook *hook, const struct rvtlb_code *start, size_t cover,
 		     struct rvtlb_error *why);
 
+/* The body of @hook's function, as the code that runs where it is read. */
 static inline struct rvtlb_code rvtlb_body_code(const struct rvtlb_hook *hook)
 {
 	return (struct rvtlb_code) { (void *)hook->body.start, hook->body.size, hook->body.start };

@@ -39,7 +39,7 @@ static int prepare(struct rvtlb_jump *jump, struct rvtlb_error *why)
 	struct rvtlb_code body = rvtlb_body_code(hook);
 
 	jump->target = hook->replacement;
-	rvtlb_hook_stays(hook);
+	rvtlb_hook_watch(hook, 0, 0);
 	return rvtlb_move_aside(hook, &body, rvtlb_jump_size(jump), why);
 }
 

@@ -5,6 +5,11 @@
 
 #include "hook/back_end.h"
 
+/**
+ * struct rvtlb_target - where ftrace's call from one function goes
+ * @body: the address that ftrace would return to, which tells the function
+ * @replacement: what runs in its place
+ */
 struct rvtlb_target {
 	unsigned long body;
 	void *replacement;

@@ -12,25 +12,61 @@
 #include <linux/smp.h>
 #include <linux/string.h>
 #include <linux/tracepoint.h>
+#include <asm/mmu_context.h>
 
-#include "flush/entry.h"
 #include "hook/hooks.h"
 #include "lazy/follow.h"
 #include "lazy/lazy.h"
 
+enum { SWITCH_MM, SWITCH_TO };
+
+static struct rvtlb_hook hooks[RVTLB_NR_SWITCH_HOOKS] __read_mostly = {
+	[SWITCH_MM] = RVTLB_HOOK(switch_mm),
+	[SWITCH_TO] = RVTLB_HOOK(__switch_to),
+};
+
+/* __switch_to() is assembly, with no ftrace site, and takes no kprobe. */
+struct rvtlb_hook_set rvtlb_switch_hooks = {
+	.hooks = hooks,
+	.count = ARRAY_SIZE(hooks),
+	.needs_patch = !IS_ENABLED(CONFIG_TRACEPOINTS),
+};
+
+#define kernel_switch_mm	((typeof(switch_mm) *)hooks[SWITCH_MM].original)
+
 static struct tracepoint *sched_switch;
-static int hotplug_state;	/* 0 while we do not track */
+static int hotplug_state;	/* 0 while we do not follow */
 static unsigned long lost;
+
+/* The compiler holds the replacement to the kernel's prototype. */
+static typeof(switch_mm) rvtlb_switch_mm;
+
+static void rvtlb_switch_mm(struct mm_struct *prev, struct mm_struct *next,
+			    struct task_struct *task)
+{
+	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
+	unsigned long flags;
+
+	if (unlikely(!hart->followed))
+		return kernel_switch_mm(prev, next, task);
+
+	/* exec comes with interrupts on, and perf's could still read through the old satp. */
+	local_irq_save(flags);
+	rvtlb_lazy_arrive(hart, next);
+	kernel_switch_mm(prev, next, task);
+	rvtlb_lazy_arrived(hart, next);
+	local_irq_restore(flags);
+}
 
 static void on_sched_switch(void *unused, bool preempt, struct task_struct *prev,
 			    struct task_struct *next, unsigned int prev_state)
 {
 	/*
 	 * Removing a kprobe stops the machine, so every hart comes by here before
-	 * it runs anything without the hook. It pays, and is not spared again
-	 * until tracking starts anew.
+	 * it runs anything without the hook. It catches up, and is not
+	 * spared again until following starts anew.
 	 */
-	if (unlikely(rvtlb_hook_is_gone(&rvtlb_entries[RVTLB_ENTRY_switch_mm]))) {
+	if (unlikely(rvtlb_hook_is_gone(&hooks[SWITCH_MM]))) {
 		WRITE_ONCE(lost, true);
 		rvtlb_lazy_stop();
 	} else if (!next->mm) {
@@ -46,12 +82,12 @@ void *rvtlb_before_switch_to(struct task_struct *prev, struct task_struct *next)
 {
 	if (!next->mm)
 		rvtlb_lazy_borrow(NULL);
-	return rvtlb_entries[RVTLB_ENTRY___switch_to].original;
+	return hooks[SWITCH_TO].original;
 }
 
 /*
  * These two run in the hart's hotplug thread: when it comes and goes, and on
- * every online hart when tracking starts and stops.
+ * every online hart when following starts and stops.
  */
 static int start_hart(unsigned int cpu)
 {
@@ -67,7 +103,10 @@ static int stop_hart(unsigned int cpu)
 	rvtlb_lazy_stop();
 	preempt_enable();
 
-	/* A sender may yet add a debt. It then interrupts us after all, so this only tidies up. */
+	/*
+	 * A sender that is under way may yet leave a flush pending here. It then
+	 * interrupts us after all, so this only tidies up.
+	 */
 	if (cpu_dying(cpu)) {
 		synchronize_rcu();
 		preempt_disable();
@@ -123,6 +162,16 @@ static void stop_if_started(void)
 	remove_hook();
 }
 
+int __init rvtlb_follow_init(struct rvtlb_error *why)
+{
+	static void *const replacements[] __initconst = {
+		[SWITCH_MM] = rvtlb_switch_mm,
+		[SWITCH_TO] = IS_ENABLED(CONFIG_TRACEPOINTS) ? NULL : rvtlb___switch_to,
+	};
+
+	return rvtlb_hooks_add(&rvtlb_switch_hooks, replacements, why);
+}
+
 int rvtlb_follow_start(struct rvtlb_error *why)
 {
 	int err;
@@ -161,7 +210,6 @@ void rvtlb_follow_stop(void)
 	WRITE_ONCE(lost, false);
 }
 
-/* Harts have given up, and will not be spared until tracking is started again. */
 bool rvtlb_follow_is_lost(void)
 {
 	return READ_ONCE(lost);
@@ -172,9 +220,9 @@ static void catch_up_in_ipi(void *unused)
 	rvtlb_lazy_catch_up();
 }
 
-/* Once settings that spare nobody are published: see the senders out, and have all debts paid. */
 void rvtlb_catch_up_everywhere(void)
 {
+	/* Senders run with preemption off, so this sees out those of the old settings. */
 	synchronize_rcu();
 	on_each_cpu(catch_up_in_ipi, NULL, true);
 }

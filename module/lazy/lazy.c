@@ -8,9 +8,9 @@
 #include "lazy/lazy.h"
 
 /*
- * A hart's debts are one word, so that one load tells that it has none and one
- * exchange takes them all. It has three fields, each an ASID plus one, filled
- * from the bottom. A fourth ASID collapses them into a flush of everything.
+ * A hart's pending flushes are one word, so that one load tells that it has none
+ * and one exchange takes them all. The word has three fields, each an ASID plus one,
+ * filled from the bottom. A fourth ASID collapses them into a flush of everything.
  */
 #define FIELD_BITS	(SATP_ASID_BITS + 1)
 #define FIELD_MASK	((1UL << FIELD_BITS) - 1)
@@ -35,7 +35,7 @@ static unsigned long with_asid(unsigned long pending, unsigned long asid)
 	return pending << FIELD_BITS | (asid + 1);
 }
 
-/* If the hart owes this already, its cache line is only read. */
+/* If this flush is pending already, its cache line is only read. */
 static void add_pending(struct rvtlb_hart *hart, unsigned long asid)
 {
 	unsigned long old = READ_ONCE(hart->pending);
@@ -67,7 +67,7 @@ static __always_inline bool needs_fence_now(struct rvtlb_hart *hart, struct mm_s
 static bool spare_hart(struct rvtlb_hart *hart, struct mm_struct *mm, unsigned long asid,
 		       enum rvtlb_recipients recipients)
 {
-	/* To interrupt is always safe, and then there is no need for a debt. */
+	/* To interrupt is always safe, and then nothing needs to be left pending. */
 	if (needs_fence_now(hart, mm, recipients))
 		return false;
 
@@ -76,13 +76,13 @@ static bool spare_hart(struct rvtlb_hart *hart, struct mm_struct *mm, unsigned l
 	return !needs_fence_now(hart, mm, recipients);
 }
 
-/* The caller has changed the tables of @mm and passed barrier A. Preemption is off. */
 unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm, unsigned long asid,
 			      enum rvtlb_recipients recipients)
 {
 	unsigned int word, spared = 0;
 	unsigned long left;
 
+	lockdep_assert_preemption_disabled();
 	for_each_mask_word(word) {
 		for (left = cpumask_bits(harts)[word]; left; left &= left - 1) {
 			unsigned int cpu = word * BITS_PER_LONG + __ffs(left);
@@ -99,7 +99,6 @@ unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm, unsig
 	return spared;
 }
 
-/* For the profile: it leaves no debts, so nobody may really be spared. */
 unsigned int rvtlb_lazy_sparable(struct cpumask *harts, struct mm_struct *mm,
 				 enum rvtlb_recipients recipients)
 {
@@ -114,7 +113,7 @@ unsigned int rvtlb_lazy_sparable(struct cpumask *harts, struct mm_struct *mm,
 	return sparable;
 }
 
-static void catch_up(unsigned long asid)
+static void flush_whole(unsigned long asid)
 {
 	struct rvtlb_plan plan = { .asid = asid };
 
@@ -125,18 +124,17 @@ static void catch_up(unsigned long asid)
 
 void rvtlb_lazy_catch_up(void)
 {
-	/* Fully ordered: a sender that found its debt still here is covered by the fences below. */
+	/* Fully ordered: the fences below cover a sender that found its ASID still here. */
 	unsigned long pending = xchg(&this_cpu_ptr(&rvtlb_harts)->pending, 0);
 
 	if (pending == EVERYTHING) {
-		catch_up(RVTLB_NO_ASID);
+		flush_whole(RVTLB_NO_ASID);
 		return;
 	}
 	for (; pending; pending >>= FIELD_BITS)
-		catch_up((pending & FIELD_MASK) - 1);
+		flush_whole((pending & FIELD_MASK) - 1);
 }
 
-/* From a kernel thread that borrows @held, once the hooks are in place. */
 void rvtlb_lazy_start(struct mm_struct *held)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
@@ -146,7 +144,7 @@ void rvtlb_lazy_start(struct mm_struct *held)
 	rvtlb_lazy_borrow(NULL);
 }
 
-/* To senders, a hart that is not tracked is for ever arriving. */
+/* To senders, a hart that is not followed is for ever arriving. */
 void rvtlb_lazy_stop(void)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);

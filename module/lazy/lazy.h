@@ -2,8 +2,8 @@
 /*
  * Sparing harts that are not running an address space.
  *
- * The invariant: when a flush returns, each hart has either fenced, or owes a
- * fence for that ASID and cannot use the stale entries before it pays.
+ * The invariant: when a flush returns, each hart has either fenced, or has a
+ * flush of that ASID pending and cannot use the stale entries before it catches up.
  *
  * A hart uses leaf entries only while it runs the address space. But it may
  * follow non-leaf entries, speculatively, for as long as satp holds it: in the
@@ -14,66 +14,108 @@
  *
  *	change the page tables			held = ANY, running = next
  *	smp_mb()	[A]			smp_mb()	[C]
- *	add the ASID to the hart's debts	take the debts, and fence
+ *	add the ASID to the hart's pending	take pending, and fence
  *	smp_mb()	[B]			write satp
  *	look at running, or at held		wmb()		[D]
  *						held = next
  *
  * By B and C, the sender sees the hart arrive and interrupts it, or the hart
- * sees the debt. By A, a hart that pays afterwards cannot load the old entry
- * again, even if the debt was there already. By D, a hart has let go of the old
- * tables before a sender can think so. That assumes what the kernel does when
- * it frees a page directory: no walk outlives the write to satp.
+ * sees the pending flush. By A, a hart that catches up afterwards cannot load the
+ * old entry again, even if that flush was pending already. By D, a hart has let go
+ * of the old tables before a sender can think so. That assumes what the kernel
+ * does when it frees a page directory: no walk outlives the write to satp.
  *
- * A debt names no mm, which could be freed, and may outlive its own. Every
- * switch_mm() pays every debt, so it is gone before the hart loads that ASID for
- * anyone.
+ * A pending flush names no mm, which could be freed, and may outlive its own.
+ * Every switch_mm() catches up on all of them, so it is gone before the hart loads
+ * that ASID for anyone.
  */
 #ifndef RVTLB_LAZY_H
 #define RVTLB_LAZY_H
 
 #include <linux/cache.h>
 #include <linux/cpumask.h>
+#include <linux/lockdep.h>
 #include <linux/percpu.h>
 #include <linux/sched.h>
 
 #include "fence/plan.h"
 
-#define RVTLB_ANY_MM	((struct mm_struct *)0)	/* unknown, so never spared */
+#define RVTLB_ANY_MM	((struct mm_struct *)0)	/* unknown, so the hart is never spared */
+#define RVTLB_BORROWS	1UL			/* see @running below */
 
-/*
- * A hart that only borrows satp has this bit set in @running. With it goes the
- * task that takes over from a user task, if any: the scheduler tells us early,
- * and perf may read the user task's stack until that one is on the CPU.
+/**
+ * struct rvtlb_hart - what one hart publishes to senders
+ * @running: the address space whose user code it runs, or RVTLB_ANY_MM. While it
+ *	only borrows satp, this is RVTLB_BORROWS, or'ed with the task that is taking
+ *	over from a user task, if one is. The scheduler tells us of that switch early,
+ *	and perf may read the user task's stack until its successor is on the CPU.
+ * @held: the address space in its satp, or RVTLB_ANY_MM
+ * @pending: the flushes that it has been spared, encoded as lazy.c says; 0 for none
+ * @followed: its context switches are seen; if not, both pointers are RVTLB_ANY_MM
+ *
+ * Senders add to @pending, atomically. Only the hart itself writes the rest. The
+ * pointers to an mm hold no reference, and are only ever compared.
  */
-#define RVTLB_BORROWS	1UL
-
-/* Pointers to an mm are only ever compared. */
 struct rvtlb_hart {
 	struct mm_struct *running;
 	struct mm_struct *held;
-	unsigned long pending;		/* see lazy.c; 0 is none */
-	bool followed;			/* or both pointers stay RVTLB_ANY_MM */
+	unsigned long pending;
+	bool followed;
 };
 
 DECLARE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
 
-/* For senders. They remove from @harts those that can be spared, and say how many. */
+/**
+ * rvtlb_lazy_spare() - leave a flush pending on the harts that are not its recipients
+ * @harts: other harts; those that are spared are removed, and the caller has to
+ *	interrupt the rest
+ * @mm: the address space
+ * @asid: the operand for the catch-up, from rvtlb_plan_asid()
+ * @recipients: which harts cannot be spared
+ *
+ * Context: Preemption is off. The caller has changed the tables and passed barrier A.
+ * Return: How many were spared.
+ */
 unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm, unsigned long asid,
 			      enum rvtlb_recipients recipients);
+
+/**
+ * rvtlb_lazy_sparable() - tell which harts rvtlb_lazy_spare() would spare
+ * @harts: other harts; those are removed
+ * @mm: the address space
+ * @recipients: which harts could not be spared
+ *
+ * This is for the profile. It leaves no flush pending, so all still need the fence.
+ *
+ * Context: Preemption is off.
+ * Return: How many were removed.
+ */
 unsigned int rvtlb_lazy_sparable(struct cpumask *harts, struct mm_struct *mm,
 				 enum rvtlb_recipients recipients);
 
+/**
+ * rvtlb_lazy_nr_pending() - count the online harts that have a flush pending
+ *
+ * Context: Any.
+ * Return: That number, which may be out of date at once.
+ */
 unsigned int rvtlb_lazy_nr_pending(void);
 
-/* The rest is about this hart, with preemption off. */
+/* The rest is for follow.c. Each is about this hart, and preemption is off. */
+
+/* Let senders spare it. The hooks are in place, and we are a kernel thread that borrows @held. */
 void rvtlb_lazy_start(struct mm_struct *held);
+
+/* Catch up, and have senders interrupt it for every flush from now on. */
 void rvtlb_lazy_stop(void);
+
+/* Execute every flush that is pending on it. */
 void rvtlb_lazy_catch_up(void);
 
 /* Before the kernel's switch_mm(), even if the address space stays the same. */
 static __always_inline void rvtlb_lazy_arrive(struct rvtlb_hart *hart, struct mm_struct *next)
 {
+	lockdep_assert_preemption_disabled();
 	WRITE_ONCE(hart->held, RVTLB_ANY_MM);
 	/* The last task's accesses come first; pairs with the end of rvtlb_lazy_spare(). */
 	smp_store_release(&hart->running, next);
@@ -82,7 +124,7 @@ static __always_inline void rvtlb_lazy_arrive(struct rvtlb_hart *hart, struct mm
 		rvtlb_lazy_catch_up();
 }
 
-/* And after it. */
+/* After the kernel's switch_mm(). */
 static __always_inline void rvtlb_lazy_arrived(struct rvtlb_hart *hart, struct mm_struct *next)
 {
 	wmb();		/* D; to a fence, a write to satp is device output */

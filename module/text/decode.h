@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * RV64 instructions: in full those that a loop of fences is made of, and those
- * that depend on their address. Of the rest, only whether they are known not to.
- * Pure.
+ * A decoder for as much of RV64 as we need. It fully understands the instructions
+ * that a loop of fences is made of, and those that depend on their own address.
+ * Of any other it tells only whether it is known to work at any address. Pure.
  */
 #ifndef RVTLB_DECODE_H
 #define RVTLB_DECODE_H
@@ -27,21 +27,45 @@ enum rvtlb_op {
 
 enum { RVTLB_X0, RVTLB_RA, RVTLB_SP, RVTLB_GP, RVTLB_T1 = 6, RVTLB_A0 = 10, RVTLB_NR_REGS = 32 };
 
+/**
+ * struct rvtlb_insn - one instruction, whether it was compressed or not
+ * @op: what it does
+ * @length: in bytes
+ * @rd: the register that it writes, or x0
+ * @rs1: the first that it reads, or x0
+ * @rs2: the second, or x0
+ * @imm: its immediate operand, or 0
+ * @condition: of a branch, as its funct3 field has it
+ * @word: its result is cut to 32 bits
+ */
 struct rvtlb_insn {
 	enum rvtlb_op op;
-	unsigned int length;	/* in bytes */
+	unsigned int length;
 	unsigned int rd, rs1, rs2;
 	long imm;
-	unsigned int condition;	/* of a branch, as its funct3 has it */
-	bool word;		/* the result is cut to 32 bits */
+	unsigned int condition;
+	bool word;
 };
 
-/* The instruction at @code, of which @left bytes may be read. */
+/**
+ * rvtlb_decode() - take an instruction apart
+ * @code: where it is
+ * @left: how many bytes may be read there
+ *
+ * Context: Any.
+ * Return: The instruction; RVTLB_OP_OTHER if it is unknown, or longer than @left.
+ */
 struct rvtlb_insn rvtlb_decode(const u16 *code, size_t left);
 
-/*
- * Where the branch, jump or call at @pc leads, if the code says so: by itself, or
- * together with an auipc that is the @last instruction before it.
+/**
+ * rvtlb_find_target() - where a branch, jump or call leads
+ * @insn: the instruction
+ * @last: the one before it, which may be an auipc that sets its base register
+ * @pc: the address of @insn
+ * @target: receives the address
+ *
+ * Context: Any.
+ * Return: false if the two instructions alone do not tell.
  */
 bool rvtlb_find_target(const struct rvtlb_insn *insn, const struct rvtlb_insn *last,
 		       unsigned long pc, unsigned long *target);

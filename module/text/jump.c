@@ -67,11 +67,6 @@ void __init rvtlb_jumps_init(void)
 	kprobes.stop = (void *)rvtlb_symbol("kprobe_blacklist_seq_stop");
 }
 
-/**
- * rvtlb_jumps_obstacle() - why no jump can be written in this kernel
- *
- * Return: The reason, or NULL if one can.
- */
 const char *rvtlb_jumps_obstacle(void)
 {
 	bool can_lock = kprobes.mutex || (kprobes.start && kprobes.stop);
@@ -174,17 +169,6 @@ static int write_jumps(struct rvtlb_jump *jumps, unsigned int count, struct rvtl
 	return 0;
 }
 
-/**
- * rvtlb_jumps_insert() - write some jumps, all or none
- * @jumps: each with its code set; they have to stay until they are removed
- * @count: of @jumps, at most RVTLB_MAX_JUMPS
- * @prepare: is to see that a jump can stand in its code, and to set its target;
- *	it is called when no kprobe is in that code, or can come
- * @why: the reason for a refusal
- *
- * Context: It sleeps. There is no rvtlb_jumps_obstacle().
- * Return: 0 or an errno.
- */
 int rvtlb_jumps_insert(struct rvtlb_jump *jumps, unsigned int count,
 		       int (*prepare)(struct rvtlb_jump *jump, struct rvtlb_error *why),
 		       struct rvtlb_error *why)
@@ -224,15 +208,6 @@ static bool try_to_restore(struct rvtlb_jump *jumps, unsigned int count)
 	return restored;
 }
 
-/**
- * rvtlb_jumps_remove() - put the text back as it was
- * @jumps: as they were inserted; they may be used again after an RCU grace period
- * @count: of @jumps
- *
- * Afterwards no hart is at their targets, but a preempted task may be.
- *
- * Context: It sleeps, for as long as it takes.
- */
 void rvtlb_jumps_remove(struct rvtlb_jump *jumps, unsigned int count)
 {
 	while (!try_to_restore(jumps, count)) {

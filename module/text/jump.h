@@ -32,18 +32,50 @@ struct rvtlb_jump {
 	struct kprobe_blacklist_entry no_kprobes;
 };
 
-/* How many bytes of its code it covers. */
+/* How many bytes of its function @jump writes over. */
 static inline size_t rvtlb_jump_size(const struct rvtlb_jump *jump)
 {
 	return jump->code.size < RVTLB_JUMP_SIZE ? RVTLB_SHORT_JUMP_SIZE : RVTLB_JUMP_SIZE;
 }
 
+/**
+ * rvtlb_jumps_init() - look up what it takes to keep kprobes away
+ *
+ * Context: The module's init, after rvtlb_symbols_init().
+ */
 void rvtlb_jumps_init(void);
+
+/**
+ * rvtlb_jumps_obstacle() - why no jump can be written in this kernel
+ *
+ * Return: The reason, or NULL if one can.
+ */
 const char *rvtlb_jumps_obstacle(void);
 
+/**
+ * rvtlb_jumps_insert() - write some jumps, all or none
+ * @jumps: each with its code set; they have to stay until they are removed
+ * @count: of @jumps, at most RVTLB_MAX_JUMPS
+ * @prepare: is to see that a jump can stand in its code, and to set its target;
+ *	it is called when no kprobe is in that code, or can come
+ * @why: the reason for a refusal
+ *
+ * Context: It sleeps. There is no rvtlb_jumps_obstacle().
+ * Return: 0 or an errno.
+ */
 int rvtlb_jumps_insert(struct rvtlb_jump *jumps, unsigned int count,
 		       int (*prepare)(struct rvtlb_jump *jump, struct rvtlb_error *why),
 		       struct rvtlb_error *why);
+
+/**
+ * rvtlb_jumps_remove() - put the text back as it was
+ * @jumps: as they were inserted; they may be used again after an RCU grace period
+ * @count: of @jumps
+ *
+ * Afterwards no hart is at their targets, but a preempted task may be.
+ *
+ * Context: It sleeps, for as long as it takes.
+ */
 void rvtlb_jumps_remove(struct rvtlb_jump *jumps, unsigned int count);
 
 #endif

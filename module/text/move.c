@@ -36,28 +36,11 @@ static bool encode_pair(u32 insns[2], long distance, unsigned int base, u32 opco
 	return upper == (unsigned long)sign_extend64(upper, 31);
 }
 
-/**
- * rvtlb_encode_jump() - make a jump with a range of 2 GiB in either direction
- * @insns: the result
- * @from: where it is to stand
- * @to: where it is to lead
- * @scratch: the register that it may destroy
- *
- * Return: false if that is too far.
- */
 bool rvtlb_encode_jump(u32 insns[2], unsigned long from, unsigned long to, unsigned int scratch)
 {
 	return encode_pair(insns, to - from, scratch, OPCODE_JALR, RVTLB_X0);
 }
 
-/**
- * rvtlb_encode_short_jump() - make a jump of one instruction, with a range of 1 MiB
- * @insn: the result
- * @from: where it is to stand
- * @to: where it is to lead
- *
- * Return: false if that is too far.
- */
 bool rvtlb_encode_short_jump(u32 *insn, unsigned long from, unsigned long to)
 {
 	unsigned long distance = to - from;
@@ -134,17 +117,6 @@ static struct rvtlb_insn decode_at(const struct rvtlb_code *code, size_t offset)
 	return rvtlb_decode(&code->text[offset / 2], code->size - offset);
 }
 
-/**
- * rvtlb_move() - make a copy of the start of a function that works elsewhere
- * @moved: the result, with its address set
- * @code: the function
- * @cover: how many bytes will be overwritten, at most RVTLB_JUMP_SIZE
- * @why: the reason for a refusal
- *
- * Calling the copy is like calling the function, if rvtlb_check_branches() agrees.
- *
- * Return: 0 or -EOPNOTSUPP.
- */
 int rvtlb_move(struct rvtlb_moved *moved, const struct rvtlb_code *code, size_t cover,
 	       struct rvtlb_error *why)
 {
@@ -179,14 +151,6 @@ int rvtlb_move(struct rvtlb_moved *moved, const struct rvtlb_code *code, size_t 
 	return 0;
 }
 
-/**
- * rvtlb_check_branches() - see that only a call leads to the start of a function
- * @code: all of the function
- * @displaced: how many bytes at its start will be gone
- * @why: the reason for a refusal
- *
- * Return: 0 or -EOPNOTSUPP.
- */
 int rvtlb_check_branches(const struct rvtlb_code *code, size_t displaced, struct rvtlb_error *why)
 {
 	bool displaces_several = displaced > decode_at(code, 0).length;

@@ -41,10 +41,49 @@ struct rvtlb_moved {
 	size_t size, displaced;
 };
 
+/**
+ * rvtlb_move() - make a copy of the start of a function that works elsewhere
+ * @moved: the result, with its address set
+ * @code: the function
+ * @cover: how many bytes will be overwritten, at most RVTLB_JUMP_SIZE
+ * @why: the reason for a refusal
+ *
+ * Calling the copy is like calling the function, if rvtlb_check_branches() agrees.
+ *
+ * Return: 0 or -EOPNOTSUPP.
+ */
 int rvtlb_move(struct rvtlb_moved *moved, const struct rvtlb_code *code, size_t cover,
 	       struct rvtlb_error *why);
+
+/**
+ * rvtlb_check_branches() - see that only a call leads to the start of a function
+ * @code: all of the function
+ * @displaced: how many bytes at its start will be gone
+ * @why: the reason for a refusal
+ *
+ * Return: 0 or -EOPNOTSUPP.
+ */
 int rvtlb_check_branches(const struct rvtlb_code *code, size_t displaced, struct rvtlb_error *why);
+
+/**
+ * rvtlb_encode_jump() - make a jump with a range of 2 GiB in either direction
+ * @insns: the result
+ * @from: where it is to stand
+ * @to: where it is to lead
+ * @scratch: the register that it may destroy
+ *
+ * Return: false if that is too far.
+ */
 bool rvtlb_encode_jump(u32 insns[2], unsigned long from, unsigned long to, unsigned int scratch);
+
+/**
+ * rvtlb_encode_short_jump() - make a jump of one instruction, with a range of 1 MiB
+ * @insn: the result
+ * @from: where it is to stand
+ * @to: where it is to lead
+ *
+ * Return: false if that is too far.
+ */
 bool rvtlb_encode_short_jump(u32 *insn, unsigned long from, unsigned long to);
 
 #endif

@@ -30,13 +30,6 @@ static bool stack_matches(struct task_struct *task, const struct rvtlb_search *s
 	return false;
 }
 
-/**
- * rvtlb_find_preempted() - find a task that may resume in some code
- * @search: which code
- *
- * Context: The machine is stopped, and the result is good for as long as it is.
- * Return: Of those tasks, the one with the lowest pid; or NULL.
- */
 struct task_struct *rvtlb_find_preempted(const struct rvtlb_search *search)
 {
 	struct task_struct *process, *task, *found = NULL;
@@ -113,14 +106,6 @@ static void synchronize_by_stacks(void)
 	}
 }
 
-/**
- * rvtlb_synchronize_tasks() - wait until no task is left in a replacement or in moved code
- *
- * This is synchronize_rcu_tasks(), also for a preemptible kernel that was built
- * without it. Nothing may lead into that code any more.
- *
- * Context: It sleeps.
- */
 void rvtlb_synchronize_tasks(void)
 {
 	if (IS_ENABLED(CONFIG_TASKS_RCU))

@@ -53,13 +53,6 @@ static int map_aliases(struct rvtlb_write *writes, unsigned int count)
 	return 0;
 }
 
-/**
- * rvtlb_write_unused_text() - write instructions that nothing leads to yet
- * @write: which, and where
- *
- * Context: It sleeps.
- * Return: 0, and every hart will fetch them; or -ENOMEM.
- */
 int rvtlb_write_unused_text(struct rvtlb_write *write)
 {
 	int err = map_aliases(write, 1);
@@ -127,16 +120,6 @@ static int rewrite_stopped(void *data)
 	return rewrite->result;
 }
 
-/**
- * rvtlb_write_live_text() - replace instructions that may be running
- * @writes: which, and where; only the first instruction of each may be jumped to
- * @count: of @writes
- *
- * All are written at one moment, at which no task is in the middle of any.
- *
- * Context: It sleeps, and takes the hotplug lock.
- * Return: 0; or with nothing written -ENOMEM, or -EBUSY if a task stays in the way.
- */
 int rvtlb_write_live_text(struct rvtlb_write *writes, unsigned int count)
 {
 	int tries = MAX_TRIES, err;

@@ -9,7 +9,9 @@
 
 #include <unistd.h>
 
+#include "base/machine.h"
 #include "config/change.h"
+#include "config/policies.h"
 #include "model/model.h"
 
 #define WORKING_SET	128
@@ -22,7 +24,7 @@ static struct rvtlb_settings settings = {
 static unsigned long pages;
 static bool reader_ready;
 
-static void flush_by(enum rvtlb_transport transport)
+static void flush_by(enum rvtlb_transport_knob transport)
 {
 	struct rvtlb_error why;
 

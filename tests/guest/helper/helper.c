@@ -176,7 +176,7 @@ static int call_with_options(const char *text)
 		return -EIO;
 
 	/* The newest probe on an instruction runs first. */
-	counter.addr = (void *)rvtlb_function_body(rvtlb_symbol("flush_tlb_page"));
+	counter.addr = (void *)rvtlb_function_body(rvtlb_function("flush_tlb_page")).start;
 	if (strstr(text, "count_traps") && WARN_ON(register_kprobe(&counter)))
 		return -EIO;
 

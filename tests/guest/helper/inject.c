@@ -81,12 +81,12 @@ int inject_start(void)
 
 	module_at = (void *)rvtlb_symbol("__module_address");
 	for (step = steps; !err && step < steps + ARRAY_SIZE(steps); step++) {
-		unsigned long address = rvtlb_symbol(step->name);
+		struct rvtlb_extent function = rvtlb_function(step->name);
 
 		step->probe = (struct kprobe) { .pre_handler = on_call };
-		if (!address)
+		if (!function.size)
 			continue;
-		step->probe.addr = (void *)rvtlb_function_body(address);
+		step->probe.addr = (void *)rvtlb_function_body(function).start;
 		err = register_kprobe(&step->probe);
 	}
 	return err;

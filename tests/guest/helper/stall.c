@@ -64,7 +64,7 @@ static noinline void resume(const struct resumption *at, void *subject)
 static int find_place(const char *where, struct resumption *at)
 {
 	const char *name = HAS_FLUSH_MM_RANGE ? "flush_tlb_mm_range" : "flush_tlb_page";
-	unsigned long body = rvtlb_function_body(rvtlb_symbol(name));
+	unsigned long body = rvtlb_function_body(rvtlb_function(name)).start;
 	struct rvtlb_insn first = rvtlb_decode((void *)body, 4);
 
 	*at = (struct resumption) { .pc = body + first.length };

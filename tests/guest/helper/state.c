@@ -11,22 +11,15 @@
 #include <linux/seq_file.h>
 #include <linux/tracepoint.h>
 
+#include "base/entry_points.h"
 #include "base/symbols.h"
-#include "flush/entry.h"
 #include "state.h"
 #include "text/decode.h"
 
 #define ENTRY_NAME(name, present)	#name,
-static const char * const entries[] = { RVTLB_ENTRIES(ENTRY_NAME) "__switch_to", NULL };
-
-/* Its size is 0 if the kernel lacks the function. */
-static struct rvtlb_extent find_body(const char *name)
-{
-	struct rvtlb_extent function = rvtlb_function(name);
-	unsigned long start = function.size ? rvtlb_function_body(function.start) : 0;
-
-	return (struct rvtlb_extent) { start, function.start + function.size - start };
-}
+static const char * const entries[] = {
+	RVTLB_ENTRIES(ENTRY_NAME) "switch_mm", "__switch_to", NULL
+};
 
 /* Modules and veneers lie below the kernel's text. */
 static int jumps_show(struct seq_file *out, void *unused)
@@ -34,7 +27,7 @@ static int jumps_show(struct seq_file *out, void *unused)
 	const char * const *name;
 
 	for (name = entries; *name; name++) {
-		struct rvtlb_extent body = find_body(*name);
+		struct rvtlb_extent body = rvtlb_function_body(rvtlb_function(*name));
 		struct rvtlb_insn first, second;
 		unsigned long target;
 
@@ -58,7 +51,7 @@ static int functions_show(struct seq_file *out, void *unused)
 	unsigned long i;
 
 	for (name = entries; *name; name++) {
-		struct rvtlb_extent body = find_body(*name);
+		struct rvtlb_extent body = rvtlb_function_body(rvtlb_function(*name));
 
 		if (!body.size)
 			continue;

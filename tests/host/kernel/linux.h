@@ -26,6 +26,11 @@
 #define __is_defined(macro)		1
 
 #define __rcu
+#define __init
+#define __initdata
+#define __initconst
+#define lockdep_assert_irqs_disabled()		assert(irqs_disabled())
+#define lockdep_assert_preemption_disabled()
 #define __read_mostly
 #define noinline
 #define likely(x)			(x)
@@ -199,10 +204,7 @@ void cpuhp_remove_state(int state);
 /* The instructions. An operand that is X0 stands for that register. */
 #define X0				(~0UL)
 #define SATP_ASID_BITS			16
-#define SATP_ASID_SHIFT			44
 #define SATP_ASID_MASK			0xffffUL
-#define csr_read_set(csr, bits)		0
-#define csr_swap(csr, value)		(value)
 
 #define RVTLB_INSN_H
 void sfence_vma(unsigned long addr, unsigned long asid);

@@ -185,9 +185,9 @@ static void add_to_batch(const struct place *place, struct batch *batch)
 	typeof(arch_tlbbatch_should_defer) *should_defer;
 	bool defer;
 
-	should_defer = enter_entry(RVTLB_ENTRY_arch_tlbbatch_should_defer);
+	should_defer = enter_hook(&rvtlb_flush_hooks, RVTLB_ENTRY_arch_tlbbatch_should_defer);
 	defer = should_defer(mm);
-	leave_entry(RVTLB_ENTRY_arch_tlbbatch_should_defer);
+	leave_hook(&rvtlb_flush_hooks, RVTLB_ENTRY_arch_tlbbatch_should_defer);
 
 	if (!defer) {
 		change_leaves(place);

@@ -3,7 +3,10 @@
 
 #include "fault/patch.h"
 #include "fence/stats.h"
+#include "flush/entry.h"
+#include "hook/back_end.h"
 #include "hook/hooks.h"
+#include "lazy/follow.h"
 #include "model.h"
 
 #define NR_ASIDS	8	/* few, so that they roll over all the time */
@@ -173,7 +176,7 @@ static void stock_switch_mm(struct mm_struct *prev, struct mm_struct *next)
 
 static void load_space(struct space *space)
 {
-	CALL(switch_mm, me->task.active_mm, &space->mm, NULL);
+	CALL_HOOKED(&rvtlb_switch_hooks, 0, switch_mm, me->task.active_mm, &space->mm, NULL);
 	step();
 	step();
 	drain(this_hart);
@@ -281,7 +284,23 @@ void come_online(void)
 
 /* Hooks. */
 
-static bool inside[nr_cpu_ids][RVTLB_NR_ENTRIES];
+static bool inside[nr_cpu_ids][RVTLB_MAX_HOOKS];
+
+/* Every function is found, and no hook is a kprobe. */
+struct rvtlb_extent rvtlb_function(const char *name)
+{
+	return (struct rvtlb_extent) { .size = 1 };
+}
+
+struct rvtlb_extent rvtlb_function_body(struct rvtlb_extent function)
+{
+	return function;
+}
+
+int rvtlb_hooks_add(struct rvtlb_hook_set *set, void *const *replacements, struct rvtlb_error *why)
+{
+	return rvtlb_hook_set_find(set, replacements, why);
+}
 
 int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
@@ -297,7 +316,7 @@ void rvtlb_hooks_disarm(struct rvtlb_hook_set *set)
 	set->state = RVTLB_UNHOOKED;
 	for (int hart = 0; hart < nr_cpu_ids; hart++)
 		for_each_hook(hook, set)
-			while (inside[hart][hook - rvtlb_entries])
+			while (inside[hart][hook->index])
 				relax();
 }
 
@@ -317,19 +336,23 @@ void rvtlb_fault_patch_disarm(void)
 	faults_are_patched = false;
 }
 
-void *enter_entry(enum rvtlb_entry_id id)
+void *enter_hook(const struct rvtlb_hook_set *set, unsigned int nth)
 {
-	const struct rvtlb_hook_set *set = rvtlb_hook_sets[id >= RVTLB_ENTRY_switch_mm];
-
 	if (set->state != RVTLB_HOOKED)
-		return rvtlb_entries[id].original;
-	inside[this_hart][id] = true;
-	return rvtlb_entries[id].replacement;
+		return set->hooks[nth].original;
+	inside[this_hart][set->hooks[nth].index] = true;
+	return set->hooks[nth].replacement;
 }
 
-void leave_entry(enum rvtlb_entry_id id)
+void leave_hook(const struct rvtlb_hook_set *set, unsigned int nth)
 {
-	inside[this_hart][id] = false;
+	inside[this_hart][set->hooks[nth].index] = false;
+}
+
+static void provide(struct rvtlb_hook *hook, void *original)
+{
+	rvtlb_hook_provide_original(hook, (unsigned long)original);
+	rvtlb_hook_watch(hook, 0, 0);
 }
 
 /* The stock functions ignore the arguments that they have no use for. */
@@ -348,13 +371,13 @@ void linux_boot(bool with_asids)
 		[RVTLB_ENTRY_arch_tlbbatch_should_defer] = stock_should_defer,
 		[RVTLB_ENTRY_arch_tlbbatch_add_pending] = stock_batch_add,
 		[RVTLB_ENTRY_arch_tlbbatch_flush] = stock_batch_flush,
-		[RVTLB_ENTRY_switch_mm] = stock_switch_mm,
 	};
+	struct rvtlb_error why;
 
-	for (int id = 0; id < RVTLB_NR_ENTRIES; id++) {
-		rvtlb_entries[id].original = stock[id];
-		rvtlb_hook_stays(&rvtlb_entries[id]);
-	}
+	check(!rvtlb_entries_init(&why) && !rvtlb_follow_init(&why));
+	for (int id = 0; id < RVTLB_NR_ENTRIES; id++)
+		provide(&rvtlb_entries[id], stock[id]);
+	provide(rvtlb_switch_hooks.hooks, stock_switch_mm);
 
 	has_asids = with_asids;
 	firmware_limit = one_in(4) ? PAGE_SIZE : X0;

@@ -13,7 +13,7 @@
 #ifndef MODEL_H
 #define MODEL_H
 
-#include "flush/entry.h"
+#include "flush/original.h"
 #include "ktap.h"
 
 #define ENTRIES		512
@@ -87,18 +87,20 @@ int tlb_count(unsigned int hart);
 extern unsigned long firmware_limit;	/* the longest range that it flushes page by page */
 extern bool faults_are_patched;
 void linux_boot(bool with_asids);
-void *enter_entry(enum rvtlb_entry_id id);
-void leave_entry(enum rvtlb_entry_id id);
+void *enter_hook(const struct rvtlb_hook_set *set, unsigned int nth);
+void leave_hook(const struct rvtlb_hook_set *set, unsigned int nth);
 void switch_to(struct space *next);
 void run_pending_work(void);
 void go_offline(void);
 void come_online(void);
 
-/* Call an entry point as the kernel would: through the hook, if there is one. */
-#define CALL(name, ...) do {						\
-	((typeof(name) *)enter_entry(RVTLB_ENTRY_##name))(__VA_ARGS__);	\
-	leave_entry(RVTLB_ENTRY_##name);				\
+/* Call a function as the kernel would: through the hook, if there is one. */
+#define CALL_HOOKED(set, nth, name, ...) do {			\
+	((typeof(name) *)enter_hook(set, nth))(__VA_ARGS__);	\
+	leave_hook(set, nth);					\
 } while (0)
+
+#define CALL(name, ...)	CALL_HOOKED(&rvtlb_flush_hooks, RVTLB_ENTRY_##name, name, __VA_ARGS__)
 
 /* changes.c */
 void change_something(void);

@@ -1,11 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Every policy and knob, on every kind of machine. */
 
+#include "base/machine.h"
 #include "config/change.h"
+#include "config/policies.h"
 #include "lazy/lazy.h"
 #include "model.h"
 
 struct rvtlb_machine rvtlb_machine;
+typeof(rvtlb_notify_secondary_tlbs) rvtlb_notify_secondary_tlbs;
+struct rvtlb_extent rvtlb_batched_pending;
 struct totals *totals;
 enum focus focus;
 

@@ -1,0 +1,80 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What a CPU, its firmware and its kernel can do. The module probes this, and
+ * "rvtlbctl doctor" works it out from user space. Both then apply rules.h.
+ */
+#ifndef RVTLB_SHARED_MACHINE_H
+#define RVTLB_SHARED_MACHINE_H
+
+#ifdef __KERNEL__
+#include <linux/types.h>
+#else
+#include <stdbool.h>
+#endif
+
+/**
+ * struct rvtlb_machine - the facts that plans and refusals go by
+ * @svinval: the CPU has Svinval
+ * @svvptc: it has Svvptc, so that a fault needs no fence
+ * @cip_1200: an erratum: only "sfence.vma x0, x0" is safe
+ * @sg2044: an erratum: flushing by address is unsafe
+ * @sbi_rfence: the firmware offers remote fences
+ * @kernel_uses_ipi: the kernel's own flushes are IPIs
+ * @tables_need_ipi: and nothing but those IPIs protects lockless walkers
+ * @vmap_flushes: a flush of a kernel range may follow a new page table
+ * @batches: the kernel can batch the flushes of reclaim and migration
+ * @preempt_rt: it has CONFIG_PREEMPT_RT
+ * @lto: it has CONFIG_LTO
+ * @asid_bits: how many it uses
+ * @kernel_threshold: the most entries that it flushes by address
+ * @firmware_id: the SBI implementation
+ * @firmware_version: and its version
+ */
+struct rvtlb_machine {
+	bool svinval, svvptc;
+	bool cip_1200, sg2044;
+	bool sbi_rfence;
+	bool kernel_uses_ipi, tables_need_ipi, vmap_flushes;
+	bool batches, preempt_rt, lto;
+	unsigned int asid_bits;
+	unsigned int kernel_threshold;
+	unsigned long firmware_id, firmware_version;
+};
+
+/* The SG2044's firmware offers a device tree, or ACPI with these ids in its DSDT. */
+#define RVTLB_SG2044_COMPATIBLE		"sophgo,sg2044"
+#define RVTLB_SG2044_OEM_ID		"SOPHGO"
+#define RVTLB_SG2044_OEM_TABLE_ID	"2044    "
+
+#define RVTLB_SIFIVE_VENDOR_ID		0x489
+
+/**
+ * rvtlb_has_cip_1200() - whether a core has SiFive's erratum CIP-1200
+ * @vendor: its mvendorid
+ * @arch: its marchid
+ * @imp: its mimpid
+ *
+ * The kernel does not export its verdict, and has none if it was built without
+ * the workaround.
+ *
+ * Return: true for the 3/5- and 7-series up to the release of June 2020, except
+ * for the one core among those that has the fix.
+ */
+static inline bool rvtlb_has_cip_1200(unsigned long vendor, unsigned long arch, unsigned long imp)
+{
+	return vendor == RVTLB_SIFIVE_VENDOR_ID && (arch == 1 || arch == 0x8000000000000007) &&
+	       (imp & 0xffffff) <= 0x200630 && imp != 0x1200626;
+}
+
+/**
+ * rvtlb_flushes_by_address() - whether a fence may name an address
+ * @machine: the machine
+ *
+ * Return: false if an erratum forbids it.
+ */
+static inline bool rvtlb_flushes_by_address(const struct rvtlb_machine *machine)
+{
+	return !machine->cip_1200 && !machine->sg2044;
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What the flush path goes by. It only reads this: config/ makes each state, and
+ * decides when it takes effect.
+ */
+#ifndef RVTLB_STATE_H
+#define RVTLB_STATE_H
+
+#include <linux/rcupdate.h>
+#include <rvtlb/policy.h>
+
+#include "base/settings.h"
+#include "flush/ranges.h"
+
+/* What rvtlb_flush() does inline for a request that stays on its hart. */
+enum rvtlb_shortcut { RVTLB_NO_SHORTCUT, RVTLB_SHORTCUT_COUNT, RVTLB_SHORTCUT_FLUSH };
+
+/**
+ * struct rvtlb_state - the settings, and what is worked out from them in advance
+ * @settings: the knobs
+ * @policy: the row of the policy that they name
+ * @follows: every hart is followed, for sparing or for the profile
+ * @plain_page_faults: a fault of one page gets sfence.vma by address
+ * @shortcut: for a request that stays on its hart
+ * @ranges: @table, or NULL unless batches are tracked
+ * @rcu: to free it
+ * @table: the ranges of the batches that began under this state
+ *
+ * Only @table ever changes. A state is replaced whole, so a flush sees the old
+ * one or the new one.
+ */
+struct rvtlb_state {
+	struct rvtlb_settings settings;
+	struct rvtlb_policy policy;
+	bool follows;
+	bool plain_page_faults;
+	enum rvtlb_shortcut shortcut;
+	struct rvtlb_ranges *ranges;
+	struct rcu_head rcu;
+	struct rvtlb_ranges table[];
+};
+
+/* Before the first settings and after the last, all is left to the kernel. */
+extern struct rvtlb_state rvtlb_dormant;
+extern struct rvtlb_state __rcu *rvtlb_state;
+
+/**
+ * rvtlb_current() - the state in effect
+ *
+ * Context: Preemption is off.
+ * Return: The state, which is valid until preemption is on again.
+ */
+static inline const struct rvtlb_state *rvtlb_current(void)
+{
+	return rcu_dereference_sched(rvtlb_state);
+}
+
+/**
+ * rvtlb_state_alloc() - make a state, which is not in effect yet
+ * @settings: valid on this machine
+ * @policy: the one that they name
+ *
+ * Context: It sleeps.
+ * Return: The state, for kfree(); or NULL.
+ */
+struct rvtlb_state *rvtlb_state_alloc(const struct rvtlb_settings *settings,
+				      const struct rvtlb_policy *policy);
+
+#endif
