@@ -7,7 +7,7 @@
 
 #include "measure/workload.h"
 
-/* What was not given is 0. */
+/* The command line, parsed. What was not given is 0. */
 struct options {
 	char **words;		/* what follows the command's name, without the options */
 	int nr_words;
@@ -24,6 +24,7 @@ struct options {
 	long count;
 };
 
+/* Each has its file. It returns if it has succeeded, and otherwise ends the program. */
 void cmd_status(const struct options *options);
 void cmd_set(const struct options *options);
 void cmd_stats(const struct options *options);

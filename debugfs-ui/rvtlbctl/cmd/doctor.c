@@ -6,14 +6,14 @@
 #include <sys/sysinfo.h>
 #include <unistd.h>
 #include <rvtlb/obstacles.h>
+#include <rvtlb/rules.h>
 
 #include "cmd/commands.h"
 #include "lib/json.h"
 #include "lib/util.h"
 #include "sys/kernel.h"
-#include "sys/module.h"
+#include "sys/machine.h"
 #include "sys/platform.h"
-#include "sys/shootdowns.h"
 
 static const char needs_module[] = "the module cannot load";
 
@@ -24,60 +24,6 @@ static struct finding {
 } findings[32];
 static int nr_findings;
 
-static bool file_has(const char *path, const char *wanted)
-{
-	char *text = read_file(path);
-	bool found = text && strstr(text, wanted);
-
-	free(text);
-	return found;
-}
-
-static bool has_extension(const char *name)
-{
-	char *isa = cpuinfo("isa");
-	bool found;
-
-	for (char *at = isa; (at = strchr(at, '_'));)
-		*at = ' ';
-	found = has_word(isa, name);
-	free(isa);
-	return found;
-}
-
-static unsigned long core_id(const char *key)
-{
-	char *text = cpuinfo(key);
-	unsigned long id = strtoul(text, NULL, 0);
-
-	free(text);
-	return id;
-}
-
-/* These two go by the same signs as module/base/machine.c. */
-static bool has_cip_1200(void)
-{
-	unsigned long arch = core_id("marchid"), imp = core_id("mimpid");
-
-	return core_id("mvendorid") == 0x489 && (arch == 1 || arch == (1UL << 63 | 7)) &&
-	       (imp & 0xffffff) <= 0x200630 && imp != 0x1200626;
-}
-
-static bool is_sg2044(void)
-{
-	FILE *dsdt = fopen("/sys/firmware/acpi/tables/DSDT", "re");
-	char *compatible = platform_compatible(), header[24] = "";
-	bool found = has_word(compatible, "sophgo,sg2044");
-
-	if (dsdt) {
-		found |= fread(header, sizeof(header), 1, dsdt) &&
-			 !memcmp(header + 10, "SOPHGO2044    ", 14);
-		fclose(dsdt);
-	}
-	free(compatible);
-	return found;
-}
-
 static const char *note(const char *kind, const char *name, const char *obstacle)
 {
 	findings[nr_findings++] = (struct finding) { kind, name, obstacle, NULL };
@@ -87,11 +33,6 @@ static const char *note(const char *kind, const char *name, const char *obstacle
 static const char *unless(bool condition, const char *obstacle)
 {
 	return condition ? NULL : obstacle;
-}
-
-static bool has_lto(void)
-{
-	return has_symbol_like(".llvm.");
 }
 
 static bool is_preemptible(void)
@@ -129,7 +70,7 @@ static const char *jump_obstacle(void)
 
 static const char *patch_obstacle(void)
 {
-	return unless(!has_lto(), RVTLB_NO_PATCH_WITH_LTO) ?: jump_obstacle() ?:
+	return unless(!kernel_has_lto(), RVTLB_NO_PATCH_WITH_LTO) ?: jump_obstacle() ?:
 	       unless(!is_preemptible() || !has_symbol("early_debug_pagealloc"),
 		      RVTLB_NO_PATCH_WITH_PAGEALLOC) ?:
 	       unless(!has_symbol("static_key_slow_inc") || has_symbol("jump_label_text_reserved"),
@@ -201,52 +142,39 @@ static const char *check_insmod(const char *no_hooks)
 	       no_hooks;
 }
 
-static void check_policies(const char *refused, const char *no_batch)
+/* The context switch is patched if there is no tracepoint to follow it by. */
+static const char *following_obstacle(void)
 {
-	note("policy", "stock", refused);
-	note("policy", "observe", refused);
-	note("policy", "eager", refused);
-	note("policy", "batched", refused ?: no_batch);
-	note("policy", "lazy", refused ?:
-	     unless(!strstr(kernel_name()->version, "PREEMPT_RT"), "turn off CONFIG_PREEMPT_RT") ?:
-	     unless(!has_lto(), "turn off CONFIG_LTO") ?:
-	     (has_symbol("tracepoint_probe_register") ? NULL : patch_obstacle()));
+	return has_symbol("tracepoint_probe_register") ? NULL : patch_obstacle();
 }
 
-static bool kernel_uses_ipi(void)
+static void check_policies(const struct rvtlb_machine *machine, const char *refused)
 {
-	char *transport = module_is_readable() ? module_fact("auto_transport") : NULL;
-	bool by_ipi = transport ? !strcmp(transport, "ipi") : flushes_go_by_ipi();
+	static const struct rvtlb_policy policies[] = { RVTLB_BUILTIN_POLICIES };
 
-	free(transport);
-	return by_ipi;
+	for (const struct rvtlb_policy *each = policies; each < policies + ARRAY_SIZE(policies); each++)
+		note("policy", each->name, refused ?: rvtlb_policy_obstacle(each, machine) ?:
+		     each->spares ? following_obstacle() : NULL);
 }
 
-static void check_knobs(const char *refused, const char *no_batch)
+/* The module reads the code itself, where we can only go by its name. */
+static const char *fault_code_obstacle(void)
 {
-	const char *erratum = refused ?: unless(!has_cip_1200() && !is_sg2044(),
-						"an erratum of this CPU forbids flushing by address");
-	bool by_ipi = !refused && kernel_uses_ipi();
+	return unless(has_symbol_like(" update_mmu_cache_range.isra") ||
+		      has_symbol("update_mmu_cache_range"), RVTLB_NO_FAULT_COPY) ?:
+	       unless(!has_symbol("kasan_report"), "turn off CONFIG_KASAN, which adds to that code") ?:
+	       jump_obstacle();
+}
 
-	note("knob", "threshold", erratum);
-	note("knob", "fence=sinval", erratum ?:
-	     unless(has_extension("svinval"), "this CPU lacks Svinval"));
-	note("knob", "transport=sbi", refused ?:
-	     unless(!by_ipi || !kernel_is_before("6.15"),
-		    "this kernel relies on the IPI to free page tables (Linux 6.15 does not)"));
-	note("knob", "transport=ipi", refused ?:
-	     unless(by_ipi || !is_sg2044(), "it would bypass the firmware's SG2044 workaround"));
-	note("knob", "batch=tracked", refused ?: no_batch);
-	note("knob", "fault_threshold", erratum ?:
-	     unless(!has_extension("svvptc"),
-		    "this CPU has Svvptc, and its faults need no fence") ?:
-	     unless(has_symbol_like(" update_mmu_cache_range.isra") ||
-		    has_symbol("update_mmu_cache_range"),
-		    "the kernel has no out-of-line copy of update_mmu_cache_range()") ?:
-	     unless(!has_symbol("kasan_report"),
-		    "turn off CONFIG_KASAN, which adds to that code") ?:
-	     unless(!strstr(kernel_name()->version, "PREEMPT_RT"), "turn off CONFIG_PREEMPT_RT") ?:
-	     jump_obstacle());
+static void check_knobs(const struct rvtlb_machine *machine, const char *refused)
+{
+	note("knob", "threshold", refused ?: rvtlb_threshold_obstacle(machine));
+	note("knob", "fence=sinval", refused ?: rvtlb_sinval_obstacle(machine));
+	note("knob", "transport=sbi", refused ?: rvtlb_sbi_obstacle(machine));
+	note("knob", "transport=ipi", refused ?: rvtlb_ipi_obstacle(machine));
+	note("knob", "batch=tracked", refused ?: rvtlb_batch_obstacle(machine));
+	note("knob", "fault_threshold",
+	     refused ?: rvtlb_fault_obstacle(machine) ?: fault_code_obstacle());
 }
 
 /* The one that "make" has left here, if any. */
@@ -326,14 +254,15 @@ static void json_findings(void)
 
 void cmd_doctor(const struct options *options)
 {
-	const char *refused, *no_batch;
+	struct rvtlb_machine machine = { };
+	const char *refused = NULL;
 
-	no_batch = unless(has_symbol("arch_tlbbatch_flush"),
-			  "this kernel cannot batch (Linux 6.8 can)");
-
-	refused = note("module", "insmod", check_insmod(check_hooks())) ? needs_module : NULL;
-	check_policies(refused, no_batch);
-	check_knobs(refused, no_batch);
+	if (note("module", "insmod", check_insmod(check_hooks())))
+		refused = needs_module;
+	else
+		machine = machine_guess();
+	check_policies(&machine, refused);
+	check_knobs(&machine, refused);
 	check_setup();
 
 	if (options->json)

@@ -47,9 +47,9 @@ static bool has_module(const struct frame *frame)
 	return frame->new.settings.count;
 }
 
-static bool is_stock(const struct frame *frame)
+static bool is_unhooked(const struct frame *frame)
 {
-	return !has_module(frame) || !strcmp(pairs_get(&frame->new.settings, "policy"), "stock");
+	return !has_module(frame) || !has_word(frame->new.traits, "hooks");
 }
 
 static bool is_shown(const struct frame *frame, enum rate rate)
@@ -161,7 +161,7 @@ static void print_frame(const struct frame *frame)
 	puts("; each second; - is not counted\n");
 
 	print_rates(frame);
-	if (!is_stock(frame)) {
+	if (!is_unhooked(frame)) {
 		print_sizes(frame);
 		print_senders(frame);
 	}
@@ -192,7 +192,7 @@ static void json_frame(const struct frame *frame)
 	json_object("histogram");
 	for_each_pair(bucket, &frame->new.histogram)
 		if (bucket != frame->new.histogram.at)
-			json_number(bucket->name, is_stock(frame) ? NAN : size_rate(frame, bucket));
+			json_number(bucket->name, is_unhooked(frame) ? NAN : size_rate(frame, bucket));
 	json_close();
 
 	json_array("processes");

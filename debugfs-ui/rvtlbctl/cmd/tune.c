@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 #include <rvtlb/interface.h>
+#include <rvtlb/policy.h>
 
 #include "cmd/commands.h"
 #include "lib/json.h"
@@ -80,9 +81,9 @@ static void try_threshold(struct tuning *tuning)
 
 	*crossover = survey_crossover(&tuning->survey, tuning->working_set);
 	if (crossover->pages > 0)
-		best = MIN((long)crossover->pages, 511);
+		best = MIN((long)crossover->pages, (long)RVTLB_MAX_THRESHOLD);
 	else if (crossover->per_page.low > 0 || crossover->whole.low > 0)
-		best = crossover->whole.low > 0 ? 511 : 1;
+		best = crossover->whole.low > 0 ? RVTLB_MAX_THRESHOLD : 1;
 	else
 		return;
 	if (best == usual)
@@ -121,12 +122,13 @@ static void measure(struct tuning *tuning)
 /* The defaults, under the policy that flushes and does least else. */
 static void choose_base(struct survey *survey)
 {
+	static const struct rvtlb_policy policies[] = { RVTLB_BUILTIN_POLICIES };
 	char *threshold = module_fact("default_threshold");
 
 	survey->base = module_settings();
+	pairs_set(&survey->base, "policy", policies[RVTLB_EAGER].name);
 	pairs_parse(&survey->base,
-		    "eager fault_threshold=off batch=whole fence=auto transport=auto profile=off",
-		    "policy");
+		    "fault_threshold=off batch=whole fence=auto transport=auto profile=off", NULL);
 	pairs_set(&survey->base, "threshold", threshold);
 	module_apply(&survey->base);
 	free(threshold);

@@ -19,6 +19,7 @@ struct crossover {
 	double pages;			/* where the two meet; 0 if they are not seen to */
 };
 
+/* Where flushing by address, and flushing whole, come to cost the same. */
 struct crossover fit_crossover(const struct curve *curve, const double *by_address,
 			       const double *whole);
 

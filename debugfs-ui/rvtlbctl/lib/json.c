@@ -90,7 +90,6 @@ void json_string(const char *key, const char *text)
 		fputs("null", stdout);
 }
 
-/* NAN stands for a figure that is unavailable, and becomes null. */
 void json_number(const char *key, double value)
 {
 	put_key(key);

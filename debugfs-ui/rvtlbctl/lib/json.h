@@ -8,17 +8,22 @@
 
 #include "lib/pairs.h"
 
+/* Open the document and print its schema; json_end() closes it. */
 void json_begin(void);
 void json_end(void);
 
+/* Open an object or an array, which json_close() closes. */
 void json_object(const char *key);
 void json_array(const char *key);
 void json_close(void);
 
+/* Print one value. A NULL text is null, and so is a number that is NAN. */
 void json_string(const char *key, const char *text);
 void json_number(const char *key, double value);
 void json_count(const char *key, uint64_t value);
 void json_bool(const char *key, bool value);
+
+/* Print a list as an object of strings. */
 void json_pairs(const char *key, const struct pairs *pairs);
 
 #endif

@@ -23,7 +23,6 @@ const char *pairs_get(const struct pairs *pairs, const char *name)
 	return pair ? pair->value : NULL;
 }
 
-/* A name that is there already keeps its place. */
 void pairs_set(struct pairs *pairs, const char *name, const char *value)
 {
 	struct pair *pair = find(pairs, name);
@@ -56,10 +55,6 @@ static char *take_word(const char **text)
 	return word;
 }
 
-/*
- * Add the "name=value" words of @text, parted by commas or white space. A word
- * that stands alone is the value of @bare_name, or without one a usage error.
- */
 void pairs_parse(struct pairs *pairs, const char *text, const char *bare_name)
 {
 	const char *rest = text;
@@ -81,7 +76,6 @@ void pairs_parse(struct pairs *pairs, const char *text, const char *bare_name)
 	}
 }
 
-/* Add the "name value" lines of @text. */
 void pairs_parse_lines(struct pairs *pairs, const char *text)
 {
 	char *copy = xstrdup(text), *rest = copy, *line;
@@ -95,7 +89,6 @@ void pairs_parse_lines(struct pairs *pairs, const char *text)
 	free(copy);
 }
 
-/* As one line of "name=value" words. */
 char *pairs_format(const struct pairs *pairs)
 {
 	char *text = xstrdup("");

@@ -24,7 +24,6 @@ static double student_within(double angle, int degrees)
 	return degrees % 2 ? (angle + sin(angle) * sum) / M_PI_2 : sin(angle) * sum;
 }
 
-/* The t that leaves @tails of Student's distribution outside, on both sides together. */
 double student_quantile(double tails, int degrees)
 {
 	double low = 0, high = M_PI_2;
@@ -80,7 +79,6 @@ struct estimate estimate_ratio(const double *above, const double *below, int cou
 	return (struct estimate) { exp(mean.value), exp(mean.low), exp(mean.high) };
 }
 
-/* @margin is a fraction, or 0. */
 enum verdict judge(struct estimate speedup, double margin)
 {
 	bool within = margin > 0 && speedup.low >= 1 - margin && speedup.high <= 1 + margin;

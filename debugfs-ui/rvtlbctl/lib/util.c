@@ -74,7 +74,6 @@ void *xgrow(void *array, size_t count, size_t size)
 	return need(reallocarray(array, count, size));
 }
 
-/* *@text may be NULL. */
 void append(char **text, const char *fmt, ...)
 {
 	size_t used = *text ? strlen(*text) : 0;
@@ -93,7 +92,6 @@ void append(char **text, const char *fmt, ...)
 	free(more);
 }
 
-/* Anonymous memory. */
 void *xmap(void *where, size_t size, int protection, int flags)
 {
 	void *memory = mmap(where, size, protection, flags | MAP_ANONYMOUS, -1, 0);
@@ -103,7 +101,6 @@ void *xmap(void *where, size_t size, int protection, int flags)
 	return memory;
 }
 
-/* Remove the white space around @text, in place. */
 char *trim(char *text)
 {
 	size_t start = 0, end = strlen(text);
@@ -116,10 +113,6 @@ char *trim(char *text)
 	return memmove(text, text + start, end - start + 1);
 }
 
-/*
- * A copy with a space for each control character, so that it cannot add lines
- * or drive a terminal.
- */
 char *one_line(const char *text)
 {
 	char *copy = xstrdup(text);
@@ -130,7 +123,6 @@ char *one_line(const char *text)
 	return copy;
 }
 
-/* The bytes in the character at @text, or 0 if they are not UTF-8 that JSON and XML can hold. */
 size_t utf8_length(const char *text)
 {
 	static const unsigned int least[] = { 0, 0, 0x80, 0x800, 0x10000 };
@@ -154,7 +146,6 @@ size_t utf8_length(const char *text)
 	return length;
 }
 
-/* Among @words, which spaces part. */
 bool has_word(const char *words, const char *word)
 {
 	size_t len = strlen(word);
@@ -165,7 +156,6 @@ bool has_word(const char *words, const char *word)
 	return false;
 }
 
-/* A user's decimal number, or a usage error that names @what. */
 long parse_number(const char *what, const char *text, long min, long max)
 {
 	char *end;
@@ -178,7 +168,6 @@ long parse_number(const char *what, const char *text, long min, long max)
 	return value;
 }
 
-/* The text of a file up to its first NUL, trimmed. NULL, with errno, if it cannot be read. */
 char *read_file(const char *path)
 {
 	FILE *file = fopen(path, "re");
@@ -198,7 +187,15 @@ char *read_file(const char *path)
 	return text ? trim(text) : NULL;
 }
 
-/* One write(), as the kernel's files expect. Returns an errno. Safe in a signal handler. */
+bool file_has(const char *path, const char *wanted)
+{
+	char *text = read_file(path);
+	bool found = text && strstr(text, wanted);
+
+	free(text);
+	return found;
+}
+
 int write_file(const char *path, const char *text)
 {
 	int fd = open(path, O_WRONLY | O_CLOEXEC);
@@ -211,7 +208,6 @@ int write_file(const char *path, const char *text)
 	return err;
 }
 
-/* Its status, as from waitpid(). */
 int wait_for(pid_t child)
 {
 	int status;
@@ -221,7 +217,6 @@ int wait_for(pid_t child)
 	return status;
 }
 
-/* In seconds. */
 double now(void)
 {
 	struct timespec time;

@@ -24,20 +24,47 @@ void __printf(1, 2) notice(const char *fmt, ...);
 void *xcalloc(size_t count, size_t size);
 char *xstrdup(const char *text);
 char *__printf(1, 2) xasprintf(const char *fmt, ...);
+
+/* As reallocarray(). */
 void *xgrow(void *array, size_t count, size_t size);
+
+/* Print onto the end of *@text, which may be NULL. */
 void __printf(2, 3) append(char **text, const char *fmt, ...);
+
+/* As mmap(), for anonymous memory. */
 void *xmap(void *where, size_t size, int protection, int flags);
 
+/* Remove the white space around @text, in place. */
 char *trim(char *text);
+
+/*
+ * A copy with a space for each control character, so that it cannot add lines
+ * or drive a terminal.
+ */
 char *one_line(const char *text);
+
+/* The bytes in the character at @text, or 0 if they are not UTF-8 that JSON and XML can hold. */
 size_t utf8_length(const char *text);
+
+/* Whether @word is among @words, which spaces part. */
 bool has_word(const char *words, const char *word);
+
+/* A user's decimal number, or a usage error that names @what. */
 long parse_number(const char *what, const char *text, long min, long max);
 
+/* The text of a file up to its first NUL, trimmed. NULL, with errno, if it cannot be read. */
 char *read_file(const char *path);
+
+/* Whether a file can be read, and has that text in it. */
+bool file_has(const char *path, const char *wanted);
+
+/* One write(), as the kernel's files expect. Returns an errno. Safe in a signal handler. */
 int write_file(const char *path, const char *text);
 
+/* Wait for a child to end. Returns its status, as from waitpid(). */
 int wait_for(pid_t child);
+
+/* The monotonic clock, in seconds. */
 double now(void);
 
 #endif

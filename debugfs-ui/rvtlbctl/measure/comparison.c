@@ -24,12 +24,12 @@ struct config config_as_found(void)
 
 	if (module_is_readable()) {
 		config.settings = module_settings();
+		config.traits = module_fact("policy_traits");
 		config.idle_knobs = module_fact("idle_knobs");
 	}
 	return config;
 }
 
-/* A CONFIG applies on top of the settings at the start, whatever ran before it. */
 struct config config_prepare(const char *text, const struct pairs *start)
 {
 	struct pairs named = { }, wanted = { };
@@ -58,17 +58,22 @@ struct config config_prepare(const char *text, const struct pairs *start)
 				  pairs_get(&config.settings, "threshold"),
 				  has_word(config.idle_knobs, "threshold") ||
 				  !strcmp(knob->name, "batch") ?
-				  "a policy that uses it, such as policy=lazy" :
-				  "threshold=balance");
+				  "a policy that uses it" : "threshold=balance");
 	}
 	pairs_free(&named);
 	pairs_free(&wanted);
 	return config;
 }
 
+bool config_has(const struct config *config, const char *trait)
+{
+	return config->traits && has_word(config->traits, trait);
+}
+
 void config_free(struct config *config)
 {
 	free(config->name);
+	free(config->traits);
 	free(config->idle_knobs);
 	pairs_free(&config->settings);
 }
@@ -145,7 +150,6 @@ void comparison_run(struct comparison *all)
 		conclude(all, result);
 }
 
-/* All but the workloads and the configurations, which are the caller's. */
 void comparison_free(struct comparison *all)
 {
 	for_each_result(result, all)
@@ -165,7 +169,6 @@ bool comparison_varies(const struct comparison *all, const char *knob)
 	return false;
 }
 
-/* Of the settings of @config, those that differ among the configurations, or the others. */
 char *comparison_settings(const struct comparison *all, const struct config *config, bool varying)
 {
 	char *text = xstrdup("");
@@ -191,15 +194,14 @@ double result_round_speedup(const struct comparison *all, const struct result *r
 double result_count(const struct result *result, enum count count)
 {
 	const struct config *config = result->config;
-	const char *policy = pairs_get(&config->settings, "policy") ?: "stock";
 	bool counted = true;
 
 	if (count == COUNT_SBI_CALLS || count == COUNT_SBI_FENCES)
 		counted = config->firmware_sees;
 	else if (count == COUNT_remote || count == COUNT_harts_interrupted)
-		counted = strcmp(policy, "stock") != 0;
+		counted = config_has(config, "hooks");
 	else if (count < COUNT_SBI_CALLS)
-		counted = !has_word("stock observe", policy);
+		counted = config_has(config, "flushes");
 	return counted ? result->counts.of[count] / result->operations : NAN;
 }
 

@@ -7,14 +7,17 @@
 #include "lib/statistics.h"
 #include "measure/sample.h"
 
+/* One CONFIG of the user's, and what it came to. */
 struct config {
 	char *name;		/* as the user typed it */
 	struct pairs settings;	/* every knob, as it was in effect */
 	bool as_found;		/* the settings are only reported, never applied */
 	bool firmware_sees;	/* its counters see the remote flushes */
+	char *traits;		/* of its policy; NULL without the module */
 	char *idle_knobs;	/* those that do nothing under these settings */
 };
 
+/* One workload under one configuration. */
 struct result {
 	const struct workload *workload;
 	const struct config *config;
@@ -47,16 +50,34 @@ struct comparison {
 	for (struct result *each = (all)->results;	\
 	     each < (all)->results + (all)->nr_results; each++)
 
+/* Apply the CONFIG @text on top of @start, and record it. A bad one ends the program. */
 struct config config_prepare(const char *text, const struct pairs *start);
+
+/* Record the settings as they are. It needs no module. */
 struct config config_as_found(void);
+
+/* Whether its policy has that trait of rvtlb/policy.h. Without the module it has none. */
+bool config_has(const struct config *config, const char *trait);
+
+/* Free what it holds. */
 void config_free(struct config *config);
 
+/* Take every sample, and fill in the results. The last settings stay in effect. */
 void comparison_run(struct comparison *all);
+
+/* Free all but the workloads and the configurations, which are the caller's. */
 void comparison_free(struct comparison *all);
+
+/* Whether the configurations differ in that knob. */
 bool comparison_varies(const struct comparison *all, const char *knob);
+
+/* Of the settings of @config, those that differ among the configurations, or the others. */
 char *comparison_settings(const struct comparison *all, const struct config *config, bool varying);
 
+/* The result of the same workload under the first configuration. */
 const struct result *result_baseline(const struct comparison *all, const struct result *result);
+
+/* Its speed against the baseline's in one round: above 1 is faster. */
 double result_round_speedup(const struct comparison *all, const struct result *result, int round);
 
 /* For each operation; NAN if nobody counted them. */

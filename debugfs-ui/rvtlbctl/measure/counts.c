@@ -36,7 +36,6 @@ void counts_start(struct counts *counts)
 	counts->of[COUNT_IPIS] = count_ipis(ALL_CPUS);
 }
 
-/* Leaves in @counts what has been added since counts_start(). */
 void counts_stop(struct counts *counts)
 {
 	struct counts end;

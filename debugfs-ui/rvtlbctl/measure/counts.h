@@ -18,7 +18,10 @@ struct counts {
 
 extern const char * const count_names[];
 
+/* Note where the counters stand. */
 void counts_start(struct counts *counts);
+
+/* Leaves in @counts what has been added since counts_start(). */
 void counts_stop(struct counts *counts);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* What each workload does in one operation. Its arena is mapped and filled beforehand. */
+/* Each operation finds its arena mapped and filled. */
 
 #include <errno.h>
 #include <signal.h>
@@ -9,17 +9,15 @@
 #include <unistd.h>
 
 #include "lib/util.h"
-#include "measure/workload.h"
+#include "measure/operations.h"
 #include "sys/undo.h"
 
-/* At the arena's own address. */
 void arena_map(struct arena *arena, int flags)
 {
 	xmap(arena->memory, arena->size, PROT_READ | PROT_WRITE, flags | MAP_FIXED);
 	madvise(arena->memory, arena->size, arena->large_folios ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 }
 
-/* One access to each page, which the compiler may not drop. */
 void arena_write(struct arena *arena)
 {
 	for (size_t at = 0; at < arena->size; at += arena->page_size)

@@ -66,7 +66,6 @@ static double *costs_of(const struct comparison *all, int config)
 	return costs;
 }
 
-/* In pages; 0 if no size stands out. */
 double survey_reach(const struct survey *survey)
 {
 	struct survey brief = { { }, (survey->rounds + 3) / 4, survey->milliseconds };
@@ -120,7 +119,6 @@ struct crossover survey_crossover(const struct survey *survey, long working_set)
 	return found;
 }
 
-/* The speedup of the CONFIG @to. These decide, so they get more rounds and longer samples. */
 struct estimate survey_compare(const struct survey *survey, const char *from, const char *to,
 			       const struct workload *workload)
 {

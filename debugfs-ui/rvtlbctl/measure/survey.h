@@ -16,8 +16,13 @@ struct survey {
 	long milliseconds;
 };
 
+/* The TLB's reach, in pages; 0 if no size stands out. */
 double survey_reach(const struct survey *survey);
+
+/* Time both kinds of flush at several sizes, and fit the two curves. */
 struct crossover survey_crossover(const struct survey *survey, long working_set);
+
+/* The speedup of the CONFIG @to over @from, with more and longer samples. */
 struct estimate survey_compare(const struct survey *survey, const char *from, const char *to,
 			       const struct workload *workload);
 

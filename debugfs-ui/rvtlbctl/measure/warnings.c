@@ -9,21 +9,20 @@
 /* For each operation. The rest of the machine flushes too, so "never" is rarely 0. */
 #define NEXT_TO_NONE	0.001
 
-/* The counter that moves when a knob, or one value of it, has had a say. */
+/* The counter that moves when a knob has had a say. */
 static const struct path {
-	const char *knob, *value;
+	const char *knob;
 	enum count count;
 	const char *what;
 } paths[] = {
-	{ "policy", "lazy", COUNT_harts_spared, "no hart was spared" },
-	{ "threshold", NULL, COUNT_by_address, "nothing was flushed by address" },
-	{ "balance_shift", NULL, COUNT_by_address, "nothing was flushed by address" },
-	{ "tlb_entries", NULL, COUNT_by_address, "nothing was flushed by address" },
-	{ "itlb_entries", NULL, COUNT_by_address, "nothing was flushed by address" },
-	{ "fence", NULL, COUNT_by_address, "nothing was flushed by address" },
-	{ "fault_threshold", NULL, COUNT_fault_whole, "no fault was large enough" },
-	{ "batch", NULL, COUNT_req_batch, "no batch was flushed" },
-	{ "transport", NULL, COUNT_remote, "no other hart was flushed" },
+	{ "threshold", COUNT_by_address, "nothing was flushed by address" },
+	{ "balance_shift", COUNT_by_address, "nothing was flushed by address" },
+	{ "tlb_entries", COUNT_by_address, "nothing was flushed by address" },
+	{ "itlb_entries", COUNT_by_address, "nothing was flushed by address" },
+	{ "fence", COUNT_by_address, "nothing was flushed by address" },
+	{ "fault_threshold", COUNT_fault_whole, "no fault was large enough" },
+	{ "batch", COUNT_req_batch, "no batch was flushed" },
+	{ "transport", COUNT_remote, "no other hart was flushed" },
 };
 
 static void add_warning(struct comparison *all, char *text)
@@ -42,15 +41,33 @@ static bool moved(const struct comparison *all, const struct result *first, enum
 	return false;
 }
 
-static bool is_at_stake(const struct comparison *all, const char *knob, const char *value)
+static bool is_at_stake(const struct comparison *all, const char *knob)
 {
-	bool used = !value;
+	return pairs_get(&all->configs->settings, knob) && comparison_varies(all, knob);
+}
 
-	if (!pairs_get(&all->configs->settings, knob) || !comparison_varies(all, knob))
-		return false;
-	for (int i = 0; value && i < all->nr_configs; i++)
-		used |= !strcmp(pairs_get(&all->configs[i].settings, knob), value);
-	return used;
+/* The first policy of the comparison that has the trait @with and lacks @without; or NULL. */
+static const char *find_policy(const struct comparison *all, const char *with, const char *without)
+{
+	for (const struct config *each = all->configs; each < all->configs + all->nr_configs; each++)
+		if (config_has(each, with) && !(without && config_has(each, without)))
+			return pairs_get(&each->settings, "policy");
+	return NULL;
+}
+
+static void check_policies(struct comparison *all, const struct result *first)
+{
+	const char *sparing = find_policy(all, "spares", NULL);
+	const char *batching = find_policy(all, "batches", "spares");
+	const char *name = first->workload->name;
+
+	if (sparing && !moved(all, first, COUNT_harts_spared))
+		add_warning(all, xasprintf("%s: %s, so the path of policy=%s never ran", name,
+					   "no hart was spared", sparing));
+	if (batching && find_policy(all, "flushes", "batches") &&
+	    !moved(all, first, COUNT_batched_unmaps))
+		add_warning(all, xasprintf("%s: %s, so the path of policy=%s never ran", name,
+					   "nothing was batched", batching));
 }
 
 static void check_workload(struct comparison *all, const struct result *first)
@@ -58,17 +75,13 @@ static void check_workload(struct comparison *all, const struct result *first)
 	const char *overridden = "over SBI the firmware overrides the threshold on other harts";
 	const char *name = first->workload->name;
 
+	if (is_at_stake(all, "policy"))
+		check_policies(all, first);
 	for (const struct path *path = paths; path < paths + ARRAY_SIZE(paths); path++)
-		if (is_at_stake(all, path->knob, path->value) && !moved(all, first, path->count))
-			add_warning(all, xasprintf("%s: %s, so the path of %s%s%s never ran", name,
-						   path->what, path->knob, path->value ? "=" : "",
-						   path->value ?: ""));
-
-	if (is_at_stake(all, "policy", "eager") && is_at_stake(all, "policy", "batched") &&
-	    !moved(all, first, COUNT_batched_unmaps))
-		add_warning(all, xasprintf("%s: nothing was batched, so the path of %s never ran",
-					   name, "policy=batched"));
-	if (is_at_stake(all, "threshold", NULL) && moved(all, first, COUNT_sbi))
+		if (is_at_stake(all, path->knob) && !moved(all, first, path->count))
+			add_warning(all, xasprintf("%s: %s, so the path of %s never ran", name,
+						   path->what, path->knob));
+	if (is_at_stake(all, "threshold") && moved(all, first, COUNT_sbi))
 		add_warning(all, xasprintf("%s: %s; transport=ipi does not", name, overridden));
 }
 

@@ -84,7 +84,6 @@ static void check_keys(const struct workload *workload)
 			  workload->name);
 }
 
-/* NAME[:key=value,...] */
 struct workload workload_parse(const char *text)
 {
 	char *copy = xstrdup(text), *rest = copy;
@@ -117,7 +116,6 @@ struct workload workload_parse(const char *text)
 	return workload;
 }
 
-/* What this machine lacks for it, and what to do; or NULL. */
 char *workload_obstacle(const struct workload *workload)
 {
 	size_t page_size = sysconf(_SC_PAGESIZE), bytes = workload->pages * page_size;

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdio.h>
 
-enum siblings { SIBLINGS_NONE, SIBLINGS_ASLEEP, SIBLINGS_BUSY };
+#include "measure/operations.h"
 
 struct workload {
 	char *name;		/* with the keys that the user gave */
@@ -22,35 +22,13 @@ struct workload {
 	bool higher_is_better;
 };
 
-/* A workload's memory, in the process that runs it. */
-struct arena {
-	char *memory;
-	size_t size;
-	size_t page_size;
-	bool large_folios;
-	int to_partner, from_partner;	/* pipes, for "switch" */
-};
-
-struct workload_type {
-	const char *name;
-	const char *operation;	/* one pass of the loop, in words */
-	long pages, working_set, folio;
-	enum siblings siblings;
-	bool shared;		/* the arena is a shared mapping */
-	bool needs_swap;
-	bool has_readers;	/* the siblings read working sets, and their rate is the figure */
-	void (*prepare)(struct arena *arena);	/* optional */
-	void (*operate)(struct arena *arena);
-};
-
-/* Ends with a row that has no name. */
-extern const struct workload_type workload_types[];
-
-void arena_map(struct arena *arena, int flags);
-void arena_write(struct arena *arena);
-
+/* Make a workload of "NAME[:key=value,...]". Any fault in it is a usage error. */
 struct workload workload_parse(const char *text);
+
+/* What this machine lacks for it and what to do, for the caller to free; or NULL. */
 char *workload_obstacle(const struct workload *workload);
+
+/* List the built-in workloads, with their defaults. */
 void workload_help(FILE *out);
 
 #endif

@@ -5,9 +5,12 @@
 
 #include "measure/comparison.h"
 
+/* These three print to standard output. */
 void report_table(const struct comparison *all);
 void report_json(const struct comparison *all);
 void report_benchstat(const struct comparison *all);
+
+/* Draw it into a file. The program ends if that cannot be written. */
 void report_svg(const struct comparison *all, const char *path);
 
 #endif

@@ -16,6 +16,8 @@
 #include "stale/changes.h"
 #include "sys/undo.h"
 
+struct trial *trial;
+
 static _Thread_local struct landing {
 	sigjmp_buf here;
 } *on_fault;
@@ -34,7 +36,6 @@ void catch_faults(void)
 	sigaction(SIGSEGV, &action, NULL);
 }
 
-/* Write @value unless it is 0, then read. */
 int try_access(char *probe, char value)
 {
 	struct landing landing;

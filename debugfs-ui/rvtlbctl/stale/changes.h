@@ -42,7 +42,10 @@ struct change {
 extern struct trial *trial;
 extern const struct change changes[];	/* ends with a row that has no name */
 
+/* From now on, a fault in try_access() is one of its results. */
 void catch_faults(void);
+
+/* Write @value unless it is 0, then read. Returns the byte, or FAULT. */
 int try_access(char *probe, char value);
 
 #endif

@@ -45,7 +45,6 @@ struct setup {
 	enum witness witness;
 };
 
-struct trial *trial;
 
 static void spin(void)
 {

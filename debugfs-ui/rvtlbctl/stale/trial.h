@@ -8,12 +8,14 @@
 /* What the witness's hart does during the change. */
 enum witness { SPINNING, ASLEEP, DISPLACED, NR_WITNESSES };
 
+/* How one case went. */
 struct outcome {
 	char name[48];		/* the change, the kind of page and the witness */
 	bool stale;
 	char remark[80];	/* how it failed, or why it could not be tried; else empty */
 };
 
+/* What to try, and whom to tell. */
 struct search {
 	long rounds;
 	long threshold;		/* ranges are tried on both sides of it */
@@ -21,6 +23,7 @@ struct search {
 	void (*report)(const struct outcome *outcome, int done, int total);
 };
 
+/* Try every case, and report each outcome. Returns whether any was stale. */
 bool find_stale(const struct search *search);
 
 #endif

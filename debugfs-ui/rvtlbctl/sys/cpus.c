@@ -16,7 +16,6 @@ int cpus_count(void)
 	return CPU_COUNT(&allowed);
 }
 
-/* Move the calling thread to the @nth of them, counting from 0 and wrapping round. */
 void cpus_pin(int nth)
 {
 	cpu_set_t one;

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/klog.h>
 
 #include "lib/util.h"
 #include "sys/kernel.h"
@@ -50,6 +51,22 @@ bool has_symbol(const char *name)
 bool has_symbol_like(const char *part)
 {
 	return strstr(symbols(), part);
+}
+
+bool kernel_has_lto(void)
+{
+	return has_symbol_like(".llvm.");
+}
+
+char *kernel_log(void)
+{
+	enum { KLOG_READ_ALL = 3, KLOG_SIZE = 10 };
+	int size = klogctl(KLOG_SIZE, NULL, 0);
+	char *log = xcalloc(size > 0 ? size + 1 : 1, 1);
+
+	if (size > 0)
+		klogctl(KLOG_READ_ALL, log, size);
+	return log;
 }
 
 /* A module says so in one of its strings, which may follow another without a break. */

@@ -6,11 +6,25 @@
 #include <stdbool.h>
 #include <sys/utsname.h>
 
+/* As from uname(). */
 const struct utsname *kernel_name(void);
+
+/* Whether its release is older than @release, such as "6.10". */
 bool kernel_is_before(const char *release);
 
+/* Whether it was built with CONFIG_LTO. */
+bool kernel_has_lto(void);
+
+/* Its log, for the caller to free. That is empty if we may not read it. */
+char *kernel_log(void);
+
+/* Whether any symbols can be read. */
 bool has_symbols(void);
+
+/* Whether one has that name. */
 bool has_symbol(const char *name);
+
+/* Whether @part stands anywhere in the list, where a space comes before each name. */
 bool has_symbol_like(const char *part);
 
 /* The release that a module was built for; NULL if @path is no module. */

@@ -69,13 +69,11 @@ struct pairs module_info(void)
 	return read_lines(REPORT("info"));
 }
 
-/* With its header as the first pair. */
 struct pairs module_histogram(void)
 {
 	return read_lines(REPORT("histogram"));
 }
 
-/* One line of "info". */
 char *module_fact(const char *name)
 {
 	struct pairs info = module_info();
@@ -135,7 +133,6 @@ static int write_parameters(const struct pairs *settings)
 	return err;
 }
 
-/* All of @settings or none. Returns the errno of the module's refusal. */
 int module_try(const struct pairs *settings)
 {
 	char *text = pairs_format(settings);
@@ -148,7 +145,6 @@ int module_try(const struct pairs *settings)
 	return err;
 }
 
-/* The module judges them, and words the refusal. */
 void module_apply(const struct pairs *settings)
 {
 	int err = module_try(settings);

@@ -15,17 +15,35 @@ struct stats {
 	uint64_t *cells;
 };
 
+/* These two never fail. The second also needs the rights to read its files. */
 bool module_is_loaded(void);
 bool module_is_readable(void);
+
+/* The lines of "info". */
 struct pairs module_info(void);
+
+/* The value on one line of "info", for the caller to free. */
 char *module_fact(const char *name);
+
+/* Every knob, with its value. */
 struct pairs module_settings(void);
+
+/* Apply all of @settings or none. Returns 0, or the errno of the module's refusal. */
 int module_try(const struct pairs *settings);
+
+/* The same, but a refusal ends the program with the module's reason. */
 void module_apply(const struct pairs *settings);
+
+/* However the program ends, put back the settings as they are now. */
 void module_restore_at_exit(void);
 
+/* The rows of "histogram", with its header as the first. */
 struct pairs module_histogram(void);
+
+/* The table in "stats", for stats_free(). */
 struct stats module_stats(void);
+
+/* The index of a column, and the counts in the table. */
 size_t stats_column(const struct stats *stats, const char *name);
 uint64_t stats_cell(const struct stats *stats, size_t row, size_t column);
 uint64_t stats_total(const struct stats *stats, const char *column);

@@ -3,21 +3,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/klog.h>
 #include <sys/utsname.h>
 
 #include "lib/json.h"
 #include "lib/util.h"
 #include "sys/cpus.h"
+#include "sys/kernel.h"
 #include "sys/module.h"
 #include "sys/platform.h"
 
 #define DEVICE_TREE	"/sys/firmware/devicetree/base/"
 #define DMI		"/sys/class/dmi/id/"
 
-enum { KLOG_READ_ALL = 3, KLOG_SIZE = 10 };
-
-/* The first hart's, or "". */
 char *cpuinfo(const char *key)
 {
 	char *text = read_file("/proc/cpuinfo"), *rest = text, *line, *value = NULL;
@@ -32,7 +29,6 @@ char *cpuinfo(const char *key)
 	return value ?: xstrdup("");
 }
 
-/* The device tree's list, parted by spaces. */
 char *platform_compatible(void)
 {
 	FILE *file = fopen(DEVICE_TREE "compatible", "re");
@@ -80,16 +76,11 @@ static char *implementation_ids(void)
 {
 	static const char mark[] = "SBI implementation ID=";
 	char *log, *line, *ids;
-	int size;
 
 	if (module_is_readable())
 		return module_fact("sbi_implementation");
 
-	size = klogctl(KLOG_SIZE, NULL, 0);
-	if (size <= 0)
-		return NULL;
-	log = xcalloc(size + 1, 1);
-	klogctl(KLOG_READ_ALL, log, size);
+	log = kernel_log();
 	line = strstr(log, mark);
 	ids = line ? xasprintf("%.60s", line + strlen(mark)) : NULL;
 	free(log);

@@ -11,11 +11,18 @@
 
 /* board, core, harts, kernel and firmware. */
 const struct pairs *platform(void);
+
+/* Whether it is an emulator or a virtual machine, and whether that is KVM. */
 bool platform_is_emulated(void);
 bool platform_is_kvm(void);
+
+/* Add those facts to the JSON document. */
 void platform_json(void);
 
+/* The first hart's value in /proc/cpuinfo, or ""; for the caller to free. */
 char *cpuinfo(const char *key);
+
+/* The device tree's "compatible", parted by spaces; for the caller to free. */
 char *platform_compatible(void);
 
 #endif

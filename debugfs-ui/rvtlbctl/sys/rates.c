@@ -16,17 +16,17 @@ static const char * const columns[] = {
 	[RATE_SPARABLE_SHARE] = "harts_sparable",
 };
 
-static bool is_counted(enum rate rate, const struct pairs *settings)
+static bool is_counted(enum rate rate, const struct look *look)
 {
-	const char *policy = pairs_get(settings, "policy");
-	bool profile = !strcmp(pairs_get(settings, "profile"), "on");
+	bool profile = !strcmp(pairs_get(&look->settings, "profile"), "on");
+	bool spares = has_word(look->traits, "spares");
 
-	if (!strcmp(policy, "stock"))
+	if (!has_word(look->traits, "hooks"))
 		return false;
 	if (rate == RATE_SPARED || rate == RATE_CATCHUPS)
-		return !has_word("observe eager batched", policy);
+		return spares;
 	if (rate == RATE_SPARABLE_SHARE)
-		return profile && strcmp(policy, "lazy") != 0;
+		return profile && !spares;
 	return rate != RATE_TIME_SHARE || profile;
 }
 
@@ -35,12 +35,13 @@ static void read_module(struct look *look)
 	struct stats stats = module_stats();
 
 	look->settings = module_settings();
+	look->traits = module_fact("policy_traits");
 	look->histogram = module_histogram();
 	for (size_t row = 0; row + 1 < stats.rows; row++) {
 		long cpu = strtol(stats.row_names[row], NULL, 10);
 
 		for (size_t rate = 0; cpu < look->cpus && rate < ARRAY_SIZE(columns); rate++)
-			if (is_counted(rate, &look->settings))
+			if (is_counted(rate, look))
 				look->counts[cpu][rate] = (double)
 					stats_cell(&stats, row,
 						   stats_column(&stats, columns[rate]));
@@ -72,6 +73,7 @@ struct look look_take(bool firmware_sees)
 void look_free(struct look *look)
 {
 	free(look->counts);
+	free(look->traits);
 	pairs_free(&look->settings);
 	pairs_free(&look->histogram);
 }

@@ -13,13 +13,16 @@ enum rate {
 	NR_RATES
 };
 
+/* The counters at one moment. */
 struct look {
 	double time;
 	int cpus;
 	double (*counts)[NR_RATES];	/* running totals for each CPU; NAN if not counted */
+	char *traits;			/* of the policy; NULL without the module */
 	struct pairs settings, histogram;
 };
 
+/* Read all counters. The firmware's are left out unless @firmware_sees. */
 struct look look_take(bool firmware_sees);
 void look_free(struct look *look);
 

@@ -96,7 +96,6 @@ static int by_share(const void *a, const void *b)
 	return (x < y) - (x > y);
 }
 
-/* Since the last call. Returns how many there are. */
 int senders_take(struct sender top[MAX_SENDERS])
 {
 	char *text = take_events(), *rest = text, *line;

@@ -13,7 +13,10 @@ struct sender {
 	double share;	/* in percent */
 };
 
+/* Start to trace, until the program ends. Returns false if that cannot be done. */
 bool senders_watch(void);
+
+/* The busiest since the last call. Returns how many there are. */
 int senders_take(struct sender top[MAX_SENDERS]);
 
 #endif

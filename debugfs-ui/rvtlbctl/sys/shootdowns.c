@@ -78,19 +78,16 @@ static double read_firmware(int cpu, bool received)
 	return nr_counters ? sum : NAN;
 }
 
-/* Requests for a remote fence that @cpu made of the firmware. */
 double count_sbi_calls(int cpu)
 {
 	return read_firmware(cpu, false);
 }
 
-/* Those that the firmware carried out on @cpu, its own among them. */
 double count_sbi_fences(int cpu)
 {
 	return read_firmware(cpu, true);
 }
 
-/* Function call interrupts taken, for flushes or anything else. */
 double count_ipis(int cpu)
 {
 	char *text = read_file("/proc/interrupts");
@@ -137,7 +134,6 @@ static bool sees_flushes(double (*count)(int cpu), int flushes)
 	return !wait_for(child);
 }
 
-/* Not if they go by IPI, when its 0 would be a lie. The way to know is to make some. */
 bool firmware_sees_flushes(void)
 {
 	if (isnan(count_sbi_calls(ALL_CPUS)))

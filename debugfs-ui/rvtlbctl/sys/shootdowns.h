@@ -7,12 +7,21 @@
 
 #define ALL_CPUS	(-1)
 
-/* Running totals. NAN where they cannot be had. */
+/* The next three are running totals, or NAN where they cannot be had. */
+
+/* Requests for a remote fence that @cpu made of the firmware. */
 double count_sbi_calls(int cpu);
+
+/* Those that the firmware carried out on @cpu, its own among them. */
 double count_sbi_fences(int cpu);
+
+/* Function call interrupts taken, for flushes or anything else. */
 double count_ipis(int cpu);
 
+/* Whether the firmware counts remote flushes now. It makes some, in a child, to see. */
 bool firmware_sees_flushes(void);
+
+/* Whether they go by IPI. It makes some in the same way. */
 bool flushes_go_by_ipi(void);
 
 #endif

@@ -29,11 +29,6 @@ static void *run_sibling(void *unused)
 	return unused;
 }
 
-/*
- * A thread on each of the harts 1 to @count, until the process exits. The
- * first @busy do @work again and again, or with NULL spin. The others sleep a
- * second at a time. They take no signals.
- */
 void siblings_start(long count, long busy, void (*work)(int hart))
 {
 	sigset_t all, old;

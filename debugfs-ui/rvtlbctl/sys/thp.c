@@ -56,7 +56,6 @@ static void set_switch(long bytes, const char *word)
 	free(path);
 }
 
-/* Until the program ends, or the next call: a mapping that asks gets folios of this size. */
 void thp_choose(long bytes)
 {
 	for (long larger = LARGEST; larger > bytes; larger /= 2)

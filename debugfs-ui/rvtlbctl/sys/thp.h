@@ -5,7 +5,10 @@
 
 #include <stdbool.h>
 
+/* Whether it has folios of that size. */
 bool thp_exists(long bytes);
+
+/* Until the program ends, or the next call: a mapping that asks gets folios of this size. */
 void thp_choose(long bytes);
 
 #endif

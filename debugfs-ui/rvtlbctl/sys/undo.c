@@ -74,7 +74,6 @@ bool undo_has(const char *path)
 	return false;
 }
 
-/* Write @text to @path when the program ends. Call it before making the change. */
 void undo_add(const char *path, const char *text)
 {
 	struct undo *undo = xcalloc(1, sizeof(*undo));
@@ -97,14 +96,12 @@ void undo_add_rmdir(const char *path)
 	undo_add(path, NULL);
 }
 
-/* The process group that is not to outlive us, or 0 for none. */
 void undo_kill_group(pid_t leader)
 {
 	catch_endings();
 	group = leader;
 }
 
-/* A child that undoes nothing, and does not outlive us. */
 pid_t undo_fork(void)
 {
 	pid_t parent = getpid(), child;
@@ -118,7 +115,6 @@ pid_t undo_fork(void)
 	return child;
 }
 
-/* Until we exit. Two runs would spoil each other's figures, and put back the wrong settings. */
 void lock_machine(void)
 {
 	int fd = open(LOCK_FILE, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);

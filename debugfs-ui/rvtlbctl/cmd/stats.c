@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The commands that look and change: status, set and stats. */
+/* stats: the module's counters or, without it, a second of the firmware's. */
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -9,60 +9,6 @@
 #include "lib/json.h"
 #include "lib/util.h"
 #include "sys/module.h"
-#include "sys/undo.h"
-
-static void print_pairs(const struct pairs *pairs)
-{
-	for_each_pair(pair, pairs)
-		printf("%-31s %s\n", pair->name, pair->value);
-}
-
-void cmd_status(const struct options *options)
-{
-	struct pairs settings = module_settings(), info = module_info();
-
-	if (options->json) {
-		json_begin();
-		json_pairs("settings", &settings);
-		json_pairs("info", &info);
-		json_end();
-	} else {
-		print_pairs(&settings);
-		putchar('\n');
-		print_pairs(&info);
-	}
-	pairs_free(&settings);
-	pairs_free(&info);
-}
-
-/* The shell may have cut "threshold = 8" in three, so the words are joined again. */
-void cmd_set(const struct options *options)
-{
-	struct pairs settings = { };
-	char *text = xstrdup("");
-
-	for (int i = 0; i < options->nr_words; i++)
-		append(&text, " %s", options->words[i]);
-	pairs_parse(&settings, trim(text), "policy");
-	if (!settings.count)
-		die_usage("the CONFIG is empty: give a policy, or knob=value");
-	lock_machine();
-	module_apply(&settings);
-	pairs_free(&settings);
-	free(text);
-
-	settings = module_settings();
-	if (options->json) {
-		json_begin();
-		json_pairs("settings", &settings);
-		json_end();
-	} else {
-		text = pairs_format(&settings);
-		puts(text);
-		free(text);
-	}
-	pairs_free(&settings);
-}
 
 static void json_row(const char *key, const struct stats *stats, size_t row)
 {

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What ab, sweep and run share: the work that the options name is measured and reported. */
+#ifndef RVTLBCTL_COMPARE_H
+#define RVTLBCTL_COMPARE_H
+
+#include "cmd/commands.h"
+
+/* Under each CONFIG of @texts. @swept_knob is the one that they differ in, for a plot; or NULL. */
+void compare(const struct options *options, char **texts, int count, const char *swept_knob);
+
+/* Under the settings as they are. It needs no module. */
+void measure_as_found(const struct options *options);
+
+#endif

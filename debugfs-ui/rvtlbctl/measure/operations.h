@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The built-in workloads, by what each does in one operation. */
+#ifndef RVTLBCTL_OPERATIONS_H
+#define RVTLBCTL_OPERATIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum siblings { SIBLINGS_NONE, SIBLINGS_ASLEEP, SIBLINGS_BUSY };
+
+/* A workload's memory, in the process that runs it. */
+struct arena {
+	char *memory;
+	size_t size;
+	size_t page_size;
+	bool large_folios;
+	int to_partner, from_partner;	/* pipes, for "switch" */
+};
+
+/* A built-in workload, with the defaults of its keys. */
+struct workload_type {
+	const char *name;
+	const char *operation;	/* one pass of the loop, in words */
+	long pages, working_set, folio;
+	enum siblings siblings;
+	bool shared;		/* the arena is a shared mapping */
+	bool needs_swap;
+	bool has_readers;	/* the siblings read working sets, and their rate is the figure */
+	void (*prepare)(struct arena *arena);	/* optional */
+	void (*operate)(struct arena *arena);
+};
+
+/* Ends with a row that has no name. */
+extern const struct workload_type workload_types[];
+
+/* Map fresh memory at the arena's own address. */
+void arena_map(struct arena *arena, int flags);
+
+/* Write to each page, in a way that the compiler may not drop. */
+void arena_write(struct arena *arena);
+
+#endif

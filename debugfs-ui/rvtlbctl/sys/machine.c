@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/util.h"
+#include "sys/kernel.h"
+#include "sys/machine.h"
+#include "sys/module.h"
+#include "sys/platform.h"
+#include "sys/shootdowns.h"
+
+/* Where an ACPI table's header has its two OEM ids. */
+#define ACPI_OEM_IDS	10
+
+static bool has_extension(const char *name)
+{
+	char *isa = cpuinfo("isa");
+	bool found;
+
+	for (char *at = isa; (at = strchr(at, '_'));)
+		*at = ' ';
+	found = has_word(isa, name);
+	free(isa);
+	return found;
+}
+
+static unsigned long core_id(const char *key)
+{
+	char *text = cpuinfo(key);
+	unsigned long id = strtoul(text, NULL, 0);
+
+	free(text);
+	return id;
+}
+
+static bool is_sg2044(void)
+{
+	static const char ids[] = RVTLB_SG2044_OEM_ID RVTLB_SG2044_OEM_TABLE_ID;
+	FILE *dsdt = fopen("/sys/firmware/acpi/tables/DSDT", "re");
+	char *compatible = platform_compatible(), header[ACPI_OEM_IDS + sizeof(ids)] = "";
+	bool found = has_word(compatible, RVTLB_SG2044_COMPATIBLE);
+
+	if (dsdt) {
+		found |= fread(header, sizeof(header), 1, dsdt) &&
+			 !memcmp(header + ACPI_OEM_IDS, ids, strlen(ids));
+		fclose(dsdt);
+	}
+	free(compatible);
+	return found;
+}
+
+/* Only the boot log tells. If that is gone or hidden, the firmware is taken to be recent. */
+static bool has_rfence(void)
+{
+	char *log = kernel_log();
+	bool found = !strstr(log, "SBI specification v") || strstr(log, "SBI RFENCE extension");
+
+	free(log);
+	return found;
+}
+
+static bool kernel_uses_ipi(void)
+{
+	char *transport = module_is_readable() ? module_fact("auto_transport") : NULL;
+	bool by_ipi = transport ? !strcmp(transport, "ipi") : flushes_go_by_ipi();
+
+	free(transport);
+	return by_ipi;
+}
+
+struct rvtlb_machine machine_guess(void)
+{
+	bool by_ipi = kernel_uses_ipi();
+
+	return (struct rvtlb_machine) {
+		.svinval = has_extension("svinval"),
+		.svvptc = has_extension("svvptc"),
+		.cip_1200 = rvtlb_has_cip_1200(core_id("mvendorid"), core_id("marchid"),
+					       core_id("mimpid")),
+		.sg2044 = is_sg2044(),
+		.sbi_rfence = has_rfence(),
+		.kernel_uses_ipi = by_ipi,
+		.tables_need_ipi = by_ipi && kernel_is_before("6.15"),
+		.batches = has_symbol("arch_tlbbatch_flush"),
+		.preempt_rt = strstr(kernel_name()->version, "PREEMPT_RT"),
+		.lto = kernel_has_lto(),
+	};
+}
