@@ -43,8 +43,10 @@ enum rvtlb_knob_id { RVTLB_KNOBS(RVTLB_KNOB_ID) RVTLB_NR_KNOBS };
  */
 struct rvtlb_settings {
 	union {
-		struct { RVTLB_KNOBS(RVTLB_KNOB_FIELD) };
 		unsigned int values[RVTLB_NR_KNOBS];
+		/* private: from kernel-doc, which cannot expand the table */
+		struct { RVTLB_KNOBS(RVTLB_KNOB_FIELD) };
+		/* public: */
 	};
 };
 

@@ -106,7 +106,8 @@ bool rvtlb_ranges_plan(struct rvtlb_ranges *table, const struct cpumask *batch,
 	for (i = 0; i < ranges->count; i++) {
 		const struct rvtlb_range *range = &ranges->each[i];
 		struct rvtlb_request req = {
-			.start = range->start, .size = range->end - range->start, .stride = PAGE_SIZE,
+			.start = range->start, .size = range->end - range->start,
+			.stride = PAGE_SIZE,
 		};
 
 		rvtlb_plan_fences(&plans->each[i], &req, range->asid, range->threshold, settings,

@@ -15,7 +15,7 @@
 #define FIELD_BITS	(SATP_ASID_BITS + 1)
 #define FIELD_MASK	((1UL << FIELD_BITS) - 1)
 #define NR_FIELDS	(BITS_PER_LONG / FIELD_BITS)
-#define EVERYTHING	(~0UL)
+#define ALL_ASIDS	(~0UL)
 
 DEFINE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
 
@@ -23,15 +23,15 @@ static unsigned long with_asid(unsigned long pending, unsigned long asid)
 {
 	unsigned long rest;
 
-	if (pending == EVERYTHING || asid == RVTLB_NO_ASID)
-		return EVERYTHING;
+	if (pending == ALL_ASIDS || asid == RVTLB_NO_ASID)
+		return ALL_ASIDS;
 
 	for (rest = pending; rest; rest >>= FIELD_BITS)
 		if ((rest & FIELD_MASK) == asid + 1)
 			return pending;
 
 	if (pending >> (NR_FIELDS - 1) * FIELD_BITS)
-		return EVERYTHING;
+		return ALL_ASIDS;
 	return pending << FIELD_BITS | (asid + 1);
 }
 
@@ -127,7 +127,7 @@ void rvtlb_lazy_catch_up(void)
 	/* Fully ordered: the fences below cover a sender that found its ASID still here. */
 	unsigned long pending = xchg(&this_cpu_ptr(&rvtlb_harts)->pending, 0);
 
-	if (pending == EVERYTHING) {
+	if (pending == ALL_ASIDS) {
 		flush_whole(RVTLB_NO_ASID);
 		return;
 	}

@@ -83,6 +83,10 @@ present() {
 	esac
 }
 
+only_with_entry() {
+	present "$1" || skip "this kernel has no ${1%% *}"
+}
+
 # What is hooked, by anyone and in any way.
 hooks_in_place() {
 	[ ! -e "$TRACING/enabled_functions" ] || cat "$TRACING/enabled_functions"
@@ -99,6 +103,13 @@ kernel_state() {
 
 configure() {
 	echo "$*" >"$R/config" || fail "\"$*\" was refused: $(info last_error)"
+}
+
+# A kernel that flushes by IPI may forbid it: machine.sh knows which do.
+use_sbi() {
+	[ "$(info auto_transport)" = sbi ] || choices transport | grep -qw sbi ||
+		skip "this kernel needs its flushes to be IPIs"
+	configure transport=sbi
 }
 
 configure_defaults() {
@@ -152,29 +163,23 @@ expect_refusal() {
 	expect "config after \"$2\"" "$(cat "$R/config")" "$before"
 }
 
-# expect_counts BUSY ACTION NAME=VALUE...: see provoke.c. The kernel now and
-# then flushes on its own account, which can spoil one try but not all.
+# expect_counts BUSY ACTION NAME=VALUE...: see provoke.c.
 expect_counts() {
-	local busy=$1 action=$2 counts want missing
+	local busy=$1 action=$2 counts want missing=
 	shift 2
 
 	case " $* " in
 	*" firmware"* | *" sbi_harts="*) only_with RISCV_PMU_SBI ;;
 	esac
 
-	for _ in $(seq 10); do
-		counts=$(provoke "$busy" "$action")
-		missing=
-		for want; do
-			case " $counts " in
-			*" $want "*) ;;
-			*) missing="$missing $want" ;;
-			esac
-		done
-		[ -n "$missing" ] || return 0
-		usleep 300000
+	counts=$(provoke "$busy" "$action")
+	for want; do
+		case " $counts " in
+		*" $want "*) ;;
+		*) missing="$missing $want" ;;
+		esac
 	done
-	fail "$action under $(cat "$R/config"): expected$missing in $counts"
+	[ -z "$missing" ] || fail "$action under $(cat "$R/config"): expected$missing in $counts"
 }
 
 # trace_flushes FILTER: until the test ends.
@@ -251,6 +256,10 @@ expect_stressors_unharmed() {
 	grep -q 'failed: 0' /tmp/stress || fail "$(cat /tmp/stress)"
 }
 
+tell_helper() {
+	echo "$*" >"$HELPER"
+}
+
 # This shell visits every hart, and stays on the first.
 make_visits() {
 	echo visit >"$HELPER"
@@ -266,10 +275,16 @@ spare_the_others() {
 
 # On 6.12 a kprobe may sit on the call in an ftrace site, and its removal puts back what it found.
 probe_ftrace_site() {
+	local answer
+
 	only_with_ftrace
 	configure policy=stock
-	echo "probe $(address_of "$1" 4)" >"$HELPER" ||
-		skip "this kernel keeps kprobes off ftrace's calls"
+	! answer=$(tell_helper "probe $(address_of "$1" 4)" 2>&1) || return 0
+	case "$(uname -r): $answer" in
+	6.12.*) ;;
+	*"Invalid argument"*) skip "this kernel keeps kprobes off ftrace's calls" ;;
+	esac
+	fail "no kprobe went onto $1: $answer"
 }
 
 expect_ftrace_to_be_kept_on() {

@@ -4,11 +4,15 @@
  *
  * From a process that has run on every hart, and is running on BUSY of the
  * others now, do ACTION on hart 0. Print what the counters made of it, as
- * "name=value" words. An ACTION goes to the helper module, or after a "!" to
- * the shell. One that has "often" in it is done 200 times by the helper, so that its
- * interrupts stand out from those that the kernel sends for other reasons.
+ * "name=value" words. The guest is quieted first, so the counts are the action's alone.
+ *
+ *   TEXT	goes to the helper module. If it has "often" in it, the helper does it 200
+ *		times, so that its interrupts stand out from the kernel's for other reasons.
+ *   @WORKLOAD	is one operation of a workload of rvtlbctl's.
+ *   !COMMAND	goes to the shell.
  */
 
+#include <errno.h>
 #include <inttypes.h>
 #include <sched.h>
 #include <stdio.h>
@@ -18,22 +22,95 @@
 #include <unistd.h>
 
 #include "lib/util.h"
+#include "measure/workload.h"
 #include "sys/cpus.h"
 #include "sys/module.h"
 #include "sys/shootdowns.h"
 #include "sys/siblings.h"
+#include "sys/thp.h"
 
 #define HELPER	"/sys/kernel/debug/rvtlb_helper"
 #define RVTLB	"/sys/kernel/debug/rvtlb/"
 
 static int repeats = 1;
+static long nr_siblings, nr_busy;
+static pid_t siblings[CPU_SETSIZE];
+static struct workload workload;
+static struct arena arena;
+
+static void tell_helper(const char *text)
+{
+	int err = write_file(HELPER, text);
+
+	if (err)
+		die("%s: %s", text, strerror(err));
+}
 
 static void act(const char *action)
 {
-	int err = *action == '!' ? system(action + 1) : write_file(HELPER, action);
+	if (*action == '@') {
+		workload.type->operate(&arena);
+	} else if (*action == '!') {
+		if (system(action + 1))
+			die("%s: failed", action);
+		tell_helper("settle");
+	} else {
+		tell_helper(action);
+	}
+}
 
-	if (err)
-		die("%s: %s", action, *action == '!' ? "failed" : strerror(err));
+/* The first operation makes page tables and the like, so it is not the one that counts. */
+static void prepare_workload(const char *text)
+{
+	workload = workload_parse(text);
+	if (workload.folio)
+		thp_choose(workload.folio);
+	arena = arena_make(workload.pages, workload.folio,
+			   workload.type->shared ? MAP_SHARED : MAP_PRIVATE);
+	workload.type->operate(&arena);
+	nr_siblings = workload.threads - 1;
+}
+
+/* A sleeper never wakes. */
+static void be_sibling(int hart)
+{
+	static __thread pid_t id;
+
+	id = id ?: gettid();
+	WRITE_ONCE(siblings[hart], id);
+	if (hart > nr_busy)
+		pause();
+}
+
+static bool is_asleep(pid_t thread)
+{
+	char *path = xasprintf("/proc/self/task/%d/stat", thread);
+	char *text = read_file(path);
+	bool asleep = text && strstr(text, ") S ");
+
+	free(text);
+	free(path);
+	return asleep;
+}
+
+static void await_siblings(void)
+{
+	for (int hart = 1; hart <= nr_siblings; hart++)
+		while (!READ_ONCE(siblings[hart]) || (hart > nr_busy && !is_asleep(siblings[hart])))
+			usleep(1000);
+}
+
+/* On return each is running, and no kernel thread can take its hart. */
+static void keep_siblings_busy(void)
+{
+	struct sched_param lowest = { .sched_priority = 1 };
+
+	for (int hart = 1; hart <= nr_busy; hart++) {
+		if (sched_setscheduler(siblings[hart], SCHED_FIFO, &lowest))
+			die("sched_setscheduler: %s", strerror(errno));
+		WRITE_ONCE(siblings[hart], 0);
+	}
+	await_siblings();
 }
 
 /* For flush_tlb_range() to find, where the CPU has pages of that size. */
@@ -83,14 +160,21 @@ int main(int argc, char **argv)
 	map_hugetlb(0x80000000, 21);
 	map_hugetlb(0x90000000, 16);
 	cpus_pin(0);
-	siblings_start(cpus_count() - 1, parse_number("BUSY", argv[1], 0, cpus_count() - 1), NULL);
+	nr_siblings = cpus_count() - 1;
+	if (*argv[2] == '@')
+		prepare_workload(argv[2] + 1);
+	nr_busy = parse_number("BUSY", argv[1], 0, nr_siblings);
+	siblings_start(nr_siblings, nr_siblings, be_sibling);
 
-	/* Get our own page faults over with, and let the sleepers fall asleep. */
+	/* Get our own page faults over with, and the opening of the counters. */
 	stats = module_stats();
 	stats_free(&stats);
+	count_sbi_calls(ALL_CPUS);
 	moved(count_ipis, ipis);
 	moved(count_sbi_fences, fences);
-	usleep(10000);
+	await_siblings();
+	tell_helper("settle");
+	keep_siblings_busy();
 
 	firmware = count_sbi_calls(ALL_CPUS);
 	moved(count_sbi_fences, fences);
@@ -112,6 +196,8 @@ int main(int argc, char **argv)
 				printf("cpu%zu_sfence=%" PRIu64 " ", cpu,
 				       stats_cell(&stats, cpu, i));
 	print_histogram(histogram);
+	printf("fences=%" PRIu64 " ",
+	       stats_total(&stats, "sfence") + stats_total(&stats, "sinval"));
 	printf("sbi_harts=%lx ipi_harts=%lx ", fenced, interrupted);
 	printf("firmware=%.0f firmware_minus_sbi=%.0f %s\n", firmware,
 	       firmware - (double)stats_total(&stats, "sbi"), read_file(HELPER));

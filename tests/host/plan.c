@@ -215,7 +215,8 @@ static void the_firmware_gets_the_senders_fence_only_if_it_does_the_same(void)
 	check(!overlaps(PAGE_SIZE, RVTLB_VIA_SBI) && overlaps(PAGE_SIZE, RVTLB_VIA_IPI));
 }
 
-static enum rvtlb_recipients recipients(unsigned long start, unsigned long size, unsigned long stride)
+static enum rvtlb_recipients recipients(unsigned long start, unsigned long size,
+					unsigned long stride)
 {
 	struct rvtlb_request req = {
 		.mm = (void *)&settings, .start = start, .size = size, .stride = stride,

@@ -152,7 +152,8 @@ static void check_policies(const struct rvtlb_machine *machine, const char *refu
 {
 	static const struct rvtlb_policy policies[] = { RVTLB_BUILTIN_POLICIES };
 
-	for (const struct rvtlb_policy *each = policies; each < policies + ARRAY_SIZE(policies); each++)
+	for (const struct rvtlb_policy *each = policies; each < policies + ARRAY_SIZE(policies);
+	     each++)
 		note("policy", each->name, refused ?: rvtlb_policy_obstacle(each, machine) ?:
 		     each->spares ? following_obstacle() : NULL);
 }
@@ -162,7 +163,8 @@ static const char *fault_code_obstacle(void)
 {
 	return unless(has_symbol_like(" update_mmu_cache_range.isra") ||
 		      has_symbol("update_mmu_cache_range"), RVTLB_NO_FAULT_COPY) ?:
-	       unless(!has_symbol("kasan_report"), "turn off CONFIG_KASAN, which adds to that code") ?:
+	       unless(!has_symbol("kasan_report"),
+		      "turn off CONFIG_KASAN, which adds to that code") ?:
 	       jump_obstacle();
 }
 

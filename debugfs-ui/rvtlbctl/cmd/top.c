@@ -192,7 +192,8 @@ static void json_frame(const struct frame *frame)
 	json_object("histogram");
 	for_each_pair(bucket, &frame->new.histogram)
 		if (bucket != frame->new.histogram.at)
-			json_number(bucket->name, is_unhooked(frame) ? NAN : size_rate(frame, bucket));
+			json_number(bucket->name,
+				    is_unhooked(frame) ? NAN : size_rate(frame, bucket));
 	json_close();
 
 	json_array("processes");

@@ -3,9 +3,11 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "lib/util.h"
@@ -22,6 +24,20 @@ void arena_write(struct arena *arena)
 {
 	for (size_t at = 0; at < arena->size; at += arena->page_size)
 		WRITE_ONCE(arena->memory[at], 1);
+}
+
+struct arena arena_make(long pages, long folio, int flags)
+{
+	struct arena arena = { .page_size = sysconf(_SC_PAGESIZE), .large_folios = folio };
+	size_t align = MAX((size_t)folio, arena.page_size);
+	char *guarded;
+
+	arena.size = pages * arena.page_size;
+	guarded = xmap(NULL, arena.size + 2 * align, PROT_NONE, MAP_PRIVATE);
+	arena.memory = guarded + align - (uintptr_t)guarded % align;
+	arena_map(&arena, flags);
+	arena_write(&arena);
+	return arena;
 }
 
 static void arena_read(struct arena *arena)

@@ -33,6 +33,12 @@ struct workload_type {
 /* Ends with a row that has no name. */
 extern const struct workload_type workload_types[];
 
+/*
+ * An arena that is mapped with @flags and filled, in folios of @folio bytes if that is not 0.
+ * It has a guard on either side, so that it merges with no other mapping and keeps its tables.
+ */
+struct arena arena_make(long pages, long folio, int flags);
+
 /* Map fresh memory at the arena's own address. */
 void arena_map(struct arena *arena, int flags);
 

@@ -5,7 +5,6 @@
  */
 
 #include <signal.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -33,21 +32,6 @@ static struct reader {
 	unsigned int seed;
 	unsigned long reads;
 } __aligned(2 * LINE_SIZE) *readers;
-
-/* With a guard on either side, so that it merges with no other mapping and keeps its tables. */
-static struct arena make_arena(long pages, long folio, int flags)
-{
-	struct arena arena = { .page_size = sysconf(_SC_PAGESIZE), .large_folios = folio };
-	size_t align = MAX((size_t)folio, arena.page_size);
-	char *guarded;
-
-	arena.size = pages * arena.page_size;
-	guarded = xmap(NULL, arena.size + 2 * align, PROT_NONE, MAP_PRIVATE);
-	arena.memory = guarded + align - (uintptr_t)guarded % align;
-	arena_map(&arena, flags);
-	arena_write(&arena);
-	return arena;
-}
 
 /* Each page at another offset, or they would all fight for one set of the cache. */
 static void read_page(const struct arena *set, size_t page)
@@ -113,13 +97,13 @@ static void run_child(const struct workload *workload, long milliseconds, struct
 {
 	const struct workload_type *type = workload->type;
 	long siblings = workload->threads - 1;
-	struct arena arena = make_arena(workload->pages, workload->folio,
+	struct arena arena = arena_make(workload->pages, workload->folio,
 					type->shared ? MAP_SHARED : MAP_PRIVATE);
 
 	readers = xmap(NULL, workload->threads * sizeof(*readers), PROT_READ | PROT_WRITE,
 		       MAP_PRIVATE);
 	for (long i = 0; workload->working_set && i <= (type->has_readers ? siblings : 0); i++)
-		readers[i].set = make_arena(workload->working_set, 0, MAP_PRIVATE);
+		readers[i].set = arena_make(workload->working_set, 0, MAP_PRIVATE);
 	if (type->prepare)
 		type->prepare(&arena);
 	siblings_start(siblings, workload->siblings == SIBLINGS_BUSY ? siblings : 0,

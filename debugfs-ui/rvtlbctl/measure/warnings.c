@@ -49,7 +49,8 @@ static bool is_at_stake(const struct comparison *all, const char *knob)
 /* The first policy of the comparison that has the trait @with and lacks @without; or NULL. */
 static const char *find_policy(const struct comparison *all, const char *with, const char *without)
 {
-	for (const struct config *each = all->configs; each < all->configs + all->nr_configs; each++)
+	for (const struct config *each = all->configs; each < all->configs + all->nr_configs;
+	     each++)
 		if (config_has(each, with) && !(without && config_has(each, without)))
 			return pairs_get(&each->settings, "policy");
 	return NULL;

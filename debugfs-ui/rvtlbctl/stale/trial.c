@@ -45,7 +45,6 @@ struct setup {
 	enum witness witness;
 };
 
-
 static void spin(void)
 {
 	while (!__atomic_load_n(&trial->spin_over, __ATOMIC_ACQUIRE))

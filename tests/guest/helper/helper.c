@@ -2,7 +2,7 @@
 /*
  * What the guest tests cannot do from user space, through one debugfs file.
  *
- *   FUNCTION START SIZE [STRIDE] [irqs_off] [sbi_fails] [secondary] [linger]
+ *   FUNCTION START SIZE [STRIDE] [irqs_off] [sbi_fails] [secondary] [then_visit]
  *	    [kretprobe] [count_traps] [sbi_watch] [often]
  *	Call a flush entry point for the writer's address space. "batch" opens
  *	a batch, adds a page and ends it; "batch_add" and "batch_end" are its
@@ -11,13 +11,16 @@
  *	with "count_traps", how often the first instruction of flush_tlb_page() trapped.
  *   spy, unspy
  *	See spy.c. Reading the file then lists the fences of each call, and with
- *	"linger" those of the second that follows it.
+ *	"then_visit" those of a visit after it.
  *   inject, fail N [FUNCTION], uninject
  *	See inject.c. Reading the file tells which function failed.
  *   churn COUNT
  *	Make, enter and drop that many address spaces.
  *   visit
  *	Run on each hart, with nothing else run there after, and stay on the first.
+ *   settle
+ *	Have the kernel do now whatever it has put off that flushes, and switch
+ *	tasks on each hart.
  *   probe ADDRESS [disabled], unprobe
  *	Register a kprobe that does nothing, and remove it. Reading the file
  *	tells where in its page the probe's slot for stepping is.
@@ -28,7 +31,6 @@
  */
 
 #include <linux/debugfs.h>
-#include <linux/delay.h>
 #include <linux/ftrace.h>
 #include <linux/kprobes.h>
 #include <linux/kthread.h>
@@ -36,6 +38,7 @@
 #include <linux/mmu_notifier.h>
 #include <linux/module.h>
 #include <linux/sched/mm.h>
+#include <linux/vmalloc.h>
 #include <linux/workqueue.h>
 
 #include "base/compat.h"
@@ -154,6 +157,15 @@ static int make_call(const struct call *call)
 	return invoke(name, vma_lookup(current->mm, start) ?: &vma, start, end, 0);
 }
 
+static int visit_harts(void)
+{
+	int cpu, err = 0;
+
+	for_each_online_cpu(cpu)
+		err = err ?: set_cpus_allowed_ptr(current, cpumask_of(cpu));
+	return err ?: set_cpus_allowed_ptr(current, cpumask_of(0));
+}
+
 static int call_with_options(const char *text)
 {
 	struct kprobe sbi = { .symbol_name = "sbi_remote_sfence_vma_asid" };
@@ -190,8 +202,8 @@ static int call_with_options(const char *text)
 		err = make_call(&call);
 	local_irq_enable();
 	mmap_read_unlock(current->mm);
-	if (strstr(text, "linger"))
-		msleep(1200);
+	if (strstr(text, "then_visit"))
+		err = err ?: visit_harts();
 	spy_record(NULL);
 
 	if (secondary.mm)
@@ -224,13 +236,22 @@ static long churn(void *count)
 	return 0;
 }
 
-static int visit_harts(void)
+static long do_nothing(void *unused)
 {
-	int cpu, err = 0;
+	return 0;
+}
 
+/* A module's init section is freed late, and other areas are flushed once many have gathered. */
+static void settle(void)
+{
+	int cpu;
+
+	invoke("flush_module_init_free_work", NULL, 0, 0, 0);
+	vm_unmap_aliases();
 	for_each_online_cpu(cpu)
-		err = err ?: set_cpus_allowed_ptr(current, cpumask_of(cpu));
-	return err ?: set_cpus_allowed_ptr(current, cpumask_of(0));
+		work_on_cpu(cpu, do_nothing, NULL);
+	/* Whatever those displaced is back by then. */
+	synchronize_rcu();
 }
 
 #if HAS_DIRECT_CALLS
@@ -267,6 +288,8 @@ static ssize_t helper_write(struct file *file, const char __user *from, size_t l
 		err = place_probe(text);
 	else if (sysfs_streq(text, "visit"))
 		err = visit_harts();
+	else if (sysfs_streq(text, "settle"))
+		settle();
 	else if (sysfs_streq(text, "spy"))
 		err = spy_start();
 	else if (sysfs_streq(text, "unspy"))

@@ -8,12 +8,13 @@ test_it_has_nothing_to_hook_with() {
 	done
 }
 
-test_a_plain_insmod_patches_and_lazy_is_called_faster() {
+test_a_plain_insmod_patches_and_lazy_saves_the_calls() {
 	rmmod rvtlb
 	insmod /rvtlb.ko
 	expect hooks "$(info hooks)" patch
 	present flush_tlb_mm_range || skip "on this kernel mprotect flushes as if it had freed tables"
-	expect_exit 0 "*lazy  *[0-9]-[0-9]* faster *" rvtlbctl ab stock lazy --workload mprotect --rounds 12
+	rvtlbctl ab observe lazy --workload mprotect --rounds 2 --json >/tmp/json
+	expect calls "$(rounded remote_calls_per_op)" "2 0"
 }
 
 test_missing_hooks_advise_only_what_would_help() {

@@ -8,18 +8,18 @@ before_test() {
 	load policy=observe
 }
 
-# expect_stale POLICY CASES COUNT: rvtlbctl verify fails at least that many that match the pattern CASES.
+# expect_stale POLICY CASES COUNT: rvtlbctl verify fails that many that match the pattern CASES.
 expect_stale() {
-	expect_exit 1 "*$1: STALE*" taskset -c "0-$((HARTS - 1))" rvtlbctl verify "$1" --rounds 2
+	expect_exit 1 "*$1: STALE*" taskset -c "0-$((HARTS - 1))" rvtlbctl verify "$1" --rounds 8
 	# shellcheck disable=SC2154 # expect_exit sets it
-	[ "$(echo "$got_text" | grep -cE "^  STALE $2")" -ge "$3" ] || fail "$got_text"
+	expect "cases that failed in $got_text" "$(echo "$got_text" | grep -cE "^  STALE $2")" "$3"
 }
 
-# Of 40 cases and of 4. Anything else that happens on a hart may drop its whole TLB.
+# All the cases that QEMU can show. Each has rounds enough for one in which nothing else flushes.
 test_the_variant_is_caught() {
 	case $VARIANT in
-	no-remote-flush) expect_stale batched ".* (spinning|asleep)" 32 ;;
-	no-catch-up-in-same-mm) expect_stale lazy "(mprotect|dontneed) (small|thp) asleep" 3 ;;
+	no-remote-flush) expect_stale batched ".* (spinning|asleep)" 40 ;;
+	no-catch-up-in-same-mm) expect_stale lazy "(mprotect|dontneed) (small|thp) asleep" 4 ;;
 	wrong-asid)
 		spy_on_fences
 		configure policy=batched

@@ -64,7 +64,7 @@ test_the_threshold_parts_by_address_from_whole() {
 }
 
 test_sbi_agrees_with_the_firmware() {
-	echo sbi >"$R/transport" || skip "$(info last_error)"
+	use_sbi
 	[ "$HARTS" -gt 1 ] || expect_counts 0 flush_tlb_all local=1 sbi=0 firmware=0
 	for policy in $(flushing_policies); do
 		configure "policy=$policy"

@@ -13,14 +13,11 @@ before_test() {
 # An operation is one fault of 1 MiB, and a munmap that takes one more fence.
 expect_fences() {
 	configure "$1"
-	for _ in 1 2 3 4 5; do
-		rvtlbctl run --workload fault:pages=256 --rounds 1 --time 100 --json >/tmp/json
-		[ "$(printf %.0f "$(results fences_per_op)")" != "$2" ] || return 0
-	done
-	fail "under $1: $(results fences_per_op) fences, not $2"
+	expect_counts 0 @fault:pages=256 "fences=$2"
 }
 
 test_a_fault_above_the_threshold_gets_one_fence() {
+	pin_shell 1
 	expect_fences fault_threshold=255 2
 	expect_fences fault_threshold=256 257
 	expect_fences "fault_threshold=same threshold=255" 2
@@ -94,7 +91,7 @@ test_the_patch_and_a_kprobe_keep_each_other_out() {
 		echo unprobe >"$HELPER"
 	done
 	configure fault_threshold=8
-	! echo "probe $copy" >"$HELPER" || fail "a kprobe went onto the patch"
+	expect_exit 1 "*Invalid argument" tell_helper "probe $copy"
 	configure fault_threshold=off
 	echo "probe $copy" >"$HELPER"
 	echo unprobe >"$HELPER"

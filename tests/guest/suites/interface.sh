@@ -20,6 +20,18 @@ test_file_config_and_parameter_are_one_knob() {
 	expect_like config "$(cat "$R/config")" "policy=eager threshold=0 *transport=ipi*"
 }
 
+test_info_gives_the_policys_traits() {
+	while read -r policy traits; do
+		configure "policy=$policy"
+		expect "$policy" "$(info policy_traits)" "$traits"
+	done <<-EOF
+		lazy hooks flushes batches spares
+		eager hooks flushes
+		observe hooks
+		stock none
+	EOF
+}
+
 test_takes_input_as_people_type_it() {
 	printf '  EaGer \r\n' >"$R/policy"
 	printf '\t+010\r\n' >"$R/threshold"

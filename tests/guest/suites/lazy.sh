@@ -7,21 +7,14 @@ before_test() {
 	configure policy=lazy
 }
 
-# Other processes keep these harts busy until the test ends.
-occupy() {
-	spinners=
-	for hart; do
-		taskset -c "$hart" sh -c 'while :; do :; done' &
-		spinners="$spinners $!"
-	done
-	trap 'kill $spinners; ! kernel_has EVENT_TRACING || echo 0 >"$TRACING/events/rvtlb/flush/enable"' EXIT
-}
-
 test_sleepers_are_spared() {
 	expect_counts 0 "flush_tlb_page 7000" local=1 harts_spared=3 sbi_harts=0
 	expect_counts 0 "flush_tlb_range 0 1ff000" local=1 harts_spared=3
 	expect_counts 0 "flush_tlb_page 7000 often" sbi_harts=0 ipi_harts=0
-	present batch || return 0
+}
+
+test_so_they_are_in_a_batch() {
+	only_with_batches
 	expect_counts 0 "batch 7000 1000" req_batch=1 local=1 harts_spared=3 sbi_harts=0
 	expect_counts 0 "batch 7000 1000 often" sbi_harts=0 ipi_harts=0
 }
@@ -51,26 +44,26 @@ test_kernel_ranges_and_changed_tables_do_not_wait() {
 }
 
 test_a_hart_that_runs_another_process_is_spared_even_those() {
-	occupy 2
+	taskset -c 2 sh -c ': >/tmp/spinning; while :; do :; done' &
+	trap 'kill $!; rm /tmp/spinning' EXIT
+	until [ -e /tmp/spinning ]; do usleep 10000; done
 	# Without ASIDs the kernel has forgotten that hart by itself.
 	expect_counts 0 flush_tlb_mm harts_interrupted=2 "harts_spared=$(($(info asid_bits) > 0))"
 }
 
+# expect_exit_flush POLICY PATTERN: a process visits every hart, has another run after it, and exits.
+expect_exit_flush() {
+	configure "policy=$1"
+	sh -c "echo visit >$HELPER; for hart in 1 2 3; do taskset -c \$hart true; done"
+	expect_like "under $1" "$(last_traced)" "entry=flush_tlb_mm *$2"
+}
+
 test_an_exit_interrupts_no_hart_that_has_moved_on() {
 	only_with_asids
-	trace_flushes 'comm == "provoke" && size == 0xffffffffffffffff && asid > 0'
-	occupy 0 1 2 3
-	configure policy=eager
-	provoke 0 "flush_tlb_page 7000" >/dev/null
-	expect_like "under eager" "$(last_traced)" "entry=flush_tlb_mm *via=[si][bp]i *"
-
-	# A hart in the middle of a switch is not spared, so give it a few tries.
-	configure policy=lazy
-	for _ in 1 2 3 4 5; do
-		provoke 0 "flush_tlb_page 7000" >/dev/null
-		! last_traced | grep -q "entry=flush_tlb_mm .*via=local" || return 0
-	done
-	fail "under lazy: $(last_traced)"
+	pin_shell 1
+	trace_flushes 'comm == "sh" && size == 0xffffffffffffffff && asid > 0'
+	expect_exit_flush eager "via=[si][bp]i harts=*e"
+	expect_exit_flush lazy "via=local *"
 }
 
 test_leaving_lazy_leaves_no_flush_pending() {
@@ -122,32 +115,23 @@ test_the_profile_tells_what_lazy_would_spare() {
 	done
 }
 
-# By the firmware's count over SBI, and the kernel's over IPI. A sibling that has
-# woken is rightly interrupted, and a busy host can keep it awake for long.
-expect_a_hundredth() {
-	only_with RISCV_PMU_SBI
-	for milliseconds in 500 1000 2000 4000 8000; do
-		! is_a_hundredth "$1" $milliseconds || return 0
-	done
-	return 1
+# expect_none_remote WORKLOAD: where the kernel's code interrupts every hart.
+expect_none_remote() {
+	configure policy=observe
+	expect_counts 0 "@$1" local=0
+	[ "$(total harts_interrupted)" -ge 3 ] || fail "$1 flushes nothing"
+	configure policy=lazy
+	expect_counts 0 "@$1" remote=0 harts_interrupted=0 firmware=0
 }
 
-# The same work with no siblings shows the interrupts that are no flushes.
-is_a_hundredth() {
-	local key=sbi_calls_per_op alone=
-
-	[ "$(info auto_transport)" = sbi ] || key=ipis_per_op alone=--workload=$1:siblings=none
-	rvtlbctl ab stock lazy --rounds 1 --time "$2" --workload "$1" ${alone:+"$alone"} --json >/tmp/json
-	results $key | awk '{ print; exit !($1 >= 1 && $2 - $4 <= $1 / 100) }'
-}
-
-test_mprotect_and_dontneed_make_a_hundredth_of_the_remote_calls() {
+test_mprotect_and_dontneed_make_no_remote_call() {
 	present flush_tlb_mm_range || skip "on this kernel they flush as if they had freed tables"
-	expect_a_hundredth mprotect
-	expect_a_hundredth dontneed
+	expect_none_remote mprotect
+	expect_none_remote dontneed
 }
 
-test_so_does_dirty_reclaim() {
+test_nor_does_reclaim() {
 	only_with SWAP
-	expect_a_hundredth reclaim-dirty
+	expect_none_remote reclaim
+	expect_none_remote reclaim-dirty
 }

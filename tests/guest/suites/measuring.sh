@@ -2,19 +2,21 @@
 # shellcheck shell=busybox
 # rvtlbctl's commands that measure. tests/host/ has the statistics, and what needs no module.
 
-test_lazy_is_called_faster_with_no_other_flag() {
+# How much faster it is, "make bench" says.
+test_a_comparison_needs_no_other_flag() {
 	rvtlbctl ab stock lazy --workload mprotect >/tmp/table
-	expect_like table "$(cat /tmp/table)" \
-		"board *qemu*OpenSBI [1-9]*lazy: policy=lazy*emulator*lazy  *[0-9]-[0-9]* faster *"
+	expect_like table "$(xargs </tmp/table)" "board *qemu*OpenSBI [1-9]*lazy: policy=lazy*emulator*\
+24 rounds* stock * baseline 2.0* 6.0* lazy * [0-9]*-[0-9]* 0* 0*"
 }
 
-# One run in twenty may say otherwise, and so one in eight thousand all three times.
-test_a_config_against_itself_is_inconclusive() {
-	for _ in 1 2 3; do
-		rvtlbctl ab batched batched --workload mprotect --time 20 --rounds 8 --json >/tmp/json
-		[ "$(results verdict)" != "baseline inconclusive" ] || return 0
-	done
-	fail "$(cat /tmp/json)"
+# The command's figure wanders, whatever the policy. tests/host/statistics.c has the error rates.
+test_a_difference_within_the_noise_is_inconclusive() {
+	echo 1 >/tmp/figure
+	# shellcheck disable=SC2016 # the command expands it
+	rvtlbctl ab batched batched --rounds 8 --json --metric '[0-9]+' -- \
+		sh -c 'read -r n </tmp/figure; echo $((n * 7 % 23)) >/tmp/figure; echo $((100 + n))' >/tmp/json
+	expect verdicts "$(results verdict)" "baseline inconclusive"
+	[ "$(results speedup)" != "1 1" ] || fail "there was no noise"
 }
 
 # The command's figure is the threshold, plus 1000.
@@ -36,12 +38,8 @@ test_a_sweep_is_drawn_in_the_order_of_its_values() {
 }
 
 test_remote_calls_are_counted_by_whoever_sees_them() {
-	# The rest of the machine flushes too, which shows if the operations are few.
-	for milliseconds in 100 400 1600; do
-		rvtlbctl ab stock eager eager,transport=ipi --rounds 1 --time $milliseconds --json \
-			--workload mprotect --workload mprotect:siblings=none >/tmp/json
-		[ "$(rounded harts_interrupted_per_op)" != "6 6 6 0 0 0" ] || break
-	done
+	rvtlbctl ab stock eager eager,transport=ipi --rounds 1 --time 400 --json \
+		--workload mprotect --workload mprotect:siblings=none >/tmp/json
 	expect calls "$(rounded remote_calls_per_op)" "2 2 2 0 0 0"
 	expect harts "$(rounded harts_interrupted_per_op)" "6 6 6 0 0 0"
 	expect firmware "$(results sbi_calls_per_op | cut -d' ' -f3)" null
@@ -86,7 +84,8 @@ test_each_signal_leaves_the_machine_as_it_was() {
 		while [ "$(thp_settings)" = "$thp" ]; do usleep 10000; done
 		expect_exit 1 "*another rvtlbctl is running*" rvtlbctl run --workload mprotect
 		kill -$signal $!
-		! wait $! || fail "it did not die of SIG$signal"
+		wait $! && fail "it did not die of SIG$signal"
+		expect "what it died of" "$(kill -l $?)" $signal
 		expect "config after SIG$signal" "$(cat "$R/config")" "$(cat /tmp/defaults)"
 		expect "THP after SIG$signal" "$(thp_settings)" "$thp"
 	done
@@ -114,20 +113,6 @@ up to pages requests 1 [1-9]*#*flushes $! run *"
 	expect_like stock "$(rvtlbctl top --count 1 --interval 0.2 | xargs)" "*all - - - - - - - [1-9]*"
 	rmmod rvtlb
 	expect_like "no module" "$(rvtlbctl stats | xargs)" "*sbi_calls sbi_fences ipis 0 [1-9]*"
-}
-
-test_tune_gives_its_evidence_and_sets_only_what_it_recommends() {
-	local advice
-
-	configure policy=observe
-	rvtlbctl tune --rounds 2 --time 1 --apply >/tmp/tune 2>&1
-	expect_like tune "$(cat /tmp/tune)" "*whole machine*TLB reach*fence=sinval *not tried*Svinval\
-*transport=ipi *against transport=auto*marchid*tlb_flush_all_threshold = *does not carry over*"
-	advice=$(sed -n 's/^  options rvtlb //p' /tmp/tune)
-	[ -n "$advice" ] || grep -q "Nothing beats the defaults" /tmp/tune
-	cat "$R/config" >/tmp/applied
-	configure "$(cat /tmp/defaults) policy=observe $advice"
-	expect config "$(cat /tmp/applied)" "$(cat "$R/config")"
 }
 
 test_verify_passes_on_every_policy() {

@@ -16,12 +16,17 @@ test_the_balance_point_follows_the_tlbs_size() {
 	configure tlb_entries=103 itlb_entries=24 balance_shift=2
 	expect_limit "flush_tlb_range 40000000" 25
 	expect_limit "flush_tlb_range 10000" 6
-	! present flush_tlb_mm_range || expect_limit "flush_tlb_mm_range 10000" 25
 	configure tlb_entries=3
 	expect_limit "flush_tlb_range 40000000" 0
 }
 
-test_and_the_size_of_the_process_up_to_511() {
+test_a_range_without_a_vma_goes_by_the_data_tlb() {
+	only_with_entry flush_tlb_mm_range
+	configure threshold=balance tlb_entries=103 itlb_entries=24 balance_shift=2
+	expect_limit "flush_tlb_mm_range 10000" 25
+}
+
+test_it_follows_the_size_of_the_process_up_to_511() {
 	local mapped
 
 	mapped=$(provoke 0 flush_tlb_mm | sed 's/.*total_vm=\([0-9]*\).*/\1/')
@@ -33,7 +38,7 @@ test_and_the_size_of_the_process_up_to_511() {
 
 test_the_firmware_is_told_the_plans_decision() {
 	only_with KPROBES
-	echo sbi >"$R/transport" || skip "$(info last_error)"
+	use_sbi
 	configure threshold=8
 	expect_counts 1 "flush_tlb_range 40000000 8000 sbi_watch" sbi_range=40000000+8000
 	expect_counts 1 "flush_tlb_range 40000000 9000 sbi_watch" sbi_range=0+ffffffffffffffff
@@ -121,8 +126,11 @@ test_it_flushes_everything_when_it_does_not_know() {
 	configure batch=tracked
 	echo "batch_add 8000 1000" >"$HELPER"
 	expect_batch everything
+}
 
-	echo sbi >"$R/transport" || return 0
+test_and_when_one_sbi_call_would_have_to_name_two_asids() {
+	use_sbi
+	track_batches
 	add_to_batch 1000 2000
 	expect_batch everything
 }

@@ -5,13 +5,10 @@
 
 # on_each_hart CALL FENCES
 on_each_hart() {
-	present "$1" || return 0
 	expect_counts 3 "$1" "fences0=$2" "fences3=$2"
 }
 
 test_every_fence_names_what_the_plan_says() {
-	local kernel=ffffffc800000000 next=ffffffc800001000
-
 	spy_on_fences
 	configure "policy=$DEFAULT" transport=ipi fence=sfence threshold=16
 	on_each_hart "flush_tlb_page 7abc" "sfence:7000,mm;"
@@ -20,13 +17,10 @@ test_every_fence_names_what_the_plan_says() {
 	on_each_hart "flush_tlb_range 80000000 400000" "sfence:80000000,mm;sfence:80200000,mm;"
 	on_each_hart "flush_tlb_range 7000 11000" "sfence:x0,mm;"
 	on_each_hart flush_tlb_mm "sfence:x0,mm;"
-	on_each_hart "flush_tlb_kernel_range $kernel 2000" "sfence:$kernel,x0;sfence:$next,x0;"
 	on_each_hart flush_tlb_all "sfence:x0,x0;"
-	on_each_hart "batch 7000 1000" "sfence:x0,x0;"
 
 	configure fence=sinval
 	on_each_hart "flush_tlb_range 7000 2000" "w.inval;sinval:7000,mm;sinval:8000,mm;inval.ir;"
-	on_each_hart "flush_tlb_kernel_range $kernel 1000" "w.inval;sinval:$kernel,x0;inval.ir;"
 
 	# A process that has never left hart 0 takes the inline path.
 	pin_shell 1
@@ -35,8 +29,20 @@ test_every_fence_names_what_the_plan_says() {
 		"*fences0=w.inval;sinval:7000,mm;sinval:8000,mm;inval.ir; fences1= *"
 	pin_shell f
 
-	# The sleepers wake within a second, and catch up on that address space alone.
+	# A spared hart catches up on that address space alone.
 	configure policy=lazy fence=sfence
 	expect_counts 0 "flush_tlb_page 7000" "fences0=sfence:7000,mm;" fences3=
-	expect_counts 0 "flush_tlb_page 7000 linger" "fences3=sfence:x0,mm;"
+	expect_counts 0 "flush_tlb_page 7000 then_visit" "fences3=sfence:x0,mm;"
+}
+
+test_kernel_ranges_and_batches_name_no_asid() {
+	local kernel=ffffffc800000000 next=ffffffc800001000
+
+	only_with_batches
+	spy_on_fences
+	configure policy=batched transport=ipi fence=sfence
+	on_each_hart "flush_tlb_kernel_range $kernel 2000" "sfence:$kernel,x0;sfence:$next,x0;"
+	on_each_hart "batch 7000 1000" "sfence:x0,x0;"
+	configure fence=sinval
+	on_each_hart "flush_tlb_kernel_range $kernel 1000" "w.inval;sinval:$kernel,x0;inval.ir;"
 }

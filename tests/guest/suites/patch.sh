@@ -97,7 +97,7 @@ test_auto_shares_the_function_with_it_in_another_way() {
 
 test_a_kprobe_that_comes_later_is_refused_until_the_jump_is_gone() {
 	only_with KPROBES
-	! echo "probe $(body_of flush_tlb_all)" >"$HELPER" || fail "a kprobe went onto the jump"
+	expect_exit 1 "*Invalid argument" tell_helper "probe $(body_of flush_tlb_all)"
 	expect_counts 0 flush_tlb_all req_kernel=1
 	configure policy=stock
 	echo "probe $(body_of flush_tlb_all)" >"$HELPER"

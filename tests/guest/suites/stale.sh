@@ -27,7 +27,6 @@ test_with_each_fence_and_transport() {
 	for fence in $(explicit fence); do
 		for transport in $(explicit transport); do
 			expect_nothing_stale "fence=$fence transport=$transport threshold=511"
-			[ "$DEFAULT" = eager ] || configure batch=tracked
 		done
 	done
 }
@@ -35,6 +34,13 @@ test_with_each_fence_and_transport() {
 test_under_lazy_with_each_transport() {
 	for transport in $(explicit transport); do
 		expect_nothing_stale "policy=lazy transport=$transport"
-		[ "$DEFAULT" = eager ] || configure batch=tracked
+	done
+}
+
+test_with_tracked_batches() {
+	only_with_batches
+	expect_nothing_stale batch=tracked
+	for transport in $(explicit transport); do
+		expect_nothing_stale "policy=lazy batch=tracked transport=$transport"
 	done
 }

@@ -24,8 +24,3 @@ test_a_kretprobe_does_not_make_the_redirect_recur() {
 	configure policy=observe
 	expect_counts 0 "flush_tlb_page 7000 kretprobe" req_page=1
 }
-
-test_lazy_gives_reclaim_the_gain_of_a_batch() {
-	rvtlbctl ab stock lazy --rounds 1 --time 400 --workload reclaim --json >/tmp/json
-	results sbi_calls_per_op | awk '{ print; exit !($1 >= 512 && $2 <= $1 / 20) }'
-}
