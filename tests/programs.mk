@@ -9,7 +9,7 @@ GUEST_PARTS := $(patsubst $(TOOL)/%.c,build/tool/%.o,$(TOOL_SOURCES))
 HOST_CC := gcc -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all $(TOOL_FLAGS)
 HOST_HEADERS := $(wildcard include/rvtlb/*.h module/*/*.h tests/host/*.h tests/host/*/*.h)
 
-HOST_TESTS := plan move strict statistics fit
+HOST_TESTS := plan rules move strict statistics fit
 
 .PHONY: guest host list-host
 guest: build/guest/rvtlbctl $(patsubst tests/guest/%.c,build/guest/%,$(wildcard tests/guest/*.c))
@@ -58,6 +58,10 @@ AS_KERNEL := -Ibuild/host/include -Itests/host -include tests/host/kernel/basics
 build/host/plan: tests/host/plan.c tests/host/ktap.c $(HOST_HEADERS) build/host/include
 	$(HOST_CC) $(AS_KERNEL) -Imodule -o $@ $(filter %.c,$^)
 
+build/host/rules: tests/host/rules.c tests/host/ktap.c $(HOST_HEADERS)
+	mkdir -p $(@D)
+	$(HOST_CC) -o $@ $(filter %.c,$^)
+
 build/host/recognise: tests/host/recognise.c module/text/decode.c module/fault/recognise.c $(HOST_HEADERS) \
 		      build/host/include
 	$(HOST_CC) $(AS_KERNEL) -include errno.h -Imodule -o $@ $(filter %.c,$^)
@@ -68,7 +72,7 @@ build/host/move build/host/mover: build/host/%: tests/host/%.c $(MOVER) $(HOST_H
 
 # The strict TLB model, around the module's sources or a wrong variant's copy of them.
 STRICT_CC := gcc -g -Werror $(TOOL_FLAGS) -Wno-unused-parameter -Wno-sign-compare $(AS_KERNEL) \
-	-include tests/host/kernel/linux.h
+	-D__initconst= -include tests/host/kernel/linux.h
 STRICT_PARTS := $(patsubst tests/host/%.c,build/host/%.o,$(wildcard tests/host/model/*.c) tests/host/ktap.c)
 MODELLED := fence/remote.c lazy/follow.c lazy/lazy.c fault/fault.c config/change.c config/policies.c \
 	$(addprefix flush/,batch.c entry.c flush.c original.c ranges.c state.c) hook/hook.c

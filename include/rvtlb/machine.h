@@ -26,7 +26,8 @@
  * @preempt_rt: it has CONFIG_PREEMPT_RT
  * @lto: it has CONFIG_LTO
  * @asid_bits: how many it uses
- * @kernel_threshold: the most entries that it flushes by address
+ * @kernel_threshold: the default threshold: the kernel's own up to RVTLB_MAX_THRESHOLD,
+ *	64 if that cannot be read, or 0 with either erratum
  * @firmware_id: the SBI implementation
  * @firmware_version: and its version
  */

@@ -14,7 +14,7 @@ enum rvtlb_recipients;
  * @name: that value
  * @hooks: the entry points are hooked, and requests are counted
  * @flushes: rvtlb does the flushing, and not the kernel
- * @batches: reclaim and migration may put their flushes off
+ * @batches: with @flushes, reclaim and migration may put their flushes off
  * @spares: harts that are no recipients of a flush catch up later
  * @revise: optional; has the last word on each plan and, with @spares, on its
  *	recipients. It is told how many other harts may have the translations

@@ -15,13 +15,13 @@
 #include <rvtlb/machine.h>
 #include <rvtlb/policy.h>
 
-/* To batch=tracked. */
+/* The obstacle to batch=tracked. */
 static inline const char *rvtlb_batch_obstacle(const struct rvtlb_machine *machine)
 {
 	return machine->batches ? NULL : "before Linux 6.8, the kernel cannot batch";
 }
 
-/* To that value of the policy knob. */
+/* The obstacle to that value of the policy knob. */
 static inline const char *rvtlb_policy_obstacle(const struct rvtlb_policy *policy,
 						const struct rvtlb_machine *machine)
 {
@@ -37,7 +37,7 @@ static inline const char *rvtlb_policy_obstacle(const struct rvtlb_policy *polic
 	return NULL;
 }
 
-/* To any threshold but 0. */
+/* The obstacle to any threshold but 0. */
 static inline const char *rvtlb_threshold_obstacle(const struct rvtlb_machine *machine)
 {
 	if (!rvtlb_flushes_by_address(machine))
@@ -45,13 +45,13 @@ static inline const char *rvtlb_threshold_obstacle(const struct rvtlb_machine *m
 	return NULL;
 }
 
-/* To fence=sinval. */
+/* The obstacle to fence=sinval. */
 static inline const char *rvtlb_sinval_obstacle(const struct rvtlb_machine *machine)
 {
 	return machine->svinval ? rvtlb_threshold_obstacle(machine) : "this CPU lacks Svinval";
 }
 
-/* To transport=sbi. */
+/* The obstacle to transport=sbi. */
 static inline const char *rvtlb_sbi_obstacle(const struct rvtlb_machine *machine)
 {
 	if (!machine->sbi_rfence)
@@ -61,7 +61,7 @@ static inline const char *rvtlb_sbi_obstacle(const struct rvtlb_machine *machine
 	return NULL;
 }
 
-/* To transport=ipi. */
+/* The obstacle to transport=ipi. */
 static inline const char *rvtlb_ipi_obstacle(const struct rvtlb_machine *machine)
 {
 	if (machine->sg2044 && !machine->kernel_uses_ipi)
@@ -69,7 +69,7 @@ static inline const char *rvtlb_ipi_obstacle(const struct rvtlb_machine *machine
 	return NULL;
 }
 
-/* To any fault_threshold but off. The kernel's code has to be fit for a text patch too. */
+/* The obstacle to any fault_threshold but off, apart from those in the kernel's code. */
 static inline const char *rvtlb_fault_obstacle(const struct rvtlb_machine *machine)
 {
 	if (machine->svvptc)

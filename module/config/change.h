@@ -17,12 +17,14 @@
  * @why: the reason for a refusal
  *
  * Context: It sleeps.
- * Return: 0, or an errno with the kernel as it was.
+ * Return: 0, or an errno with the kernel as it was, unless a set of hooks got stuck.
  */
 int rvtlb_settings_start(const struct rvtlb_settings *settings, struct rvtlb_error *why);
 
 /**
  * rvtlb_settings_stop() - go back to the stock kernel, with no flush left pending
+ *
+ * Hooks that are stuck stay, and pass every call on to the kernel.
  *
  * Context: It sleeps. No write may follow.
  */

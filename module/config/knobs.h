@@ -56,7 +56,7 @@ const char *rvtlb_knob_word(const struct rvtlb_knob *knob, unsigned int nth);
 
 /**
  * rvtlb_knobs_default() - the settings under which rvtlb flushes as this kernel does
- * @settings: the result
+ * @settings: the result; with observe_only, its policy is "observe"
  */
 void rvtlb_knobs_default(struct rvtlb_settings *settings);
 

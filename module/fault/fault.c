@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * These fences only spare this hart a second fault on an entry that it has
+ * These fences only save this hart a second fault on an entry that it has
  * cached as invalid. Other harts get none, and fault again if they must.
  *
  * We are not told the address space. By address, all are fenced, as by the

@@ -12,7 +12,7 @@
  */
 void rvtlb_fault_fence(unsigned long address, unsigned int nr);
 
-/* The same, for a copy of the kernel's function that has kept one more argument. */
+/* The same, where the compiler has left update_mmu_cache_range() one more argument. */
 void rvtlb_fault_fence_with_mm(void *unused, unsigned long address, unsigned int nr);
 
 #endif

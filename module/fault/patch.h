@@ -41,7 +41,7 @@ int rvtlb_fault_patch_arm(struct rvtlb_error *why);
 /**
  * rvtlb_fault_patch_disarm() - put the text back, and wait for every fault in our code
  *
- * Context: It sleeps, and stops the machine.
+ * Context: It sleeps, for as long as a kprobe is in the way, and stops the machine.
  */
 void rvtlb_fault_patch_disarm(void);
 

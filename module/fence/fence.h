@@ -16,8 +16,10 @@
 #include "fence/plan.h"
 
 /**
- * rvtlb_asid() - the ASID operand of a fence for an address space
+ * rvtlb_asid() - the ASID of an address space
  * @mm: the address space
+ *
+ * rvtlb_plan_asid() makes a fence's operand of it.
  *
  * Context: Any.
  * Return: The ASID, which is 0 on a kernel that uses none.
@@ -31,7 +33,7 @@ static __always_inline unsigned long rvtlb_asid(struct mm_struct *mm)
  * rvtlb_threshold() - the most entries of a request to flush by address
  * @req: the request
  * @value: of the threshold knob: a number, or RVTLB_THRESHOLD_BALANCE
- * @settings: for the knobs of the balance point
+ * @settings: for the knobs that threshold=balance goes by
  *
  * Context: Any. The caller keeps the request's address space and VMA alive.
  * Return: At most RVTLB_MAX_THRESHOLD.
@@ -49,12 +51,13 @@ static __always_inline unsigned int rvtlb_threshold(const struct rvtlb_request *
 				  vma && (vma->vm_flags & VM_EXEC), settings);
 }
 
+/* rvtlb_fence() for a plan that goes by address, with Svinval. */
 static __always_inline void rvtlb_sinval_range(const struct rvtlb_plan *plan)
 {
 	unsigned long addr = plan->start;
 	unsigned int left;
 
-	/* sinval.vma orders nothing: the brackets tie it to the stores before and walks after. */
+	/* sinval.vma orders nothing: the fences around tie it to the stores before and walks after. */
 	sfence_w_inval();
 	for (left = plan->count; left; left--, addr += plan->stride) {
 		if (plan->asid == RVTLB_NO_ASID)
@@ -65,6 +68,7 @@ static __always_inline void rvtlb_sinval_range(const struct rvtlb_plan *plan)
 	sfence_inval_ir();
 }
 
+/* The same without Svinval. */
 static __always_inline void rvtlb_sfence_range(const struct rvtlb_plan *plan)
 {
 	unsigned long addr = plan->start;

@@ -84,9 +84,10 @@ static __always_inline bool rvtlb_has_kernel_addresses(const struct rvtlb_reques
 }
 
 /*
- * The second: how many leaf entries @req is about, or 0 if page tables may have
- * changed too. Then no fence by address will do, and a hart that only holds the
- * address space may be walking those tables. See RVTLB_MAX_THRESHOLD.
+ * The second safety rule: how many leaf entries @req is about, or 0 if page tables
+ * may have changed too. Then no fence by address will do, and a hart that only holds
+ * the address space may be walking those tables. See RVTLB_MAX_THRESHOLD. A range
+ * that wraps, or has an impossible stride, gets 0 as well.
  */
 static __always_inline unsigned int rvtlb_nr_leaves(const struct rvtlb_request *req)
 {

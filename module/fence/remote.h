@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The transports. No other file makes another hart fence. */
+/* The transports. No other file sends a request's fences to another hart. */
 #ifndef RVTLB_REMOTE_H
 #define RVTLB_REMOTE_H
 
@@ -30,7 +30,8 @@ void rvtlb_local_fence(const struct rvtlb_plans *plans);
  * @harts: online ones, and at least one, since SBI takes none to mean all; this
  *	hart may be among them
  *
- * It cannot fail: if the firmware refuses, the flush goes by IPI or is widened.
+ * It never leaves the flush undone: if the firmware refuses, the flush goes by IPI
+ * or is widened. The last resort is an IPI with interrupts off, which may deadlock.
  *
  * Context: Preemption is off, which keeps @harts online.
  * Return: The transport that did it.

@@ -28,7 +28,7 @@ enum rvtlb_kind {
  * @entry: which one was called
  * @kind: what it counts as
  * @mm: the address space; NULL for the kernel's, and for a batch
- * @harts: those that may have the translations cached
+ * @harts: those that may have the translations cached; RVTLB_REQ_KERNEL implies this one
  * @subject: the VMA or the batch that the entry point was given, or NULL
  * @start: the first address
  * @size: in bytes, or RVTLB_NO_RANGE

@@ -72,6 +72,7 @@ static inline void rvtlb_count(enum rvtlb_stat stat, u64 n)
 	this_cpu_add(rvtlb_cpu_counts.counts.stats[stat], n);
 }
 
+/* The counter of the instruction that @plan uses. */
 static __always_inline enum rvtlb_stat rvtlb_fence_stat(const struct rvtlb_plan *plan)
 {
 	return plan->sinval ? RVTLB_STAT_sinval : RVTLB_STAT_sfence;
@@ -88,6 +89,7 @@ static inline void rvtlb_count_fences(const struct rvtlb_plan *plan)
 	rvtlb_count(rvtlb_fence_stat(plan), plan->count ?: 1);
 }
 
+/* The row of the histogram for a request of @size bytes. */
 static __always_inline unsigned int rvtlb_size_bucket(unsigned long size)
 {
 	if (likely(size <= PAGE_SIZE))

@@ -10,15 +10,22 @@ struct mm_struct;
 /* Whether the policy lets the kernel put a flush off. Any context. */
 bool rvtlb_batch_allowed(void);
 
-/*
- * Add to @batch the harts that have to flush the entries of @mm from @start to @end,
- * which the caller has cleared under their table's lock. Returns false if the
- * kernel's own code still has to add them.
+/**
+ * rvtlb_batch_add() - put the flush of some entries off until a batch ends
+ * @batch: the kernel's mask, which gains the harts that are not spared
+ * @mm: the address space
+ * @start: the first address
+ * @end: the address after the last
+ *
+ * It also records the range if batches are tracked, and tells secondary TLBs.
+ *
+ * Context: The caller has cleared the entries, and holds their table's lock.
+ * Return: false if the kernel's own code still has to add the harts.
  */
 bool rvtlb_batch_add(struct cpumask *batch, struct mm_struct *mm,
 		     unsigned long start, unsigned long end);
 
-/* Empty @batch, once its task has flushed it. */
+/* Empty @batch and forget its ranges, once its task has flushed it. */
 void rvtlb_batch_ended(struct cpumask *batch);
 
 #endif

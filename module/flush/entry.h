@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The replacements for the kernel's entry points. Each only puts its arguments into a request. */
+/*
+ * The replacements for the kernel's entry points. Each only puts its arguments into
+ * a request or, while a batch is open, hands them to batch.c.
+ */
 #ifndef RVTLB_ENTRY_H
 #define RVTLB_ENTRY_H
 

@@ -33,7 +33,7 @@ static __always_inline void rvtlb_plan_request(struct rvtlb_plan *plan,
 			  settings, &rvtlb_machine);
 }
 
-/* Whether only this hart's TLB needs to know of @req. It holds if a mask is one word. */
+/* Whether only this hart's TLB needs to know of @req. Valid only if a mask is one word. */
 static __always_inline bool rvtlb_stays_here(const struct rvtlb_request *req)
 {
 	return req->mm && cpumask_bits(req->harts)[0] == BIT(smp_processor_id() % BITS_PER_LONG) &&
@@ -44,7 +44,7 @@ static __always_inline bool rvtlb_stays_here(const struct rvtlb_request *req)
  * rvtlb_flush() - do a request as the settings say, and count it
  * @req: the request
  *
- * When it returns, no hart can use the old translations.
+ * When it returns, no hart that the request is for can use the old translations.
  *
  * A flush that interrupts nobody is so cheap that any overhead of ours would
  * show in an A/B against the stock kernel. So that case is inline, and the

@@ -34,7 +34,7 @@ struct rvtlb_range {
  * struct rvtlb_ranges - a batch's ranges: one slot of the table
  * @batch: whose they are; 0 while the slot is free
  * @stamp: tells whether the batch may have grown unseen; see ranges.c
- * @count: of @each; more than fit if the batch has touched too many address spaces
+ * @count: of @each; above RVTLB_MAX_PLANS if the batch has touched more address spaces
  * @each: the ranges
  */
 struct rvtlb_ranges {
@@ -54,7 +54,7 @@ static inline unsigned int rvtlb_ranges_table_size(void)
 void rvtlb_ranges_add(struct rvtlb_ranges *table, const struct cpumask *batch,
 		      const struct rvtlb_range *range);
 
-/* Make a plan of each range. Unless we know all that @batch has touched, it only returns false. */
+/* Make a plan of each range and return true, if we know all that @batch has touched. */
 bool rvtlb_ranges_plan(struct rvtlb_ranges *table, const struct cpumask *batch,
 		       const struct rvtlb_settings *settings, struct rvtlb_plans *plans);
 

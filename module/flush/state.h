@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What the flush path goes by. It only reads this: config/ makes each state, and
- * decides when it takes effect.
+ * What the flush path goes by. It writes nothing here but the table of ranges:
+ * config/ makes each state, and decides when it takes effect.
  */
 #ifndef RVTLB_STATE_H
 #define RVTLB_STATE_H

@@ -31,6 +31,7 @@ struct rvtlb_hook {
 	struct rvtlb_extent body;
 };
 
+/* A set is stuck if ftrace has shut down under it. Its hooks stay, and call the originals. */
 enum rvtlb_hook_state { RVTLB_UNHOOKED, RVTLB_HOOKED, RVTLB_STUCK };
 
 /**
@@ -64,7 +65,7 @@ struct rvtlb_hook_set {
 /**
  * rvtlb_hook_set_find() - find a set's functions in the kernel
  * @set: its hooks have only their names so far
- * @replacements: one for each hook; NULL for a function that this kernel lacks
+ * @replacements: one for each hook; NULL to leave that function alone
  * @why: the reason for a refusal
  *
  * Context: The module's init.

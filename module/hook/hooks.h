@@ -19,7 +19,7 @@ int rvtlb_hooks_init(const char *back_end, struct rvtlb_error *why);
 /**
  * rvtlb_hooks_add() - make a set ready to be armed
  * @set: one of at most RVTLB_MAX_SETS, which have RVTLB_MAX_HOOKS hooks between them
- * @replacements: one for each hook; NULL for a function that this kernel lacks
+ * @replacements: one for each hook; NULL to leave that function alone
  * @why: the reason for a refusal
  *
  * Context: The module's init, after rvtlb_hooks_init(). Nothing is patched.
@@ -42,8 +42,8 @@ void rvtlb_hooks_exit(void);
  *
  * With hooks=auto, what one back end refuses is tried with the next.
  *
- * Context: It sleeps.
- * Return: 0 or an errno.
+ * Context: It sleeps, and may stop the machine.
+ * Return: 0, or an errno with none hooked, unless the set got stuck.
  */
 int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why);
 
@@ -53,7 +53,8 @@ int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why);
  *
  * Unless it gets stuck, no task is left inside a replacement, not even a preempted one.
  *
- * Context: It sleeps.
+ * Context: It sleeps, for as long as a task or a kprobe is in the way, and may
+ * stop the machine.
  */
 void rvtlb_hooks_disarm(struct rvtlb_hook_set *set);
 

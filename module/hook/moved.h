@@ -24,13 +24,13 @@ const char *rvtlb_moved_obstacle(void);
  * @cover: how many bytes the back end will write over
  * @why: the reason for a refusal
  *
- * Context: It sleeps. There is no rvtlb_moved_obstacle().
+ * Context: It sleeps. rvtlb_moved_obstacle() has returned NULL.
  * Return: 0 or an errno.
  */
 int rvtlb_move_aside(struct rvtlb_hook *hook, const struct rvtlb_code *start, size_t cover,
 		     struct rvtlb_error *why);
 
-/* The body of @hook's function, as the code that runs where it is read. */
+/* The body of @hook's function, in place in the kernel's text. */
 static inline struct rvtlb_code rvtlb_body_code(const struct rvtlb_hook *hook)
 {
 	return (struct rvtlb_code) { (void *)hook->body.start, hook->body.size, hook->body.start };

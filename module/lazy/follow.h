@@ -28,7 +28,7 @@ int rvtlb_follow_init(struct rvtlb_error *why);
  *
  * It does nothing if they are followed already, and starts anew if that was lost.
  *
- * Context: It sleeps, and takes the hotplug lock.
+ * Context: It sleeps, takes the hotplug lock and may stop the machine.
  * Return: 0, or an errno with no hart followed.
  */
 int rvtlb_follow_start(struct rvtlb_error *why);
@@ -36,7 +36,7 @@ int rvtlb_follow_start(struct rvtlb_error *why);
 /**
  * rvtlb_follow_stop() - follow no hart, and take the hooks away
  *
- * Context: It sleeps, and takes the hotplug lock.
+ * Context: It sleeps, takes the hotplug lock and may stop the machine.
  */
 void rvtlb_follow_stop(void);
 

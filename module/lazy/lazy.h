@@ -81,11 +81,11 @@ unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm, unsig
 
 /**
  * rvtlb_lazy_sparable() - tell which harts rvtlb_lazy_spare() would spare
- * @harts: other harts; those are removed
+ * @harts: other harts; those that would be spared are removed
  * @mm: the address space
  * @recipients: which harts could not be spared
  *
- * This is for the profile. It leaves no flush pending, so all still need the fence.
+ * This is for profile=on. It leaves no flush pending, so all still need the fence.
  *
  * Context: Preemption is off.
  * Return: How many were removed.
@@ -112,7 +112,10 @@ void rvtlb_lazy_stop(void);
 /* Execute every flush that is pending on it. */
 void rvtlb_lazy_catch_up(void);
 
-/* Before the kernel's switch_mm(), even if the address space stays the same. */
+/*
+ * Publish that it runs @next and may hold anything, and catch up. This comes before
+ * the kernel's switch_mm(), even if the address space stays the same.
+ */
 static __always_inline void rvtlb_lazy_arrive(struct rvtlb_hart *hart, struct mm_struct *next)
 {
 	lockdep_assert_preemption_disabled();
@@ -124,14 +127,17 @@ static __always_inline void rvtlb_lazy_arrive(struct rvtlb_hart *hart, struct mm
 		rvtlb_lazy_catch_up();
 }
 
-/* After the kernel's switch_mm(). */
+/* Publish that it holds only @next, after the kernel's switch_mm(). */
 static __always_inline void rvtlb_lazy_arrived(struct rvtlb_hart *hart, struct mm_struct *next)
 {
 	wmb();		/* D; to a fence, a write to satp is device output */
 	WRITE_ONCE(hart->held, next);
 }
 
-/* The idle loop or a kernel thread is next. @successor is that task, if a user task was last. */
+/*
+ * Publish that it runs no address space: the idle loop or a kernel thread is next.
+ * @successor is that task, if a user task was last.
+ */
 static __always_inline void rvtlb_lazy_borrow(struct task_struct *successor)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);

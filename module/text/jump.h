@@ -57,10 +57,12 @@ const char *rvtlb_jumps_obstacle(void);
  * @jumps: each with its code set; they have to stay until they are removed
  * @count: of @jumps, at most RVTLB_MAX_JUMPS
  * @prepare: is to see that a jump can stand in its code, and to set its target;
- *	it is called when no kprobe is in that code, or can come
+ *	it is called when no kprobe is in that code, under the kprobes' mutex, so it
+ *	must not register one
  * @why: the reason for a refusal
  *
- * Context: It sleeps. There is no rvtlb_jumps_obstacle().
+ * Context: It takes the kprobes' mutex and the hotplug lock, and stops the machine.
+ * rvtlb_jumps_obstacle() has returned NULL.
  * Return: 0 or an errno.
  */
 int rvtlb_jumps_insert(struct rvtlb_jump *jumps, unsigned int count,
@@ -74,7 +76,8 @@ int rvtlb_jumps_insert(struct rvtlb_jump *jumps, unsigned int count,
  *
  * Afterwards no hart is at their targets, but a preempted task may be.
  *
- * Context: It sleeps, for as long as it takes.
+ * Context: As for rvtlb_jumps_insert(). It sleeps for as long as a task or a kprobe
+ * is in the way.
  */
 void rvtlb_jumps_remove(struct rvtlb_jump *jumps, unsigned int count);
 

@@ -34,7 +34,7 @@ struct task_struct *rvtlb_find_preempted(const struct rvtlb_search *search);
  * This is synchronize_rcu_tasks(), also for a preemptible kernel that was built
  * without it. Nothing may lead into that code any more.
  *
- * Context: It sleeps.
+ * Context: It sleeps, and may stop the machine.
  */
 void rvtlb_synchronize_tasks(void);
 

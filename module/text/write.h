@@ -35,7 +35,7 @@ int rvtlb_write_unused_text(struct rvtlb_write *write);
  *
  * All are written at one moment, at which no task is in the middle of any.
  *
- * Context: It sleeps, and takes the hotplug lock.
+ * Context: It sleeps, takes the hotplug lock and stops the machine.
  * Return: 0; or with nothing written -ENOMEM, or -EBUSY if a task stays in the way.
  */
 int rvtlb_write_live_text(struct rvtlb_write *writes, unsigned int count);

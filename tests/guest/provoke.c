@@ -82,22 +82,33 @@ static void be_sibling(int hart)
 		pause();
 }
 
-static bool is_asleep(pid_t thread)
+/* Returns the parent of @task. */
+static pid_t await_sleep(pid_t task)
 {
-	char *path = xasprintf("/proc/self/task/%d/stat", thread);
-	char *text = read_file(path);
-	bool asleep = text && strstr(text, ") S ");
+	char *path = xasprintf("/proc/%d/stat", task);
+	pid_t parent = -1;
 
-	free(text);
+	while (parent < 0) {
+		char *text = read_file(path), *state = text ? strstr(text, ") S ") : NULL;
+
+		if (state)
+			parent = (pid_t)strtol(state + strlen(") S "), NULL, 10);
+		else
+			usleep(1000);
+		free(text);
+	}
 	free(path);
-	return asleep;
+	return parent;
 }
 
 static void await_siblings(void)
 {
-	for (int hart = 1; hart <= nr_siblings; hart++)
-		while (!READ_ONCE(siblings[hart]) || (hart > nr_busy && !is_asleep(siblings[hart])))
+	for (int hart = 1; hart <= nr_siblings; hart++) {
+		while (!READ_ONCE(siblings[hart]))
 			usleep(1000);
+		if (hart > nr_busy)
+			await_sleep(siblings[hart]);
+	}
 }
 
 /* On return each is running, and no kernel thread can take its hart. */
@@ -164,6 +175,9 @@ int main(int argc, char **argv)
 	if (*argv[2] == '@')
 		prepare_workload(argv[2] + 1);
 	nr_busy = parse_number("BUSY", argv[1], 0, nr_siblings);
+	/* A shell that is still on its way to wait for us would run after a sibling. */
+	for (pid_t shell = getppid(); shell > 1;)
+		shell = await_sleep(shell);
 	siblings_start(nr_siblings, nr_siblings, be_sibling);
 
 	/* Get our own page faults over with, and the opening of the counters. */

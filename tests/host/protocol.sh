@@ -62,7 +62,7 @@ test_no_barrier_release_is_caught() { breaks NO_BARRIER_RELEASE ONE_SENDER freed
 test_no_barrier_in_stop_is_caught() { breaks NO_BARRIER_STOP HOTPLUG stale_leaf; }
 test_sparing_a_holder_of_freed_tables_is_caught() { breaks HOLDER_SPARED ONE_SENDER freed_table; }
 test_releasing_before_satp_changes_is_caught() { breaks RELEASED_EARLY ONE_SENDER freed_table; }
-test_paying_after_satp_changes_is_caught() { breaks PAID_LATE ONE_SENDER freed_table; }
+test_catching_up_after_satp_changes_is_caught() { breaks CATCH_UP_LATE ONE_SENDER freed_table; }
 test_a_pending_flush_dropped_on_leaving_lazy_is_caught() { breaks PENDING_DROPPED POLICY stale_leaf; }
 test_a_flush_left_pending_on_leaving_lazy_is_caught() { breaks PENDING_LEFT POLICY pending_left; }
 

@@ -12,8 +12,8 @@
  *
  * Left out: kernel addresses (never spared), mm_cpumask, harts without ASIDs,
  * ASID rollover, the reuse of an mm, reclaim's batch, lockless walkers in
- * software, what an offline hart does with an interrupt, the collapse of pending flushes,
- * and the catch-up by IPI that comes before following stops.
+ * software, what an offline hart does with an interrupt, the collapse of pending
+ * flushes, and the catch-up by IPI that comes before following stops.
  */
 
 #define NONE			1
@@ -26,7 +26,7 @@
 #define NO_BARRIER_STOP		8
 #define HOLDER_SPARED		9
 #define RELEASED_EARLY		10
-#define PAID_LATE		11
+#define CATCH_UP_LATE		11
 #define PENDING_DROPPED		12
 #define PENDING_LEFT		13
 #define WAITS_MASKED		14
@@ -110,7 +110,7 @@ inline catch_up(h)
 	fi
 }
 
-inline catch_up(h)
+inline catch_up_in_switch(h)
 {
 #if WRONG == NO_CATCH_UP
 	skip
@@ -152,15 +152,15 @@ inline switch_mm(h)
 #if WRONG != NO_BARRIER_ENTER
 		d_step { smp_mb(h) };			/* BARRIER_ENTER */
 #endif
-#if WRONG != PAID_LATE
-		catch_up(h);
+#if WRONG != CATCH_UP_LATE
+		catch_up_in_switch(h);
 #endif
 #if WRONG == RELEASED_EARLY
 		new_held[h] = next;
 #endif
 		write_satp(h);
-#if WRONG == PAID_LATE
-		catch_up(h);
+#if WRONG == CATCH_UP_LATE
+		catch_up_in_switch(h);
 #endif
 		d_step {
 #if WRONG != NO_BARRIER_RELEASE
@@ -193,8 +193,8 @@ inline go_idle(h)
 
 /*
  * A load may also pass a load. That matters in one place: the second read of
- * the word may be satisfied along with the first, before the pending flushes are read,
- * unless a barrier comes between. read_early says that it still may be.
+ * the word may be satisfied along with the first, before the pending flushes
+ * are read, unless a barrier comes between. read_early says that it still may be.
  */
 inline full_barrier(h)
 {

@@ -23,14 +23,13 @@ test_exactly_the_busy_hart_is_interrupted() {
 	for transport in $(explicit transport); do
 		configure "transport=$transport"
 		if [ "$transport" = sbi ]; then
-			set -- sbi_harts=2 ipi_harts=0
+			set -- sbi_harts=2 cpu1_sfence=0
 		else
-			set -- sbi_harts=0 ipi_harts=2
+			set -- sbi_harts=0 cpu1_sfence=1
 		fi
 		for call in "flush_tlb_page 7000" "batch 7000 1000"; do
 			present "$call" || continue
-			expect_counts 1 "$call" harts_interrupted=1 harts_spared=2
-			expect_counts 1 "$call often" "$@"
+			expect_counts 1 "$call" harts_interrupted=1 harts_spared=2 cpu2_sfence=0 cpu3_sfence=0 "$@"
 		done
 	done
 }

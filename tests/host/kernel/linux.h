@@ -28,7 +28,6 @@
 #define __rcu
 #define __init
 #define __initdata
-#define __initconst				/* const data stays where it is */
 #define lockdep_assert_irqs_disabled()		assert(irqs_disabled())
 #define lockdep_assert_preemption_disabled()
 #define __read_mostly
