@@ -113,7 +113,18 @@ double count_ipis(int cpu)
 	return sum;
 }
 
-/* Whether @count goes up with each of some flushes that another hart has to hear of. */
+static int last_to_run;
+
+static void note_running(int hart)
+{
+	WRITE_ONCE(last_to_run, hart);
+}
+
+/*
+ * Whether @count goes up with some flushes that another hart has to hear of. A
+ * policy may spare that hart whenever it runs another task. So each flush waits
+ * until the sibling is seen to run, and a few may miss it even so.
+ */
 static bool sees_flushes(double (*count)(int cpu), int flushes)
 {
 	pid_t child = undo_fork();
@@ -123,13 +134,16 @@ static bool sees_flushes(double (*count)(int cpu), int flushes)
 		double before;
 
 		cpus_pin(0);
-		siblings_start(1, 1, NULL);
+		siblings_start(1, 1, note_running);
 		before = count(ALL_CPUS);
 		for (int i = 0; i < flushes; i++) {
 			WRITE_ONCE(*page, 1);
+			note_running(0);
+			while (!READ_ONCE(last_to_run))
+				;
 			madvise(page, 1, MADV_DONTNEED);
 		}
-		_exit(count(ALL_CPUS) - before >= flushes ? EXIT_SUCCESS : EXIT_FAILURE);
+		_exit(count(ALL_CPUS) - before >= 0.75 * flushes ? EXIT_SUCCESS : EXIT_FAILURE);
 	}
 	return !wait_for(child);
 }
@@ -138,7 +152,7 @@ bool firmware_sees_flushes(void)
 {
 	if (isnan(count_sbi_calls(ALL_CPUS)))
 		return false;
-	return cpus_count() == 1 || sees_flushes(count_sbi_calls, 8);
+	return cpus_count() == 1 || sees_flushes(count_sbi_calls, 16);
 }
 
 /* That takes an interrupt controller, which no extension of the CPU's implies. */

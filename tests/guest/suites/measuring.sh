@@ -45,6 +45,15 @@ test_remote_calls_are_counted_by_whoever_sees_them() {
 	expect firmware "$(results sbi_calls_per_op | cut -d' ' -f3)" null
 }
 
+# rvtlbctl makes some flushes to see who counts them, and lazy rightly spares a hart that runs the spinner.
+test_the_firmwares_count_is_found_while_other_work_shares_a_hart() {
+	taskset -c 1 sh -c 'while :; do :; done' &
+	trap 'kill $!' EXIT
+	# shellcheck disable=SC2046 # a list
+	rvtlbctl ab $(yes lazy | head -n 8) --rounds 1 --time 1 --workload mprotect:siblings=none --json >/tmp/json
+	expect "counts that are missing" "$(results sbi_calls_per_op | xargs -n 1 | grep -c null)" 0
+}
+
 test_a_knob_that_does_nothing_is_refused() {
 	set -- --workload mprotect
 	expect_exit 2 "*threshold=8 does nothing under policy=stock*" rvtlbctl ab eager stock,threshold=8 "$@"
