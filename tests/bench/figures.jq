@@ -1,0 +1,140 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# The figures and their targets, as tables. The input is a run's records. A table
+# has a row of headings first; a cell is a text, a figure, or null if it was not measured.
+
+include "statistics";
+
+def debian: "stable", "backports";
+
+def records($kernel; $name): .[] | select(.kernel == $kernel and .name == $name);
+
+def result($kernel; $name; $machine; $workload; $config):
+	records($kernel; $name) | select([.machine, .workload, .config] == [$machine, $workload, $config]);
+
+def version($kernel):
+	first((.[] | select(.kernel == $kernel).release // empty | split(".")[:2] | join(".")), $kernel);
+
+def cell(figure): first(figure, null);
+
+# A $limit of null is no target.
+def target($relation; $limit; $subject):
+	if $limit then .target = {$relation, $limit, $subject} else . end;
+def at_least($limit): target(">="; $limit; .value);
+def at_most($limit): target("<="; $limit; .value);
+def surely_at_least($limit): target(">="; $limit; .low);
+
+def calls($before; $after; $key):
+	{value: ($after[$key] / $before[$key]), text: "\($before[$key] | count) / \($after[$key] | count)"};
+
+def by_instructions($kernel; $name; $machine; $workload; $config):
+	speed(result($kernel; $name; $machine; $workload; $config);
+	      result($kernel; $name; $machine; $workload; "stock")) + {places: 3};
+
+# A workload under two policies, with sleeping siblings and with none. The input is a row of the
+# two lists below. Where the emulator allows no more, the target is a share of the ceiling.
+def with_ceiling($run; $old; $new):
+	. as $row | (.workload | . + if contains(":") then "," else ":" end + "siblings=none") as $alone
+	| def of($workload; $config): $run | result($row.kernel; $row.name; $row.machine // "plain"; $workload; $config);
+	def counted($config): $run | result($row.kernel; $row.counted_by // $row.name; $row.machine // "plain"; $row.workload; $config);
+	of(.workload; $old) as $before | of(.workload; $new) as $after | of($alone; $new) as $best
+	| [.workload, "\($run | version($row.kernel))\(.remark // "")",
+	   (calls(counted($old); counted($new); "sbi_calls_per_op") | at_most($row.calls)),
+	   (speed($after; $before) | at_least($row.speed)),
+	   speed($best; $before),
+	   (speed($after; $best) | at_least($row.share))];
+
+def ceiling_headings: ["workload", "kernel", "remote calls", "speed", "ceiling", "share"];
+
+def lazy:
+	. as $run | [ceiling_headings, (
+		(({workload: "mprotect", calls: 0.01, speed: 3.5},
+		  {workload: "dontneed", calls: 0.01, share: 0.8},
+		  {workload: "cow", speed: 2},
+		  {workload: "reclaim-dirty", calls: 0.01, share: 0.8} | .counted_by = "counts"),
+		 {workload: "reclaim", calls: 0.05, share: 0.8} | . + {kernel: debian, name: "lazy"}),
+		{workload: "reclaim", kernel: "linux-vendor", name: "vendor", calls: 0.05, share: 0.8},
+		({workload: "mprotect", calls: 0.01} + (
+			({kernel: "linux-board", name: "board"} + (
+				{remark: ", like a board's", speed: 3.3},
+				{remark: ", the same without ASIDs", machine: "plain-no-asids"})),
+			{kernel: debian, name: "hooks", remark: ", `hooks=kprobes`", machine: "plain,kprobes", speed: 2}))
+		| with_ceiling($run; "stock"; "lazy"))];
+
+def batching:
+	. as $run | [ceiling_headings, (
+		{workload: "reclaim", kernel: "stable", name: "batching", calls: 0.05, share: 0.8},
+		{workload: "reclaim", kernel: "backports", name: "batching"}
+		| with_ceiling($run; "eager"; "batched")),
+	 (def of($config): result("stable"; "published"; "plain"; "reclaim:pages=65536"; $config);
+	  ["reclaim of 256 MiB", version("stable"), (calls(of("eager"); of("batched"); "sbi_calls_per_op") | at_most(0.05)),
+	   null, null, null])];
+
+# On the machines that "lazy" lacks. Over SBI the firmware counts calls; over IPI the kernel counts interrupts.
+def counts:
+	[["workload", "2 harts", "8", "16", "4, IPI", "\(version("backports")): 4, IPI"],
+	 (("mprotect", "dontneed", "reclaim-dirty", "cow") as $workload | [$workload, (
+		(("plain-2", "plain-8", "plain-16", "plain-aia" | ["stable", .]), ["backports", "plain-aia"]) as [$kernel, $machine]
+		| cell(calls(result($kernel; "counts"; $machine; $workload; "stock");
+			     result($kernel; "counts"; $machine; $workload; "lazy");
+			     if $machine == "plain-aia" then "ipis_per_op" else "sbi_calls_per_op" end)
+		       | at_most(if $workload == "cow" or ($machine | test("[0-9]")) then null else 0.01 end)))])];
+
+def no_loss:
+	[["workload", "by", version(debian)],
+	 (({config: "lazy", limit: 0.97}, {config: "observe", remark: ", under `observe`"}) as $row
+	  | ["mprotect, busy sibling" + $row.remark, "time", (debian as $kernel
+		| def of($config): result($kernel; "no_loss"; "plain-2"; "mprotect:siblings=busy"; $config);
+		cell(speed(of($row.config); of("stock")) + {places: 3} | surely_at_least($row.limit)))]),
+	 (("dontneed", "cow", "reclaim", "fault", "refill", "hackbench -p -g 2 -f 5") as $workload
+	  | [$workload, "instructions", (debian as $kernel
+		| cell(by_instructions($kernel; "no_loss"; "icount"; $workload; "lazy") | at_least(0.97)))])];
+
+# An operation has 8 MiB of faults. Each needs one fence, and the munmap at most two.
+def faults:
+	"batched,fault_threshold=" as $knob | [["folio", "kernel", "fences", "speed", "ceiling", "share"],
+	 (({folio: "512k", faults: 16}, {folio: "1m", faults: 8}) as $row | debian as $kernel
+	  | def of($config): result($kernel; "fault"; "plain-no-svvptc+fault-without-a-fence"; "fault:folio=\($row.folio)"; $config);
+	  of("stock") as $before | of($knob + "64") as $after | of($knob + "1") as $best
+	  | [$row.folio, version($kernel), ({value: ($after.fences_per_op | round), places: 0} | at_most($row.faults + 2)),
+	     speed($after; $before), speed($best; $before), (speed($after; $best) | at_least(0.9))]),
+	 (debian as $kernel | ["4k, by instructions", version($kernel), null,
+		cell(by_instructions($kernel; "fault"; "icount-no-svvptc"; "fault:folio=4k"; $knob + "64") | at_least(0.995)),
+		null, null])];
+
+# Thresholds that come to the same share a row.
+def ranges:
+	[["pages", "threshold", "fences: refill", "fences: munmap", "warm: sender", "warm: other hart, IPI", "warm: other hart, SBI"],
+	 ([records("stable"; "ranges") as $model | select($model.warm) | $model + {figures: [
+		(("refill", "munmap") as $workload
+		 | result("stable"; "ranges"; "plain-2"; "\($workload):pages=\($model.pages)";
+			  "transport=ipi,threshold=\($model.threshold)").fences_per_op | round),
+		($model.warm | .sender, .by_ipi, .by_sbi)]}]
+	  | group_by([.pages, .figures])[]
+	  | ["\(.[0].pages)", (map(.threshold | tostring) | join(", ")), {value: .[0].figures[], places: 0}])];
+
+def overhead:
+	[["hooks", "kernel", "mprotect, `observe`", "mprotect, `batched`", "mprotect, `lazy`", "switch, `lazy`"],
+	 (({hooks: "direct", name: "overhead", machine: "icount", limits: [0.97, 0.99, 0.99, 0.97]} + {kernel: debian},
+	   {hooks: "patch", kernel: "linux-board", remark: ", like a board's", name: "board", machine: "icount",
+	    limits: [null, null, 0.99, 0.97]},
+	   ({hooks: ("patch", "callback", "kprobes"), kernel: debian, name: "hooks"} | .machine = "icount,\(.hooks)")) as $row
+	  | ["`\($row.hooks)`", version($row.kernel) + $row.remark,
+	     (([["mprotect", "observe"], ["mprotect", "batched"], ["mprotect", "lazy"], ["switch", "lazy"]] | to_entries[]) as $column
+	      | cell(by_instructions($row.kernel; $row.name; $row.machine; $column.value[0]; $column.value[1])
+		     | at_least($row.limits[$column.key])))])];
+
+# With batch=tracked a CPU also has four records of 192 bytes, which kmalloc may double.
+def costs:
+	[["cost", version(debian)],
+	 (([["a write of `eager` or `batched`, ms", 50], ["a write of `threshold`, ms", 50],
+	    ["a write of `stock` or `batched`, which patches the kernel, ms"]] | to_entries[]) as $row
+	  | [$row.value[0], (debian as $kernel | cell(
+		records($kernel; "switching").slowest_ms[$row.key] // empty | {value: ., places: 1} | at_most($row.value[1])))]),
+	 ["memory for each CPU, bytes", (debian as $kernel | cell(
+		records($kernel; "memory").bytes // empty | {value: ., places: 0} | at_most(4096 - 2 * 4 * 192)))]];
+
+# Without the rows, and the tables, that have no figure.
+def tables:
+	{lazy: lazy, counts: counts, no_loss: no_loss, batching: batching, faults: faults, ranges: ranges,
+	 overhead: overhead, costs: costs}
+	| map_values(.[:1] + (.[1:] | map(select(any(type == "object")))) | select(length > 1));

@@ -1,0 +1,109 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# What is measured. tests/bench/run calls each bench_* for each $kernel that its
+# comment names; figures.jq makes figures of what they record.
+# shellcheck disable=SC2154,SC2016 # run sets the variables; the guest expands the scripts
+
+# with_ceiling MACHINE CONFIGS WORKLOAD...: each with sleeping siblings and with none, in the same rounds.
+with_ceiling() {
+	local workload
+
+	for workload in "${@:3}"; do
+		ab "$1" "$2" --rounds 24 --time 150 --workload="$workload"{,:siblings=none}
+	done
+}
+
+bench_lazy() { # stable backports
+	with_ceiling plain "stock lazy" mprotect dontneed cow reclaim-dirty reclaim
+}
+
+bench_vendor() { # linux-vendor
+	with_ceiling plain "stock lazy" reclaim
+}
+
+# With hooks=patch, and with __switch_to() patched for want of a tracepoint.
+bench_board() { # linux-board
+	with_ceiling plain "stock lazy" mprotect
+	with_ceiling plain-no-asids "stock lazy" mprotect
+	ab icount stock observe batched lazy --workload={mprotect,switch} --rounds 4 --time 50
+}
+
+bench_counts() { # stable backports
+	local machine machines=(plain plain-aia)
+
+	[ "$kernel" != stable ] || machines+=(plain-2 plain-8 plain-16)
+	for machine in "${machines[@]}"; do
+		ab "$machine" stock lazy --rounds 1 --time 500 --workload={mprotect,dontneed,reclaim-dirty,cow}
+	done
+}
+
+# Two harts, so that each has a host core. One hart needs no clock, only its instructions.
+bench_no_loss() { # stable backports
+	ab plain-2 stock observe lazy --rounds 300 --time 20 --workload=mprotect:siblings=busy
+	ab icount stock lazy --rounds 2 --time 20 --workload={dontneed,cow,reclaim,fault,refill}
+	ab icount stock lazy --rounds 2 -- hackbench -p -g 2 -f 5
+}
+
+bench_batching() { # stable backports
+	with_ceiling plain "eager batched" reclaim
+}
+
+# The size of the published run. One pass under eager takes half a minute, so it is only counted.
+bench_published() { # stable
+	ab plain eager batched --rounds 1 --time 1 --workload=reclaim:pages=65536
+}
+
+# In this variant of the module, fault_threshold=1 leaves the fence out: that is the ceiling.
+bench_fault() { # stable backports
+	"$HARNESS/build" "$kernel" fault-without-a-fence
+	ab plain-no-svvptc+fault-without-a-fence stock batched,fault_threshold={64,1} --rounds 24 \
+		--time 100 --workload=fault:folio={512k,1m}
+	ab icount-no-svvptc stock batched,fault_threshold=64 --workload fault:folio=4k --rounds 4 --time 50
+}
+
+# QEMU drops its whole TLB on any fence, so it gives the fences and the strict model the rest.
+bench_ranges() { # stable
+	local pages threshold
+
+	ab plain-2 transport=ipi,threshold={0,8,64,511} --rounds 1 --time 100 \
+		--workload={refill,munmap}:pages={1,8,64,256}
+	make -s -C "$TOP" -f tests/programs.mk build/host/warm
+	for pages in 1 8 64 256; do
+		for threshold in 0 8 64 511; do
+			"$BUILD/host/warm" $pages $threshold |
+				record "{pages: $pages, threshold: $threshold, warm: .}"
+		done
+	done
+}
+
+bench_overhead() { # stable backports
+	ab icount stock observe batched lazy --workload={mprotect,switch} --rounds 4 --time 50
+}
+
+bench_hooks() { # stable backports
+	local hooks
+
+	for hooks in patch callback kprobes; do
+		ab icount,$hooks stock batched lazy --workload={mprotect,switch} --rounds 2 --time 50
+	done
+	with_ceiling plain,kprobes "stock lazy" mprotect
+}
+
+bench_switching() { # stable backports
+	guest plain '
+		time_writes $R/policy eager batched
+		time_writes $R/threshold 8 64
+		time_writes $R/policy stock batched' | record --slurp '{slowest_ms: .}'
+}
+
+bench_memory() { # stable backports
+	riscv64-linux-gnu-size -A "$BUILD/$kernel/rvtlb.ko" | awk '$1 == ".data..percpu" { print $2 }' |
+		record '{bytes: .}'
+}
+
+# The example of docs/rvtlbctl.md.
+bench_commands() { # stable
+	local line="rvtlbctl ab stock lazy --margin 5% --metric 'Time: (.*)' --lower-is-better -- hackbench -p -g 2 -f 5"
+
+	{ echo "\$ $line" && guest plain "$line" | sed -n '/^hackbench/,$p'; } | record --raw-input --slurp '{text: .}'
+}
