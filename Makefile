@@ -18,6 +18,7 @@ KERNEL ?= stable
 MACHINE ?= sbi
 
 BUILT_KERNELS = $(shell grep -o '^linux-[a-z]*' tests/kernels/list)
+SHORT_KERNELS := stable linux-bare linux-debug
 
 # Any other KERNEL is a directory in which the user has built one. The harness calls it "own".
 ifeq ($(filter-out stable backports $(BUILT_KERNELS),$(value KERNEL)),)
@@ -32,7 +33,7 @@ TEST_RUNS := tests/harness/own-runs
 endif
 
 .PHONY: all module mend-headers install install-module install-tool install-dkms uninstall deb clean
-.PHONY: demo shell check test test-kernels test-install soak bench lint help
+.PHONY: demo shell check test test-short test-kernels test-install soak bench lint help
 
 all: module rvtlbctl ## rvtlb.ko and rvtlbctl, for the running kernel or KDIR
 
@@ -80,11 +81,16 @@ shell: ## a guest prompt with the module loaded (KERNEL=stable|backports|DIRECTO
 
 check: ## the quick tests that need no guest
 	@$(FETCH) tools
-	@$(RUN) tests/harness/test '^host/(harness|rvtlbctl|plan|probes|headers|mov|strict|recogniser|statistics|fit)'
+	@$(RUN) tests/harness/test '^host/(harness|layout|bench|rvtlbctl|plan|rules|probes|headers|mov|strict|recogniser|statistics|fit)'
 
 test: ## all tests (ONLY=REGEX picks among the runs), or with KERNEL=DIRECTORY that kernel's
 	@$(FETCH) tools busybox stressors $(TESTED)
 	@$(RUN) env RUNS=$(TEST_RUNS) KERNELS='$(TESTED)' tests/harness/test '$(value ONLY)'
+
+test-short: ## a little of test-kernels: Linux 6.1, the debug kernel, failures and leaks
+	@$(FETCH) tools busybox stressors $(SHORT_KERNELS)
+	@$(RUN) env RUNS=tests/kernels/short-runs KERNELS='$(SHORT_KERNELS)' \
+		tests/harness/test '^(stable|linux-)'
 
 test-kernels: ## build the other small kernels, once, and run the long tests (ONLY=REGEX)
 	@$(FETCH) tools busybox stressors stable backports $(BUILT_KERNELS)
@@ -101,7 +107,7 @@ soak: ## ten minutes of stress and changes, on each kernel and transport (ONLY=K
 	@$(RUN) env SOAK_SECONDS=600 RUNS=tests/harness/soaks KERNELS='$(TESTED)' \
 		tests/harness/test '$(value ONLY).*/soak'
 
-bench: ## measure the figures of docs/benchmarks.md (ONLY=REGEX)
+bench: ## measure the figures, and write them into the docs; ONLY=REGEX just prints some
 	@$(FETCH) tools busybox stressors stable backports linux-vendor linux-board
 	@$(RUN) tests/bench/run '$(value ONLY)'
 
