@@ -57,7 +57,7 @@ static __always_inline void rvtlb_sinval_range(const struct rvtlb_plan *plan)
 	unsigned long addr = plan->start;
 	unsigned int left;
 
-	/* sinval.vma orders nothing: the fences around tie it to the stores before and walks after. */
+	/* sinval.vma orders nothing: the brackets tie it to earlier stores and later walks. */
 	sfence_w_inval();
 	for (left = plan->count; left; left--, addr += plan->stride) {
 		if (plan->asid == RVTLB_NO_ASID)
