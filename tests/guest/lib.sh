@@ -148,6 +148,11 @@ results() {
 	grep -oE "\"$1\": (\"[^\"]*\"|[^,}]*)" /tmp/json | cut -d' ' -f2- | xargs
 }
 
+# The input on one line, with one space between words.
+squeeze() {
+	tr -s ' \n' '  ' | sed 's/^ //; s/ $//'
+}
+
 rounded() {
 	results "$1" | xargs printf '%.0f\n' | xargs
 }

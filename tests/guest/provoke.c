@@ -14,6 +14,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <malloc.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,6 +32,7 @@
 
 #define HELPER	"/sys/kernel/debug/rvtlb_helper"
 #define RVTLB	"/sys/kernel/debug/rvtlb/"
+#define HEAP_SIZE	(256 << 10)
 
 static int repeats = 1;
 static long nr_siblings, nr_busy;
@@ -131,6 +133,16 @@ static void map_hugetlb(unsigned long address, int shift)
 		   MAP_FIXED | MAP_NORESERVE | MAP_HUGETLB | shift << MAP_HUGE_SHIFT, -1, 0);
 }
 
+/* Under fault_threshold a page fault of ours would count, so map all code and heap now. */
+static void take_own_faults(void)
+{
+	mallopt(M_MMAP_MAX, 0);
+	mallopt(M_TRIM_THRESHOLD, -1);
+	free(xcalloc(1, HEAP_SIZE));
+	if (mlockall(MCL_CURRENT) || munlockall())
+		die("mlockall: %s", strerror(errno));
+}
+
 static void print_histogram(char *text)
 {
 	struct pairs rows = { };
@@ -168,6 +180,7 @@ int main(int argc, char **argv)
 
 	if (strstr(argv[2], "often"))
 		repeats = 200;
+	take_own_faults();
 	map_hugetlb(0x80000000, 21);
 	map_hugetlb(0x90000000, 16);
 	cpus_pin(0);
@@ -180,7 +193,7 @@ int main(int argc, char **argv)
 		shell = await_sleep(shell);
 	siblings_start(nr_siblings, nr_siblings, be_sibling);
 
-	/* Get our own page faults over with, and the opening of the counters. */
+	/* Get the opening of the counters over with, and the growth of our stack. */
 	stats = module_stats();
 	stats_free(&stats);
 	count_sbi_calls(ALL_CPUS);

@@ -5,7 +5,7 @@
 # How much faster it is, "make bench" says.
 test_a_comparison_needs_no_other_flag() {
 	rvtlbctl ab stock lazy --workload mprotect >/tmp/table
-	expect_like table "$(xargs </tmp/table)" "board *qemu*OpenSBI [1-9]*lazy: policy=lazy*emulator*\
+	expect_like table "$(squeeze </tmp/table)" "board *qemu*OpenSBI [1-9]*lazy: policy=lazy*emulator*\
 24 rounds* stock * baseline 2.0* 6.0* lazy * [0-9]*-[0-9]* 0* 0*"
 }
 
@@ -114,14 +114,14 @@ test_top_shows_rates_sizes_and_senders() {
 	trap 'kill $!' EXIT
 	sleep 1
 	rvtlbctl top --count 1 --interval 0.5 >/tmp/top
-	expect_like top "$(xargs </tmp/top)" "policy=observe *all [1-9]* - - [1-9]*.[0-9] [1-9]*.[0-9] [1-9]* \
+	expect_like top "$(squeeze </tmp/top)" "policy=observe *all [1-9]* - - [1-9]*.[0-9] [1-9]*.[0-9] [1-9]* \
 up to pages requests 1 [1-9]*#*flushes $! run *"
 	expect "trace buffers" "$(ls "$TRACING/instances")" ""
 
 	configure policy=stock
-	expect_like stock "$(rvtlbctl top --count 1 --interval 0.2 | xargs)" "*all - - - - - - - [1-9]*"
+	expect_like stock "$(rvtlbctl top --count 1 --interval 0.2 | squeeze)" "*all - - - - - - - [1-9]*"
 	rmmod rvtlb
-	expect_like "no module" "$(rvtlbctl stats | xargs)" "*sbi_calls sbi_fences ipis 0 [1-9]*"
+	expect_like "no module" "$(rvtlbctl stats | squeeze)" "*sbi_calls sbi_fences ipis 0 [1-9]*"
 }
 
 test_verify_passes_on_every_policy() {

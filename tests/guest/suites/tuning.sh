@@ -1,14 +1,15 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=busybox
-# rvtlbctl tune. This guest's clock counts instructions, so what is faster is known beforehand.
+# rvtlbctl tune. This guest's clock counts instructions, so what is faster is known beforehand:
+# one fence takes fewer than many.
 
 test_it_gives_its_evidence_and_sets_only_what_it_recommends() {
 	local advice
 
 	configure policy=observe
-	rvtlbctl tune --rounds 4 --time 1 --apply >/tmp/tune 2>&1
-	expect_like tune "$(cat /tmp/tune)" "*whole machine*TLB reach*fence=sinval *not tried*Svinval\
-*transport=ipi *not tried*harts*fault_threshold=same *against fault_threshold=off: faster\
+	rvtlbctl tune --rounds 4 --time 10 --apply >/tmp/tune 2>&1
+	expect_like tune "$(cat /tmp/tune)" "*whole machine*TLB reach*against threshold=64: faster\
+*fence=sinval *not tried*Svinval*transport=ipi *not tried*harts*against fault_threshold=off\
 *marchid*tlb_flush_all_threshold = *does not carry over*"
 	advice=$(sed -n 's/^  options rvtlb //p' /tmp/tune)
 	expect advice "$advice" "$(awk '$NF == "faster" { print $1 }' /tmp/tune | xargs)"
