@@ -114,23 +114,27 @@ test_the_profile_tells_what_lazy_would_spare() {
 	done
 }
 
-# expect_none_remote WORKLOAD: where the kernel's code interrupts every hart.
-expect_none_remote() {
+# expect_remote CALLS WORKLOAD: under lazy, where the kernel's code interrupts every hart each time.
+expect_remote() {
 	configure policy=observe
-	expect_counts 0 "@$1" local=0
-	[ "$(total harts_interrupted)" -ge 3 ] || fail "$1 flushes nothing"
+	expect_counts 0 "@$2" local=0
+	[ "$(total harts_interrupted)" -ge 3 ] || fail "$2 flushes nothing"
 	configure policy=lazy
-	expect_counts 0 "@$1" remote=0 harts_interrupted=0 firmware=0
+	expect_counts 0 "@$2" "remote=$1" "harts_interrupted=$((3 * $1))" "firmware=$1"
 }
 
 test_mprotect_and_dontneed_make_no_remote_call() {
 	present flush_tlb_mm_range || skip "on this kernel they flush as if they had freed tables"
-	expect_none_remote mprotect
-	expect_none_remote dontneed
+	expect_remote 0 mprotect
+	expect_remote 0 dontneed
 }
 
+# On the oldest kernels madvise() ends with one flush as if it had freed tables.
 test_nor_does_reclaim() {
+	local calls=0
+
 	only_with SWAP
-	expect_none_remote reclaim
-	expect_none_remote reclaim-dirty
+	present flush_tlb_mm_range || calls=1
+	expect_remote $calls reclaim
+	expect_remote $calls reclaim-dirty
 }
