@@ -21,12 +21,13 @@ signature() {
 	fi
 }
 
-# "NAME OFFSET SIZE" in the kernel's Image. Only a running kernel tells its symbols.
+# "NAME OFFSET SIZE" in the kernel's Image. Only a running kernel tells its symbols, and
+# _start not without CONFIG_KALLSYMS_ALL: the Image begins at the 2 MiB boundary before _stext.
 find_copies() {
-	tests/harness/boot "$1" one-hart 300 "grep -A1 -e ' _start$' -e ' update_mmu_cache_range' /proc/kallsyms" \
+	tests/harness/boot "$1" one-hart 300 "grep -A1 -e ' _stext$' -e ' update_mmu_cache_range' /proc/kallsyms" \
 		</dev/null | tr -d '\r' | grep '^ffffffff' | while read -r address _ name; do
 		address=$((0x${address#ffffffff}))
-		[ "$name" != _start ] || base=$address
+		[ "$name" != _stext ] || base=$((address & ~0x1fffff))
 		case ${last:-} in
 		update_mmu_cache_range*) echo "$last $((start - base)) $((address - start))" ;;
 		esac
