@@ -7,13 +7,13 @@ GUEST_CC := riscv64-linux-gnu-gcc -O2 -g -Werror $(TOOL_FLAGS)
 GUEST_PARTS := $(patsubst $(TOOL)/%.c,build/tool/%.o,$(TOOL_SOURCES))
 
 HOST_CC := gcc -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all $(TOOL_FLAGS)
-HOST_HEADERS := $(wildcard include/rvtlb/*.h module/*/*.h tests/host/*.h tests/host/*/*.h)
+HOST_HEADERS := $(wildcard include/rvtlb/*.h module/*/*.h tests/host/*.h tests/host/*/*.h) tests/plugin/rules.h
 
 HOST_TESTS := plan rules move strict statistics fit
 
 .PHONY: guest host list-host
-guest: build/guest/rvtlbctl $(patsubst tests/guest/%.c,build/guest/%,$(wildcard tests/guest/*.c))
-host: $(addprefix build/host/,$(HOST_TESTS) mover recognise rvtlbctl warm)
+guest: build/plugin/tlb.so build/guest/rvtlbctl $(patsubst tests/guest/%.c,build/guest/%,$(wildcard tests/guest/*.c))
+host: $(addprefix build/host/,$(HOST_TESTS) mover recognise rvtlbctl) build/plugin/tlb.so build/plugin/bare
 
 list-host:
 	echo $(HOST_TESTS)
@@ -30,9 +30,20 @@ build/guest/rvtlbctl: $(GUEST_PARTS)
 	mkdir -p $(@D)
 	$(GUEST_CC) -static -s -o $@ $^ -lm
 
-build/guest/%: tests/guest/%.c build/tool/parts.a
+build/guest/%: tests/guest/%.c build/tool/parts.a tests/plugin/marks.h $(wildcard tests/guest/*.h)
 	mkdir -p $(@D)
-	$(GUEST_CC) -static -s -o $@ $^ -lm
+	$(GUEST_CC) -Itests -static -s -o $@ $(filter-out %.h,$^) -lm
+
+build/plugin/tlb.so: $(wildcard tests/plugin/*.[ch])
+	mkdir -p $(@D)
+	gcc -O2 -g -flto -Werror $(TOOL_FLAGS) -Wno-unused-parameter -shared -fPIC -fvisibility=hidden \
+		-o $@ $(filter %.c,$^)
+
+build/plugin/bare: $(wildcard tests/plugin/bare/* tests/plugin/*.h)
+	mkdir -p $(@D)
+	$(GUEST_CC) -O1 -march=rv64gc_svinval -mcmodel=medany -mno-relax -fno-pie -ffreestanding -nostdlib -static \
+		-Wno-main -Wl,-N,--section-start=.init=0x80000000,--build-id=none,--no-warn-rwx-segments \
+		-o $@ $(filter %.c %.S,$^)
 
 build/host/tool/%.o: $(TOOL)/%.c $(TOOL_HEADERS)
 	mkdir -p $(@D)
@@ -83,9 +94,6 @@ build/host/%.o: tests/host/%.c $(HOST_HEADERS) build/host/include
 
 build/host/strict: $(STRICT_PARTS) $(addprefix module/,$(MODELLED))
 	$(STRICT_CC) -O1 -fsanitize=undefined -fno-sanitize-recover=all -Imodule -o $@ $^
-
-build/host/warm: build/host/warm.o $(filter-out %/main.o,$(STRICT_PARTS)) $(addprefix module/,$(MODELLED))
-	$(STRICT_CC) -Imodule -o $@ $^
 
 # The model takes RVTLB_MAX_THRESHOLD from the planner, so that part is rebuilt too.
 build/host/wrong/strict: $(filter-out %/policies.o,$(STRICT_PARTS)) tests/host/model/policies.c \

@@ -42,6 +42,18 @@ kernel_is_quiet() {
 	return 1
 }
 
+# hart_of CPU: its id, by which the plugin goes. Any hart may have been the one to boot.
+hart_of() {
+	awk -v cpu="$1" '$1 == "processor" { at = $3 } $1 == "hart" && $2 == ":" && at == cpu { print $3 }' /proc/cpuinfo
+}
+
+# Fails, showing them, if this machine has a judge that has made reports since the last call.
+judge_is_quiet() {
+	case $MACHINE in
+	judge*) judge >/tmp/reports || ! cat /tmp/reports ;;
+	esac
+}
+
 # load PARAMETER...: with the hooks that this guest is to test.
 # shellcheck disable=SC2120 # the suites pass some
 load() {

@@ -29,9 +29,8 @@
 #include "sys/shootdowns.h"
 #include "sys/siblings.h"
 #include "sys/thp.h"
+#include "tell.h"
 
-#define HELPER	"/sys/kernel/debug/rvtlb_helper"
-#define RVTLB	"/sys/kernel/debug/rvtlb/"
 #define HEAP_SIZE	(256 << 10)
 
 static int repeats = 1;
@@ -40,14 +39,6 @@ static pid_t siblings[CPU_SETSIZE];
 static struct workload workload;
 static struct arena arena;
 
-static void tell_helper(const char *text)
-{
-	int err = write_file(HELPER, text);
-
-	if (err)
-		die("%s: %s", text, strerror(err));
-}
-
 static void act(const char *action)
 {
 	if (*action == '@') {
@@ -55,9 +46,9 @@ static void act(const char *action)
 	} else if (*action == '!') {
 		if (system(action + 1))
 			die("%s: failed", action);
-		tell_helper("settle");
+		tell(HELPER, "settle");
 	} else {
-		tell_helper(action);
+		tell(HELPER, action);
 	}
 }
 
@@ -67,8 +58,7 @@ static void prepare_workload(const char *text)
 	workload = workload_parse(text);
 	if (workload.folio)
 		thp_choose(workload.folio);
-	arena = arena_make(workload.pages, workload.folio,
-			   workload.type->shared ? MAP_SHARED : MAP_PRIVATE);
+	arena = workload_arena(&workload);
 	workload.type->operate(&arena);
 	nr_siblings = workload.threads - 1;
 }
@@ -200,7 +190,7 @@ int main(int argc, char **argv)
 	moved(count_ipis, ipis);
 	moved(count_sbi_fences, fences);
 	await_siblings();
-	tell_helper("settle");
+	tell(HELPER, "settle");
 	keep_siblings_busy();
 
 	firmware = count_sbi_calls(ALL_CPUS);

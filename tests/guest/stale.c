@@ -9,6 +9,7 @@
 #include <stdio.h>
 
 #include "lib/util.h"
+#include "plugin/marks.h"
 #include "stale/trial.h"
 
 static void print_outcome(const struct outcome *outcome, int done, int total)
@@ -21,13 +22,15 @@ static void print_outcome(const struct outcome *outcome, int done, int total)
 
 int main(int argc, char **argv)
 {
-	/* QEMU drops its TLB for another process, so a displaced witness would show nothing. */
+	static struct answer plugin;
 	struct search search = {
 		.rounds = argc > 1 ? parse_number("ROUNDS", argv[1], 1, 1000000) : 1,
 		.threshold = 64,
-		.nr_witnesses = DISPLACED,
 		.report = print_outcome,
 	};
 
+	/* QEMU drops its TLB for another process, so only the judge needs a displaced witness. */
+	set_mark(MARK_COUNTS, &plugin);
+	search.nr_witnesses = plugin.nr_harts ? NR_WITNESSES : DISPLACED;
 	return find_stale(&search);
 }

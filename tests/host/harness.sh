@@ -4,7 +4,7 @@
 
 # verdict LINE...: "passed failed skipped"
 verdict() {
-	printf '%s\r\n' "KTAP version 1" "$@" | tests/harness/judge | tail -n 1
+	printf '%s\r\n' "KTAP version 1" "$@" | tests/harness/verdict | tail -n 1
 }
 
 test_a_whole_run_is_counted() {
@@ -24,6 +24,6 @@ test_a_kernel_warning_fails() {
 test_a_failing_command_in_mid_test_fails_it() {
 	suite=$(mktemp)
 	printf '%s\n' 'test_a() { false; true; }' 'test_b() { skip no; }' 'test_c() { :; }' >"$suite"
-	expect verdict "$(sh -c ". tests/ktap.sh; ktap_run $suite" | tests/harness/judge | tail -n 1)" \
+	expect verdict "$(sh -c ". tests/ktap.sh; ktap_run $suite" | tests/harness/verdict | tail -n 1)" \
 		"1 1 1"
 }

@@ -40,7 +40,7 @@ struct arena arena_make(long pages, long folio, int flags)
 	return arena;
 }
 
-static void arena_read(struct arena *arena)
+void arena_read(struct arena *arena)
 {
 	for (size_t at = 0; at < arena->size; at += arena->page_size)
 		(void)READ_ONCE(arena->memory[at]);

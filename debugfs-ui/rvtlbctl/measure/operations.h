@@ -42,7 +42,8 @@ struct arena arena_make(long pages, long folio, int flags);
 /* Map fresh memory at the arena's own address. */
 void arena_map(struct arena *arena, int flags);
 
-/* Write to each page, in a way that the compiler may not drop. */
+/* Read or write each page, in a way that the compiler may not drop. */
+void arena_read(struct arena *arena);
 void arena_write(struct arena *arena);
 
 #endif

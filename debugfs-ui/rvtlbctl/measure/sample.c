@@ -97,8 +97,7 @@ static void run_child(const struct workload *workload, long milliseconds, struct
 {
 	const struct workload_type *type = workload->type;
 	long siblings = workload->threads - 1;
-	struct arena arena = arena_make(workload->pages, workload->folio,
-					type->shared ? MAP_SHARED : MAP_PRIVATE);
+	struct arena arena = workload_arena(workload);
 
 	readers = xmap(NULL, workload->threads * sizeof(*readers), PROT_READ | PROT_WRITE,
 		       MAP_PRIVATE);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
@@ -142,6 +143,12 @@ char *workload_obstacle(const struct workload *workload)
 		return xasprintf("%s needs THP of %ld KiB: %s", name, workload->folio / 1024,
 				 "use Linux 6.8 with CONFIG_TRANSPARENT_HUGEPAGE, or folio=4k");
 	return NULL;
+}
+
+struct arena workload_arena(const struct workload *workload)
+{
+	return arena_make(workload->pages, workload->folio,
+			  workload->type->shared ? MAP_SHARED : MAP_PRIVATE);
 }
 
 void workload_help(FILE *out)

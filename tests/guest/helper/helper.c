@@ -3,12 +3,17 @@
  * What the guest tests cannot do from user space, through one debugfs file.
  *
  *   FUNCTION START SIZE [STRIDE] [irqs_off] [sbi_fails] [secondary] [then_visit]
- *	    [kretprobe] [count_traps] [sbi_watch] [often]
+ *	    [kretprobe] [count_traps] [sbi_watch] [often] [for_real]
  *	Call a flush entry point for the writer's address space. "batch" opens
  *	a batch, adds a page and ends it; "batch_add" and "batch_end" are its
  *	halves. Reading the file tells what a secondary TLB heard, and how many
  *	harts the batch still names; with "sbi_watch", the range that SBI was given;
  *	with "count_traps", how often the first instruction of flush_tlb_page() trapped.
+ *	With "for_real" the range is write-protected first, so that it needs the flush.
+ *   kernel_page map|peek|free
+ *	See tables.c.
+ *   hold switch_mm|ADDRESS, let_go
+ *	See hold.c.
  *   spy, unspy
  *	See spy.c. Reading the file then lists the fences of each call, and with
  *	"then_visit" those of a visit after it.
@@ -43,10 +48,12 @@
 
 #include "base/compat.h"
 #include "base/symbols.h"
+#include "hold.h"
 #include "inject.h"
 #include "spy.h"
 #include "stall.h"
 #include "state.h"
+#include "tables.h"
 
 #ifndef CONFIG_MMU_NOTIFIER
 #define mmu_notifier_register(notifier, mm)	(-EOPNOTSUPP)
@@ -196,6 +203,8 @@ static int call_with_options(const char *text)
 	traps = 0;
 	spy_record(current->mm);
 	mmap_read_lock(current->mm);
+	if (strstr(text, "for_real"))
+		WARN_ON(write_protect(current->mm, call.start, call.size));
 	if (strstr(text, "irqs_off"))
 		local_irq_disable();
 	for (left = strstr(text, "often") ? OFTEN : 1; left; left--)
@@ -286,6 +295,12 @@ static ssize_t helper_write(struct file *file, const char __user *from, size_t l
 		err = stall(text + strlen("stall "));
 	else if (str_has_prefix(text, "probe ") || sysfs_streq(text, "unprobe"))
 		err = place_probe(text);
+	else if (str_has_prefix(text, "kernel_page "))
+		err = kernel_page(text + strlen("kernel_page "));
+	else if (str_has_prefix(text, "hold "))
+		err = hold(text + strlen("hold "));
+	else if (sysfs_streq(text, "let_go"))
+		err = let_go();
 	else if (sysfs_streq(text, "visit"))
 		err = visit_harts();
 	else if (sysfs_streq(text, "settle"))

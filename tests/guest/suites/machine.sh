@@ -22,6 +22,10 @@ test_has_what_its_name_says() {
 	sg2044) count=2 extensions="svinval svvptc" errata=sg2044 ;;
 	sparse) expect "hart ids" "$(awk '$1 == "hart" && $2 == ":" { print $3 }' /proc/cpuinfo | xargs)" "0 10 65 7" ;;
 	many) count=66 ;;
+	judge) extensions="svinval svnapot" ;;
+	judge-aia) extensions="svnapot svvptc" paging=sv48 transport=ipi ;;
+	judge-no-asids) asid_bits=0 paging=sv39 ;;
+	meter-*) count=2 extensions=none ;;
 	*) fail "nothing is known of $MACHINE" ;;
 	esac
 	case $(uname -r) in
@@ -44,14 +48,15 @@ test_offers_only_what_it_can_do() {
 	local fences="auto sfence" transports="auto sbi ipi"
 
 	case $MACHINE in
-	svinval | no-svvptc) fences="$fences sinval" ;;
+	svinval | no-svvptc | judge) fences="$fences sinval" ;;
 	esac
 	case $MACHINE/$(uname -r) in
+	ssaia/*) ;;
 	sg2044/*)
 		transports="auto sbi"
 		expect_refusal "$R/transport" ipi "not supported" "*SG2044*"
 		;;
-	aia/6.[2-9].* | aia/6.1[0-4].*)
+	*aia/6.[2-9].* | *aia/6.1[0-4].*)
 		transports="auto ipi"
 		expect_refusal "$R/transport" sbi "not supported" "*free page tables*"
 		;;

@@ -24,7 +24,6 @@ static struct core {
 
 struct hart harts[nr_cpu_ids];
 unsigned int this_hart;
-bool speculating = true;
 
 static unsigned int burst, laziness;
 static unsigned long idle_steps;
@@ -97,8 +96,7 @@ void step(void)
 
 	if (cores[hart].buffered && one_in(laziness))
 		commit(hart, random_below(cores[hart].buffered));
-	if (speculating)
-		tlb_speculate(one_in(2) ? hart : this_hart);
+	tlb_speculate(one_in(2) ? hart : this_hart);
 	if (one_in(burst))
 		relax();
 }

@@ -27,7 +27,7 @@ struct task_struct *current_task(void)
 
 /* The firmware: it goes page by page up to its limit, and sometimes refuses. */
 
-unsigned long firmware_limit;
+static unsigned long firmware_limit;	/* the longest range that it flushes page by page */
 
 static void firmware_fence(struct cpumask targets, unsigned long start, unsigned long size,
 			   unsigned long asid)
@@ -57,7 +57,7 @@ int sbi_remote_sfence_vma_asid(const struct cpumask *mask, unsigned long start,
 {
 	if (!*mask->bits || *mask->bits & ~*online_harts.bits)
 		fail("an SBI call for no hart or a stopped one, with %s", describe_setup());
-	if (speculating && one_in(50)) {
+	if (one_in(50)) {
 		totals->sbi_errors++;
 		return -EINVAL;
 	}

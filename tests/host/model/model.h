@@ -66,7 +66,6 @@ extern enum focus { ON_NOTHING, ON_RECLAIM, ON_LONG_BATCHES, ON_TABLES, NR_FOCUS
 #define me	(&harts[this_hart])
 
 /* harts.c */
-extern bool speculating;
 _Noreturn void harts_run(void (*life)(void));
 void step(void);
 void relax(void);
@@ -80,11 +79,8 @@ void tlb_speculate(unsigned int hart);
 void tlb_fence(unsigned int hart, unsigned long addr, unsigned long asid);
 void tlb_check(unsigned int hart);
 void tlb_check_fault(unsigned long start, unsigned long end);
-void tlb_load(unsigned int hart, const struct space *space, unsigned long addr);
-int tlb_count(unsigned int hart);
 
 /* linux.c */
-extern unsigned long firmware_limit;	/* the longest range that it flushes page by page */
 extern bool faults_are_patched;
 void linux_boot(bool with_asids);
 void *enter_hook(const struct rvtlb_hook_set *set, unsigned int nth);

@@ -8,6 +8,7 @@
  * A hart that could use a stale entry is taken to have used it.
  */
 
+#include "../../plugin/rules.h"
 #include "base/machine.h"
 #include "model.h"
 
@@ -94,22 +95,6 @@ void tlb_check_fault(unsigned long start, unsigned long end)
 			     entry->addr, describe_setup());
 }
 
-/* For warm.c: as after an access to a small page. */
-void tlb_load(unsigned int hart, const struct space *space, unsigned long addr)
-{
-	static const struct mapping leaf;
-
-	tlbs[hart].entries[tlbs[hart].count++] = (struct entry) {
-		.addr = addr, .asid = asid_of(space), .root = space->root,
-		.path = { &leaf, &leaf, &leaf },
-	};
-}
-
-int tlb_count(unsigned int hart)
-{
-	return tlbs[hart].count;
-}
-
 static struct entry *look_up(struct tlb *tlb, const struct entry *key)
 {
 	for_each_entry(entry, tlb)
@@ -160,9 +145,13 @@ void tlb_speculate(unsigned int hart)
 
 static bool covers(const struct entry *entry, unsigned long addr, unsigned long asid)
 {
-	if (asid != X0 && asid != entry->asid)
-		return false;
-	return addr == X0 || (is_leaf(entry) && addr - entry->addr < level_size(entry->level));
+	struct fence fence = { addr != X0, asid != X0, addr, asid };
+	struct tag tag = {
+		.start = entry->addr, .size = level_size(entry->level), .asid = entry->asid,
+		.global = entry->asid == X0, .leaf = is_leaf(entry),
+	};
+
+	return fence_covers(&fence, &tag);
 }
 
 static void doom(struct tlb *tlb, unsigned long addr, unsigned long asid)

@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+#ifndef HELPER_HOLD_H
+#define HELPER_HOLD_H
+
+int hold(const char *where);
+int let_go(void);
+
+#endif

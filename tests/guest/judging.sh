@@ -1,0 +1,26 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=busybox
+# For the suites in which the judge is to have nothing to report.
+
+accesses() {
+	judge >/tmp/reports || fail "under $1: $(cat /tmp/reports)"
+	sed 's/accesses=\([0-9]*\).*/\1/' /tmp/reports
+}
+
+# expect_no_report NAME COMMAND...: of that search for stale translations, nor of the stress.
+expect_no_report() {
+	local name=$1 before after
+	shift
+
+	before=$(accesses "what came before $name")
+	"$@" >/tmp/search 2>&1 || fail "under $name: $(cat /tmp/search)"
+	tangle
+	after=$(accesses "$name")
+	# To ask the judge takes under 10 million.
+	[ $((after - before)) -gt 30000000 ] || fail "only $((after - before)) accesses under $name"
+}
+
+expect_no_report_under() {
+	configure "$*"
+	expect_no_report "$*" rvtlbctl verify "$(echo "$*" | tr " " ,)" --rounds 1
+}

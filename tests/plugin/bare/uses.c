@@ -1,0 +1,204 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Which uses of an old entry the judge reports. No hart fences unless it says so. */
+
+#include "bare.h"
+
+#define PAGE		(HUGE_SIZE + PAGE_SIZE)
+#define INSN_RET	0x00008067
+#define MANY_TABLES	80	/* of 512 pages each: more than a hart has room for */
+
+static uint64_t *leaf, *table;
+
+static void load_page(void)
+{
+	load(PAGE);
+}
+
+static void store_page(void)
+{
+	store(PAGE);
+}
+
+static void fetch_page(void)
+{
+	((void (*)(void))PAGE)();
+}
+
+static void begin(uint64_t flags, void (*use)(void))
+{
+	start_afresh();
+	*(uint32_t *)OLD_FRAME = INSN_RET;
+	leaf = slot_for(1, PAGE, PAGE_SIZE);
+	table = slot_for(1, PAGE, HUGE_SIZE);
+	set_pte(leaf, OLD_FRAME, flags);
+	use();
+}
+
+static void print_count(const char *name, uint64_t count)
+{
+	if (!count)
+		return;
+	print(name);
+	print_number(count);
+}
+
+/* The counts that are not 0, and the start of each report. */
+static void end(const char *name)
+{
+	struct counts counts = counted();
+
+	print(name);
+	print(":");
+	print_count(" in_flight=", counts.in_flight);
+	print_count(" refaults=", counts.refaults);
+	print_count(" evictions=", counts.evictions);
+	for (; counts.reports; counts.reports--) {
+		char *rest = answer.report;
+
+		set_mark(MARK_REPORT, &answer);
+		while (*rest != ',')
+			rest++;
+		*rest = '\0';
+		print(answer.report + sizeof("judge"));
+	}
+	print("\n");
+}
+
+static void try_leaf(const char *name, uint64_t before, uint64_t frame, uint64_t after,
+		     void (*use)(void))
+{
+	begin(before, use);
+	set_pte(leaf, frame, after);
+	return_to_user();
+	use();
+	end(name);
+}
+
+static void try_leaves(void)
+{
+	try_leaf("load from an unmapped page", DATA, 0, 0, load_page);
+	try_leaf("store to a page that moved", DATA, NEW_FRAME, DATA, store_page);
+	try_leaf("store to a protected page", DATA, OLD_FRAME, READ_ONLY, store_page);
+	try_leaf("load from a protected page", DATA, OLD_FRAME, READ_ONLY, load_page);
+	try_leaf("store to a cleaned page", DATA, OLD_FRAME, DATA & ~PTE_D, store_page);
+	try_leaf("load from an aged page", DATA, OLD_FRAME, DATA & ~PTE_A, load_page);
+	try_leaf("store to a page made writable", READ_ONLY, NEW_FRAME, DATA, store_page);
+	try_leaf("fetch from a page of data", READ_ONLY | PTE_X, OLD_FRAME, DATA, fetch_page);
+	try_leaf("load from a new page", 0, OLD_FRAME, DATA, load_page);
+}
+
+static void try_flushes_in_flight(void)
+{
+	begin(DATA, load_page);
+	on_other_hart(load_page);
+	set_pte(leaf, NEW_FRAME, DATA);
+	fence_everything();
+	on_other_hart(load_page);
+	end("before the thread returns");
+	let_another_thread_return();
+	on_other_hart(return_to_user);
+	on_other_hart(load_page);
+	end("after other threads have");
+	return_to_user();
+	load_page();
+	on_other_hart(load_page);
+	end("after it has");
+
+	begin(DATA, load_page);
+	set_pte(leaf, 0, 0);
+	set_pte(leaf, OLD_FRAME, DATA);
+	return_to_user();
+	set_pte(leaf, 0, 0);
+	load_page();
+	end("put back, and later cleared");
+}
+
+static void unlink_table(void)
+{
+	set_pte(table, 0, 0);
+	fence_everything();
+	return_to_user();
+}
+
+static void come_back(void)
+{
+	enter(1, 1);
+}
+
+static void try_tables(void)
+{
+	begin(DATA, load_page);
+	unlink_table();
+	on_other_hart(nap);
+	end("a table freed under a sleeper that never used it");
+
+	begin(DATA, load_page);
+	set_pte(table, 0, 0);
+	on_other_hart(nap);
+	on_other_hart(fence_everything);
+	unlink_table();
+	on_other_hart(nap);
+	end("under one that fences in time");
+
+	begin(DATA, load_page);
+	on_other_hart(load_page);
+	on_other_hart(leave);
+	unlink_table();
+	on_other_hart(nap);
+	end("under one that has left");
+	on_other_hart(come_back);
+	on_other_hart(return_to_user);
+	end("and comes back");
+	on_other_hart(load_page);
+	end("and uses a page of it");
+}
+
+static void try_asids(void)
+{
+	begin(DATA, load_page);
+	enter(2, 1);
+	load_page();
+	end("an ASID given to other tables");
+
+	begin(DATA, load_page);
+	set_pte(leaf, 0, 0);
+	enter(2, 1);
+	load_page();
+	end("while a flush of the old ones is in flight");
+
+	start_afresh();
+	asm volatile("sfence.vma zero, %0" : : "r" (0x10001UL) : "memory");
+	end("a generation in the ASID");
+}
+
+static void try_many_pages(void)
+{
+	begin(DATA, load_page);
+	for (int i = 0; i < 1 << TABLE_SHIFT; i++)
+		set_pte(leaf - 1 + i, OLD_FRAME, DATA);
+	for (int i = 1; i < MANY_TABLES; i++)
+		table[i] = *table;
+	for (uint64_t at = 0; at < MANY_TABLES * HUGE_SIZE; at += PAGE_SIZE)
+		load(HUGE_SIZE + at);
+	end("more pages than there is room for");
+}
+
+/* It is left unread, for QEMU to print. */
+static void leave_a_report(void)
+{
+	begin(DATA, load_page);
+	set_pte(leaf, 0, 0);
+	asm volatile("sfence.vma %0, %1" : : "r" (PAGE), "r" (2UL) : "memory");
+	return_to_user();
+	load_page();
+}
+
+void try_uses(void)
+{
+	try_leaves();
+	try_flushes_in_flight();
+	try_tables();
+	try_asids();
+	try_many_pages();
+	leave_a_report();
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * When a flush is due. The specification lets a hart use an old entry until it
+ * fences, and cannot say by when the kernel needs that. A kernel may gather changes,
+ * sleep and migrate before it flushes, but it is done once the thread that changed
+ * the PTE is back in user mode. Until then the flush is in flight.
+ *
+ * This is all that the plugin knows of Linux: a thread is its tp in the kernel,
+ * and that value is in sscratch while it is in user mode.
+ */
+#ifndef PLUGIN_DUE_H
+#define PLUGIN_DUE_H
+
+#include "hart.h"
+
+/* A store to a page table. */
+struct change {
+	uint64_t time;		/* counts changes from 1 */
+	uint64_t thread, pc;
+	unsigned int hart;
+};
+
+/* The instruction at @offset, in the page that @hart is executing, has made one. */
+struct change change_made(struct hart *hart, unsigned int offset);
+
+uint64_t last_change(void);
+
+/* @hart has entered user mode. */
+void changes_fall_due(struct hart *hart);
+
+bool change_is_due(const struct change *change);
+
+#endif

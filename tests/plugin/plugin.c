@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * A TCG plugin that keeps the TLB which QEMU lacks: see docs/judge.md. This file
+ * starts it, and asks for the events of each block as QEMU translates it.
+ */
+
+#include <endian.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "events.h"
+#include "meter.h"
+#include "options.h"
+#include "report.h"
+
+#define OPCODE_MASK	0x7f
+#define OPCODE_MISC_MEM	0x0f
+#define OPCODE_SYSTEM	0x73
+#define CSR_STVEC	0x105
+#define CSR_SATP	0x180
+#define CSR_MTVEC	0x305
+
+FOR_QEMU const int qemu_plugin_version = QEMU_INTERFACE;
+
+/* A translation does not say whose it is. Any hart of this thread can read the registers. */
+static __thread struct hart *reader;
+
+static bool writes_csr(uint32_t bits, unsigned int csr)
+{
+	unsigned int operation = bits >> 12 & 3;	/* 1 writes; 2 and 3 set and clear bits */
+
+	return (bits & OPCODE_MASK) == OPCODE_SYSTEM && bits >> 20 == csr &&
+	       (operation == 1 || (operation && rs1(bits)));
+}
+
+/* sd, c.sd, and the atomics and sc on a doubleword. No page table is on a stack. */
+static bool is_wide_store(uint32_t bits)
+{
+	return (bits & 0x707f) == 0x3023 || (bits & 0xe003) == 0xe000 || (bits & 0x707f) == 0x302f;
+}
+
+static qemu_on_execution *callback_for(uint32_t bits, enum mode mode)
+{
+	uint32_t operation = bits & ~(RS1_MASK | RS2_MASK), without_rs1 = bits & ~RS1_MASK;
+
+	if (without_rs1 == (INSN_SLTI_X0 | MARK_COUNTS << 20) ||
+	    without_rs1 == (INSN_SLTI_X0 | MARK_REPORT << 20))
+		return mode == MACHINE_MODE ? NULL : on_mark;
+	if (mode == USER_MODE)
+		return NULL;
+	if (operation == INSN_SFENCE_VMA || operation == INSN_SINVAL_VMA)
+		return on_fence;
+	if (bits == INSN_SFENCE_W_INVAL || bits == INSN_SFENCE_INVAL_IR)
+		return is_judge() ? on_bracket : NULL;
+	if (writes_csr(bits, CSR_SATP) || writes_csr(bits, CSR_STVEC) ||
+	    writes_csr(bits, CSR_MTVEC))
+		return on_csr_write;
+	/* In the firmware that is a hart which has been stopped, and walks nothing. */
+	return bits == INSN_WFI && mode == SUPERVISOR_MODE ? on_wfi : NULL;
+}
+
+static void instrument(struct qemu_insn *its, enum mode mode)
+{
+	union insn insn = { NULL };
+	qemu_on_execution *callback;
+	bool wide;
+
+	qemu_plugin_insn_data(its, &insn.bits, sizeof(insn.bits));
+	insn.bits = le32toh(insn.bits);
+	insn.offset = qemu_plugin_insn_vaddr(its) % PAGE_SIZE;
+	insn.user = mode == USER_MODE;
+
+	callback = callback_for(insn.bits, mode);
+	if (callback)
+		qemu_plugin_register_vcpu_insn_exec_cb(its, callback, QEMU_READS_REGISTERS,
+						       insn.data);
+	/* To be watched, cbo.zero would go byte by byte. */
+	if (mode == MACHINE_MODE || (insn.bits & OPCODE_MASK) == OPCODE_MISC_MEM)
+		return;
+
+	wide = is_judge() && !insn.user && is_wide_store(insn.bits);
+	qemu_plugin_register_vcpu_mem_cb(its, on_load, QEMU_NO_REGISTERS, QEMU_LOADS, insn.data);
+	qemu_plugin_register_vcpu_mem_cb(its, wide ? on_wide_store : on_store, QEMU_NO_REGISTERS,
+					 QEMU_STORES, insn.data);
+}
+
+static void on_translation(uint64_t plugin, struct qemu_block *its)
+{
+	uint64_t mode = hart_read(reader, REG_PRIV);
+	union block block = {
+		.host_addr = (uintptr_t)qemu_plugin_insn_haddr(qemu_plugin_tb_get_insn(its, 0)),
+		.nr_insns = qemu_plugin_tb_n_insns(its),
+		.mode = mode,
+	};
+
+	/* A hypervisor's guest, whose two stages we do not follow. */
+	if (mode > MACHINE_MODE)
+		return;
+
+	qemu_plugin_register_vcpu_tb_exec_cb(its, on_block, QEMU_READS_REGISTERS, block.data);
+	for (size_t i = 0; i < block.nr_insns; i++)
+		instrument(qemu_plugin_tb_get_insn(its, i), mode);
+}
+
+static void on_start(uint64_t plugin, unsigned int id)
+{
+	hart_start(id);
+	reader = &harts[id];
+}
+
+static void on_power_off(uint64_t plugin, void *unused)
+{
+	if (!report_the_rest())
+		_exit(EXIT_FAILURE);
+}
+
+int qemu_plugin_install(uint64_t plugin, const void *info, int argc, char **argv)
+{
+	options_parse(argc, argv);
+	ram_map(options.ram);
+	if (is_judge()) {
+		entries_init();
+		qemu_plugin_register_atexit_cb(plugin, on_power_off, NULL);
+	} else {
+		meter_init(options.entries, options.ways);
+	}
+	qemu_plugin_register_vcpu_init_cb(plugin, on_start);
+	qemu_plugin_register_vcpu_tb_trans_cb(plugin, on_translation);
+	return 0;
+}
