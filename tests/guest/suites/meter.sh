@@ -1,0 +1,38 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=busybox
+# The meter sees what a threshold is for. See misses.c.
+
+# misses_at THRESHOLD: in hundredths, of dropping 32 pages beside a working set of 512.
+misses_at() {
+	configure "threshold=$1"
+	misses refill:pages=32 512 none >/tmp/json || fail "it could not count"
+	results misses | sed 's/ .*//; s/\.//'
+}
+
+test_a_flush_by_address_leaves_the_working_set_warm() {
+	local whole by_address
+
+	whole=$(misses_at 0)
+	by_address=$(misses_at 64)
+	[ "$whole" -ge 51200 ] || fail "a whole flush cost only $whole"
+	[ $((5 * by_address)) -le "$whole" ] || fail "by address $by_address, and whole $whole"
+}
+
+test_a_count_agrees_with_itself_within_2_percent() {
+	local first second
+
+	for threshold in 0 64; do
+		first=$(misses_at $threshold)
+		second=$(misses_at $threshold)
+		[ $((100 * first <= 102 * second && 100 * second <= 102 * first)) = 1 ] ||
+			fail "$first and $second at threshold=$threshold"
+	done
+}
+
+test_the_command_counts_on_the_hart_that_did_the_work() {
+	# 50 operations, each of 64 faults and a munmap by address.
+	meter taskset 2 misses refill:pages=64 1 none >/tmp/counts
+	expect "harts with the fences" "$(awk '$1 ~ /^[01]$/ && $4 >= 50 * 128 { print $1 }' /tmp/counts)" "$(hart_of 1)"
+	expect_exit 1 "*nothing: No such file*" meter nothing
+	expect_exit 2 "*has none*" judge
+}
