@@ -3,18 +3,8 @@
 # has a row of headings first; a cell is a text, a figure, or null if it was not measured.
 
 include "statistics";
-
-def debian: "stable", "backports";
-
-def records($kernel; $name): .[] | select(.kernel == $kernel and .name == $name);
-
-def result($kernel; $name; $machine; $workload; $config):
-	records($kernel; $name) | select([.machine, .workload, .config] == [$machine, $workload, $config]);
-
-def version($kernel):
-	first((.[] | select(.kernel == $kernel).release // empty | split(".")[:2] | join(".")), $kernel);
-
-def cell(figure): first(figure, null);
+include "records";
+include "meter";
 
 # A $limit of null is no target.
 def target($relation; $limit; $subject):
@@ -101,17 +91,6 @@ def faults:
 		cell(by_instructions($kernel; "fault"; "icount-no-svvptc"; "fault:folio=4k"; $knob + "64") | at_least(0.995)),
 		null, null])];
 
-# Thresholds that come to the same share a row.
-def ranges:
-	[["pages", "threshold", "fences: refill", "fences: munmap", "warm: sender", "warm: other hart, IPI", "warm: other hart, SBI"],
-	 ([records("stable"; "ranges") as $model | select($model.warm) | $model + {figures: [
-		(("refill", "munmap") as $workload
-		 | result("stable"; "ranges"; "plain-2"; "\($workload):pages=\($model.pages)";
-			  "transport=ipi,threshold=\($model.threshold)").fences_per_op | round),
-		($model.warm | .sender, .by_ipi, .by_sbi)]}]
-	  | group_by([.pages, .figures])[]
-	  | ["\(.[0].pages)", (map(.threshold | tostring) | join(", ")), {value: .[0].figures[], places: 0}])];
-
 def overhead:
 	[["hooks", "kernel", "mprotect, `observe`", "mprotect, `batched`", "mprotect, `lazy`", "switch, `lazy`"],
 	 (({hooks: "direct", name: "overhead", machine: "icount", limits: [0.97, 0.99, 0.99, 0.97]} + {kernel: debian},
@@ -135,6 +114,6 @@ def costs:
 
 # Without the rows, and the tables, that have no figure.
 def tables:
-	{lazy: lazy, counts: counts, no_loss: no_loss, batching: batching, faults: faults, ranges: ranges,
-	 overhead: overhead, costs: costs}
+	{lazy: lazy, counts: counts, no_loss: no_loss, batching: batching, faults: faults,
+	 overhead: overhead, costs: costs} + meter_tables
 	| map_values(.[:1] + (.[1:] | map(select(any(type == "object")))) | select(length > 1));

@@ -61,19 +61,38 @@ bench_fault() { # stable backports
 	ab icount-no-svvptc stock batched,fault_threshold=64 --workload fault:folio=4k --rounds 4 --time 50
 }
 
-# QEMU drops its whole TLB on any fence, so it gives the fences and the strict model the rest.
-bench_ranges() { # stable
-	local pages threshold
+# misses OTHER "CONFIG..." WORKLOAD...: see tests/guest/misses.c. The working set fits the TLB.
+misses() {
+	local tlb entries set
 
-	ab plain-2 transport=ipi,threshold={0,8,64,511} --rounds 1 --time 100 \
-		--workload={refill,munmap}:pages={1,8,64,256}
-	make -s -C "$TOP" -f tests/programs.mk build/host/warm
-	for pages in 1 8 64 256; do
-		for threshold in 0 8 64 511; do
-			"$BUILD/host/warm" $pages $threshold |
-				record "{pages: $pages, threshold: $threshold, warm: .}"
-		done
+	for tlb in small/40/16 large/1024/512; do
+		IFS=/ read -r tlb entries set <<<"$tlb"
+		guest "meter-$tlb" "configure tlb_entries=$entries
+			for config in $2; do
+				configure \$(echo \$config | tr , ' ')
+				for workload in ${*:3}; do
+					echo '[\"'\$workload'\", \"'\$config'\",' \$(misses \$workload $set $1) ']'
+				done
+			done" | record --arg machine "meter-$tlb" '{$machine, workload: .[0], config: .[1]} + .[2]'
 	done
+}
+
+bench_meter_ranges() { # stable
+	misses busy "$(echo transport={ipi,sbi},threshold={0,64,511,balance})" munmap:pages={1,8,32,64,128,256}
+}
+
+bench_meter_bystander() { # stable
+	misses bystander "$(echo policy={batched,lazy},batch={whole,tracked},transport={ipi,sbi})" reclaim:pages=32
+}
+
+# The munmap goes by address, so that only the fault can flush whole.
+bench_meter_faults() { # stable
+	misses none "$(echo threshold=511,fault_threshold={off,8,64})" \
+		fault:pages=16,folio=64k fault:pages=128,folio=512k
+}
+
+bench_meter_waking() { # stable
+	misses waking "policy=stock policy=lazy" mprotect
 }
 
 bench_overhead() { # stable backports

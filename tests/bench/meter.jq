@@ -1,0 +1,45 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# The tables of figures.jq that come from the meter.
+
+include "statistics";
+include "records";
+
+def tlbs: "small", "large";
+def thresholds: "0", "64", "511", "balance";
+def range_sizes: 1, 8, 32, 64, 128, 256;
+
+def metered($name; $tlb; $workload; $config): result("stable"; "meter_" + $name; "meter-" + $tlb; $workload; $config);
+
+# Several counts in one cell.
+def together: select(length > 0) | {value: .[0], text: map(fixed(0)) | join(" / ")};
+
+# The misses of the sender, of a sibling that gets an IPI, and of one that gets an SBI call.
+def range_misses($tlb; $pages; $threshold):
+	def by($transport): metered("ranges"; $tlb; "munmap:pages=\($pages)"; "transport=\($transport),threshold=\($threshold)");
+	[by("ipi").sender.misses, by("ipi", "sbi").other.misses];
+
+def ranges:
+	[["TLB", "pages", "`threshold=\(thresholds)`"],
+	 (tlbs as $tlb | range_sizes as $pages
+	  | [$tlb, "\($pages)", (thresholds as $threshold | cell(range_misses($tlb; $pages; $threshold) | together))])];
+
+def bystander:
+	[["TLB", "transport", "`batched`, `whole`", "`batched`, `tracked`", "`lazy`, `whole`", "`lazy`, `tracked`"],
+	 (tlbs as $tlb | ("ipi", "sbi") as $transport | [$tlb, "`\($transport)`", (
+		("batched", "lazy") as $policy | ("whole", "tracked") as $batch
+		| cell([metered("bystander"; $tlb; "reclaim:pages=32"; "policy=\($policy),batch=\($batch),transport=\($transport)")
+			.other.misses] | together))])];
+
+def fault_refills:
+	[["TLB", "folio", "`fault_threshold=\("off", 64, 8)`"],
+	 (tlbs as $tlb | (16, 128) as $pages | "\(4 * $pages)k" as $folio | [$tlb, $folio, (
+		("off", 64, 8) as $knob
+		| cell([metered("faults"; $tlb; "fault:pages=\($pages),folio=\($folio)"; "threshold=511,fault_threshold=\($knob)")
+			.sender | .misses, .fences] | together))])];
+
+def waking:
+	[["TLB", "misses", "interrupts", "instructions"],
+	 (tlbs as $tlb | [$tlb, (("misses", "interrupts", "instructions") as $count
+		| cell([metered("waking"; $tlb; "mprotect"; "policy=" + ("stock", "lazy")).other[$count]] | together))])];
+
+def meter_tables: {ranges: ranges, bystander: bystander, fault_refills: fault_refills, waking: waking};

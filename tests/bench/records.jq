@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# Finding what was measured among a run's records, which are the input.
+
+def debian: "stable", "backports";
+
+def records($kernel; $name): .[] | select(.kernel == $kernel and .name == $name);
+
+def result($kernel; $name; $machine; $workload; $config):
+	records($kernel; $name) | select([.machine, .workload, .config] == [$machine, $workload, $config]);
+
+def version($kernel):
+	first((.[] | select(.kernel == $kernel).release // empty | split(".")[:2] | join(".")), $kernel);
+
+def cell(figure): first(figure, null);
