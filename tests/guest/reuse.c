@@ -78,6 +78,8 @@ static void next_turn(int space)
 static _Noreturn void be_space(int space, char **steps)
 {
 	survive_faults();
+	/* The first signal copies a page of the stack, and so flushes. */
+	try_access(MEMORY, true);
 	xmap(MEMORY, size, PROT_READ | PROT_WRITE, map_flags);
 	write_pages_on(0);
 	next_turn(space);

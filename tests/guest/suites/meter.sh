@@ -3,9 +3,11 @@
 # The meter sees what a threshold is for. See misses.c.
 
 # misses_at THRESHOLD: in hundredths, of dropping 32 pages beside a working set of 512.
+# The second CPU takes no tick, and does none of the kernel's own work.
 misses_at() {
 	configure "threshold=$1"
-	misses refill:pages=32 512 none >/tmp/json || fail "it could not count"
+	tell_helper settle
+	taskset 2 misses refill:pages=32 512 none >/tmp/json || fail "it could not count"
 	results misses | sed 's/ .*//; s/\.//'
 }
 
