@@ -2,6 +2,7 @@
 /* Each operation finds its arena mapped and filled. */
 
 #include <errno.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -12,7 +13,10 @@
 
 #include "lib/util.h"
 #include "measure/operations.h"
+#include "sys/siblings.h"
 #include "sys/undo.h"
+
+#define PTRS_PER_TABLE	512
 
 void arena_map(struct arena *arena, int flags)
 {
@@ -134,6 +138,67 @@ static void op_switch(struct arena *arena)
 		die("the partner process has gone");
 }
 
+/* The arena, and the rest of the page tables that it is in. */
+static struct arena whole_tables(const struct arena *arena)
+{
+	struct arena whole = *arena;
+
+	whole.size = roundup(arena->size, arena->page_size * PTRS_PER_TABLE);
+	return whole;
+}
+
+static void move_to_own_tables(struct arena *arena)
+{
+	size_t table = arena->page_size * PTRS_PER_TABLE;
+	char *guarded = xmap(NULL, arena->size + 3 * table, PROT_NONE, MAP_PRIVATE);
+
+	arena->memory = guarded + table - (uintptr_t)guarded % table;
+}
+
+static void op_unmap(struct arena *arena)
+{
+	struct arena whole = whole_tables(arena);
+
+	unmap(&whole);
+	arena_map(&whole, MAP_PRIVATE);
+	arena_write(arena);
+}
+
+static void op_spawn(struct arena *arena)
+{
+	pid_t child = undo_fork();
+
+	(void)arena;
+	if (!child)
+		_exit(EXIT_SUCCESS);
+	wait_for(child);
+}
+
+static sem_t wake_sleeper, wake_caller;
+
+static void answer_call(int hart)
+{
+	(void)hart;
+	if (!sem_wait(&wake_sleeper))
+		sem_post(&wake_caller);
+}
+
+static void start_sleeper(struct arena *arena)
+{
+	(void)arena;
+	sem_init(&wake_sleeper, 0, 0);
+	sem_init(&wake_caller, 0, 0);
+	siblings_start(1, 1, answer_call);
+}
+
+static void op_wake(struct arena *arena)
+{
+	(void)arena;
+	sem_post(&wake_sleeper);
+	while (sem_wait(&wake_caller))
+		;
+}
+
 const struct workload_type workload_types[] = {
 	{
 		.name = "reclaim",
@@ -198,6 +263,27 @@ const struct workload_type workload_types[] = {
 		.working_set = 128,
 		.siblings = SIBLINGS_NONE,
 		.operate = op_map_and_unmap,
+	}, {
+		.name = "unmap",
+		.operation = "unmap a region with a page table of its own, map it and write",
+		.pages = 1,
+		.siblings = SIBLINGS_ASLEEP,
+		.prepare = move_to_own_tables,
+		.operate = op_unmap,
+	}, {
+		.name = "spawn",
+		.operation = "fork a child that exits",
+		.pages = 1,
+		.siblings = SIBLINGS_ASLEEP,
+		.operate = op_spawn,
+	}, {
+		.name = "wake",
+		.operation = "wake a thread on another hart, and sleep until it wakes us",
+		.pages = 1,
+		.siblings = SIBLINGS_NONE,
+		.has_own_sibling = true,
+		.prepare = start_sleeper,
+		.operate = op_wake,
 	},
 	{ }
 };

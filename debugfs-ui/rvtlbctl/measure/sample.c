@@ -103,8 +103,6 @@ static void run_child(const struct workload *workload, long milliseconds, struct
 		       MAP_PRIVATE);
 	for (long i = 0; workload->working_set && i <= (type->has_readers ? siblings : 0); i++)
 		readers[i].set = arena_make(workload->working_set, 0, MAP_PRIVATE);
-	if (type->prepare)
-		type->prepare(&arena);
 	siblings_start(siblings, workload->siblings == SIBLINGS_BUSY ? siblings : 0,
 		       type->has_readers ? read_at_random : NULL);
 	type->operate(&arena);

@@ -78,6 +78,9 @@ static void check_keys(const struct workload *workload)
 	     !workload->working_set))
 		die_usage("%s: its figure is the rate of busy siblings that read a working set",
 			  workload->name);
+	if (workload->type->has_own_sibling && workload->siblings != SIBLINGS_NONE)
+		die_usage("%s: it has two threads of its own, and takes no siblings",
+			  workload->name);
 	if (workload->folio && workload->type->shared)
 		die_usage("%s: folio is only for workloads with private memory", workload->name);
 	if (workload->folio > workload->pages * sysconf(_SC_PAGESIZE))
@@ -139,6 +142,8 @@ char *workload_obstacle(const struct workload *workload)
 				 cpus_count(), "lower threads=, or bring more online");
 	if (workload->type->has_readers && workload->threads == 1)
 		return xasprintf("%s needs a second hart: bring one online, or use refill", name);
+	if (workload->type->has_own_sibling && cpus_count() == 1)
+		return xasprintf("%s needs a second hart: bring one online, or use switch", name);
 	if (workload->folio && !thp_exists(workload->folio))
 		return xasprintf("%s needs THP of %ld KiB: %s", name, workload->folio / 1024,
 				 "use Linux 6.8 with CONFIG_TRANSPARENT_HUGEPAGE, or folio=4k");
@@ -147,8 +152,12 @@ char *workload_obstacle(const struct workload *workload)
 
 struct arena workload_arena(const struct workload *workload)
 {
-	return arena_make(workload->pages, workload->folio,
-			  workload->type->shared ? MAP_SHARED : MAP_PRIVATE);
+	struct arena arena = arena_make(workload->pages, workload->folio,
+					workload->type->shared ? MAP_SHARED : MAP_PRIVATE);
+
+	if (workload->type->prepare)
+		workload->type->prepare(&arena);
+	return arena;
 }
 
 void workload_help(FILE *out)

@@ -28,7 +28,7 @@ struct workload workload_parse(const char *text);
 /* What this machine lacks for it and what to do, for the caller to free; or NULL. */
 char *workload_obstacle(const struct workload *workload);
 
-/* The arena of a built-in one. If it has large folios, thp_choose() comes first. */
+/* Set up a built-in one in this process. If it has large folios, thp_choose() comes first. */
 struct arena workload_arena(const struct workload *workload);
 
 /* List the built-in workloads, with their defaults. */

@@ -17,6 +17,7 @@ static void (*busy_work)(int hart);
 static void *run_sibling(void *unused)
 {
 	int hart = __atomic_add_fetch(&last_hart, 1, __ATOMIC_RELAXED);
+	void (*work)(int hart) = busy_work;
 	bool busy = hart <= nr_busy;
 
 	cpus_pin(hart);
@@ -24,8 +25,8 @@ static void *run_sibling(void *unused)
 	for (;;)
 		if (!busy)
 			sleep(1);
-		else if (busy_work)
-			busy_work(hart);
+		else if (work)
+			work(hart);
 	return unused;
 }
 
@@ -47,5 +48,6 @@ void siblings_start(long count, long busy, void (*work)(int hart))
 			die("cannot start a thread: %s", strerror(err));
 	}
 	pthread_barrier_wait(&all_pinned);
+	pthread_barrier_destroy(&all_pinned);
 	pthread_sigmask(SIG_SETMASK, &old, NULL);
 }
