@@ -3,7 +3,7 @@
 obj-m := rvtlb.o
 
 # On the path of a flush, a fault or a context switch. Not traceable: the patch sites would cost time.
-flush-path := $(addprefix module/,fence/remote.o lazy/follow.o lazy/lazy.o fault/fault.o) \
+flush-path := $(addprefix module/,fence/remote.o lazy/follow.o lazy/lazy.o lazy/park.o fault/fault.o) \
 	$(addprefix module/flush/,batch.o entry.o flush.o ranges.o)
 
 rvtlb-y := $(flush-path) module/main.o
@@ -11,7 +11,7 @@ rvtlb-y += $(addprefix module/base/,machine.o symbols.o)
 rvtlb-y += $(addprefix module/text/,decode.o jump.o move.o tasks.o write.o)
 rvtlb-y += $(addprefix module/hook/,hook.o hooks.o kprobes.o moved.o patch.o slots.o)
 rvtlb-$(CONFIG_KPROBES) += module/hook/insn_slots.o
-rvtlb-y += module/fence/stats.o module/lazy/switch_to.o
+rvtlb-y += module/fence/stats.o module/lazy/switch_to.o module/lazy/tables.o
 rvtlb-y += $(addprefix module/flush/,original.o state.o)
 rvtlb-y += $(addprefix module/fault/,patch.o recognise.o)
 rvtlb-y += $(addprefix module/config/,change.o knobs.o policies.o)

@@ -14,6 +14,7 @@
 #include "hook/back_end.h"
 #include "hook/hooks.h"
 #include "lazy/follow.h"
+#include "lazy/tables.h"
 #include "text/jump.h"
 
 #define CREATE_TRACE_POINTS
@@ -33,6 +34,7 @@ static int __init rvtlb_init(void)
 
 	rvtlb_jumps_init();
 	rvtlb_fault_patch_init();
+	rvtlb_tables_init();
 
 	err = rvtlb_hooks_init(rvtlb_params_hooks(), &why) ?: rvtlb_entries_init(&why) ?:
 	      rvtlb_follow_init(&why);

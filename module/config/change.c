@@ -11,6 +11,7 @@
 #include "flush/state.h"
 #include "hook/hooks.h"
 #include "lazy/follow.h"
+#include "lazy/park.h"
 
 /* Serialises changes, and so the arming of hooks. */
 static DEFINE_MUTEX(settings_lock);
@@ -60,6 +61,7 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 	/* The caller may tell another hart to go ahead as soon as we return. */
 	smp_mb();
 
+	rvtlb_parking_set(new->policy.spares && new->settings.park == RVTLB_PARK_ON);
 	if (old->policy.spares && !new->policy.spares)
 		rvtlb_catch_up_everywhere();
 	keep_only_for(new);

@@ -9,6 +9,7 @@
 #include "config/knobs.h"
 #include "config/policies.h"
 #include "fault/patch.h"
+#include "lazy/tables.h"
 
 /* For "%*pE": a user's text, cut short and escaped, so that an error stays one line. */
 #define QUOTE(text)	(int)strnlen(text, 24), text
@@ -71,6 +72,11 @@ static int transport_check(unsigned int value, struct rvtlb_error *why)
 	return 0;
 }
 
+static int park_check(unsigned int value, struct rvtlb_error *why)
+{
+	return value == RVTLB_PARK_ON ? refuse_for(rvtlb_tables_obstacle(), "park", "on", why) : 0;
+}
+
 #define WORDS(...)	((const char * const []) { __VA_ARGS__, NULL })
 #define KNOB(knob, ...) \
 	[RVTLB_KNOB_##knob] = { .name = #knob, __VA_ARGS__ }
@@ -90,6 +96,8 @@ const struct rvtlb_knob rvtlb_knobs[RVTLB_NR_KNOBS] = {
 	KNOB(fence, .words = WORDS("auto", "sfence", "sinval"), .check = fence_check),
 	KNOB(transport, .words = WORDS("auto", "sbi", "ipi"), .check = transport_check),
 	KNOB(profile, .words = WORDS("off", "on"), .needs = RVTLB_NEEDS_HOOKS),
+	KNOB(park, .words = WORDS("on", "off"), .check = park_check,
+	     .needs = RVTLB_NEEDS_FOLLOWING),
 };
 
 const char *rvtlb_knob_word(const struct rvtlb_knob *knob, unsigned int nth)
@@ -109,6 +117,7 @@ void rvtlb_knobs_default(struct rvtlb_settings *settings)
 		.tlb_entries = 512,
 		.itlb_entries = RVTLB_ITLB_SAME,
 		.fault_threshold = RVTLB_FAULT_OFF,
+		.park = rvtlb_tables_obstacle() ? RVTLB_PARK_OFF : RVTLB_PARK_ON,
 	};
 }
 
@@ -125,6 +134,8 @@ bool rvtlb_knob_matters(enum rvtlb_knob_id id, const struct rvtlb_settings *sett
 		return policy->batches;
 	case RVTLB_NEEDS_BALANCE:
 		return policy->flushes && settings->threshold == RVTLB_THRESHOLD_BALANCE;
+	case RVTLB_NEEDS_FOLLOWING:
+		return policy->spares || (policy->hooks && settings->profile);
 	default:
 		return true;
 	}

@@ -23,7 +23,8 @@
 	X(sfence) X(sinval)						\
 	X(sbi) X(ipi)							\
 	X(fault_whole)							\
-	X(handed_back) X(sbi_errors)
+	X(handed_back) X(sbi_errors)					\
+	X(parks)
 
 #define RVTLB_STAT_ID(name)	RVTLB_STAT_##name,
 enum rvtlb_stat { RVTLB_STATS(RVTLB_STAT_ID) RVTLB_NR_STATS };

@@ -39,12 +39,12 @@ bool rvtlb_batch_allowed(void)
 /* Leave in @others those that lazy cannot spare. Unless @really, that is only for the profile. */
 static void spare(struct cpumask *others, struct mm_struct *mm, bool really)
 {
+	struct rvtlb_plan whole = { .asid = rvtlb_plan_asid(rvtlb_asid(mm), &rvtlb_machine) };
 	struct tally *seen = this_cpu_ptr(&tally);
 
 	rvtlb_add_harts(&seen->concerned, others);
 	if (really)
-		rvtlb_lazy_spare(others, mm, rvtlb_plan_asid(rvtlb_asid(mm), &rvtlb_machine),
-				 RVTLB_TO_RUNNERS);
+		rvtlb_lazy_spare(others, mm, &whole, RVTLB_TO_RUNNERS);
 	else
 		rvtlb_lazy_sparable(others, mm, RVTLB_TO_RUNNERS);
 	rvtlb_add_harts(&seen->needed, others);

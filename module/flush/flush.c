@@ -7,7 +7,7 @@
 #include "fence/remote.h"
 #include "flush/flush.h"
 #include "flush/ranges.h"
-#include "lazy/lazy.h"
+#include "lazy/park.h"
 
 static unsigned long request_asid(const struct rvtlb_request *req)
 {
@@ -30,13 +30,18 @@ static __always_inline void count(const struct rvtlb_request *req, const struct 
 	local_irq_restore(flags);
 }
 
-static noinline void count_sparable(const struct rvtlb_request *req)
+static noinline void count_sparable(const struct rvtlb_request *req,
+				    const struct rvtlb_settings *settings)
 {
+	enum rvtlb_recipients recipients = rvtlb_plan_recipients(req);
 	struct cpumask others;
 
+	/* Those that borrow would have parked; without ASIDs, but for once in each sleep. */
+	if (recipients == RVTLB_TO_HOLDERS && settings->park == RVTLB_PARK_ON)
+		recipients = RVTLB_TO_RUNNERS;
 	if (rvtlb_other_harts(&others, req->harts))
 		rvtlb_count(RVTLB_STAT_harts_sparable,
-			    rvtlb_lazy_sparable(&others, req->mm, rvtlb_plan_recipients(req)));
+			    rvtlb_lazy_sparable(&others, req->mm, recipients));
 }
 
 /* Count a request that the kernel's own code is about to do. */
@@ -57,6 +62,7 @@ static noinline void observe(const struct rvtlb_request *req)
  * @recipients: those among them that cannot be spared
  * @spared: how many were
  * @transport: to the rest
+ * @parks: that is an IPI, even where the kernel uses SBI, so that those which borrow can park
  */
 struct flush {
 	struct rvtlb_plans plans;
@@ -65,6 +71,7 @@ struct flush {
 	enum rvtlb_recipients recipients;
 	unsigned int spared;
 	enum rvtlb_transport transport;
+	bool parks;
 };
 
 static noinline void revise(struct flush *flush, const struct rvtlb_request *req,
@@ -102,7 +109,7 @@ static void spare_harts(struct flush *flush, const struct rvtlb_request *req,
 	if (!flush->remote || !state->policy.spares)
 		return;
 
-	flush->spared = rvtlb_lazy_spare(&flush->others, req->mm, flush->plans.each->asid,
+	flush->spared = rvtlb_lazy_spare(&flush->others, req->mm, flush->plans.each,
 					 flush->recipients);
 	flush->remote = rvtlb_any_harts(&flush->others);
 }
@@ -113,7 +120,11 @@ static void choose_transport(struct flush *flush, const struct rvtlb_state *stat
 	if (!flush->remote)
 		return;
 
-	flush->transport = rvtlb_plan_transport(&state->settings, &rvtlb_machine, rvtlb_may_ipi());
+	flush->parks = flush->recipients == RVTLB_TO_HOLDERS && rvtlb_may_ipi() &&
+		       state->settings.transport != RVTLB_TRANSPORT_SBI &&
+		       rvtlb_any_would_park(&flush->others);
+	flush->transport = flush->parks ? RVTLB_VIA_IPI :
+			   rvtlb_plan_transport(&state->settings, &rvtlb_machine, rvtlb_may_ipi());
 	rvtlb_plan_for_one_call(&flush->plans, flush->transport);
 }
 
@@ -132,7 +143,11 @@ static bool fence_others(struct flush *flush, const struct rvtlb_request *req,
 		__cpumask_set_cpu(cpu, &flush->others);
 		here = false;
 	}
-	flush->transport = rvtlb_remote_fence(&flush->plans, flush->transport, &flush->others);
+	if (flush->parks)
+		rvtlb_park_and_fence(&flush->plans, &flush->others);
+	else
+		flush->transport = rvtlb_remote_fence(&flush->plans, flush->transport,
+						      &flush->others);
 	__cpumask_clear_cpu(cpu, &flush->others);
 	return here;
 }
@@ -181,7 +196,7 @@ void rvtlb_flush_anywhere(struct rvtlb_request request)
 	state = rvtlb_current();
 	if (unlikely(state->settings.profile)) {
 		if (state->follows && !state->policy.spares)
-			count_sparable(req);
+			count_sparable(req, &state->settings);
 		started = ktime_get_mono_fast_ns();
 	}
 

@@ -2,7 +2,8 @@
 /*
  * switch_mm() shows a hart taking up an address space. Going idle or to a
  * kernel thread does not call it; the sched_switch tracepoint shows that or, in
- * a kernel without tracepoints, a hook on __switch_to().
+ * a kernel without tracepoints, a hook on __switch_to(). sched_switch is too early
+ * to park, since perf has yet to read the last task's stack: that waits for cpu_idle.
  * Nothing here is in place unless the settings need it.
  */
 
@@ -13,10 +14,11 @@
 #include <linux/string.h>
 #include <linux/tracepoint.h>
 #include <asm/mmu_context.h>
+#include <trace/events/power.h>
 
 #include "hook/hooks.h"
 #include "lazy/follow.h"
-#include "lazy/lazy.h"
+#include "lazy/park.h"
 
 enum { SWITCH_MM, SWITCH_TO };
 
@@ -34,7 +36,6 @@ struct rvtlb_hook_set rvtlb_switch_hooks = {
 
 #define kernel_switch_mm	((typeof(switch_mm) *)hooks[SWITCH_MM].original)
 
-static struct tracepoint *sched_switch;
 static int hotplug_state;	/* 0 while we do not follow */
 static unsigned long lost;
 
@@ -74,6 +75,12 @@ static void on_sched_switch(void *unused, bool preempt, struct task_struct *prev
 	}
 }
 
+static void on_cpu_idle(void *unused, unsigned int state, unsigned int cpu)
+{
+	if (state != (unsigned int)PWR_EVENT_EXIT)
+		rvtlb_park_when_idle();
+}
+
 /*
  * Called by switch_to.S, which goes on where we say. By now @next is on the CPU.
  * Both hooks are text patches here, and nobody can take those away.
@@ -82,6 +89,8 @@ void *rvtlb_before_switch_to(struct task_struct *prev, struct task_struct *next)
 {
 	if (!next->mm)
 		rvtlb_lazy_borrow(NULL);
+	if (is_idle_task(next))
+		rvtlb_park_when_idle();
 	return hooks[SWITCH_TO].original;
 }
 
@@ -116,30 +125,51 @@ static int stop_hart(unsigned int cpu)
 	return 0;
 }
 
-static void match_sched_switch(struct tracepoint *tracepoint, void *unused)
+static struct probe {
+	const char *name;
+	void *function;
+	struct tracepoint *tracepoint;
+} probes[] = {
+	{ .name = "sched_switch", .function = on_sched_switch },
+	{ .name = "cpu_idle", .function = on_cpu_idle },
+};
+
+static void match_tracepoint(struct tracepoint *tracepoint, void *data)
 {
-	if (!strcmp(tracepoint->name, "sched_switch"))
-		sched_switch = tracepoint;
+	struct probe *probe = data;
+
+	if (!strcmp(tracepoint->name, probe->name))
+		probe->tracepoint = tracepoint;
 }
 
-static int add_probe(void)
-{
-	if (!IS_ENABLED(CONFIG_TRACEPOINTS))
-		return 0;
-
-	for_each_kernel_tracepoint(match_sched_switch, NULL);
-	if (!sched_switch)
-		return -ENOENT;
-	return tracepoint_probe_register(sched_switch, on_sched_switch, NULL);
-}
-
-static void remove_probe(void)
+static void remove_probes(unsigned int count)
 {
 	if (!IS_ENABLED(CONFIG_TRACEPOINTS))
 		return;
 
-	tracepoint_probe_unregister(sched_switch, on_sched_switch, NULL);
+	while (count--)
+		tracepoint_probe_unregister(probes[count].tracepoint, probes[count].function, NULL);
 	tracepoint_synchronize_unregister();
+}
+
+static int add_probes(void)
+{
+	struct probe *probe;
+	int err;
+
+	if (!IS_ENABLED(CONFIG_TRACEPOINTS))
+		return 0;
+
+	for (probe = probes; probe < probes + ARRAY_SIZE(probes); probe++) {
+		for_each_kernel_tracepoint(match_tracepoint, probe);
+		err = probe->tracepoint ?
+		      tracepoint_probe_register(probe->tracepoint, probe->function, NULL) : -ENOENT;
+		if (err) {
+			remove_probes(probe - probes);
+			return err;
+		}
+	}
+	return 0;
 }
 
 static void remove_hook(void)
@@ -158,7 +188,7 @@ static void stop_if_started(void)
 
 	cpuhp_remove_state(hotplug_state);
 	hotplug_state = 0;
-	remove_probe();
+	remove_probes(ARRAY_SIZE(probes));
 	remove_hook();
 }
 
@@ -186,19 +216,19 @@ int rvtlb_follow_start(struct rvtlb_error *why)
 		return err;
 	WRITE_ONCE(lost, false);
 
-	err = add_probe();
+	err = add_probes();
 	if (err)
 		goto remove_hook;
 
 	err = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "rvtlb:tracking", start_hart, stop_hart);
 	if (err < 0)
-		goto remove_probe;
+		goto remove_probes;
 
 	hotplug_state = err;
 	return 0;
 
-remove_probe:
-	remove_probe();
+remove_probes:
+	remove_probes(ARRAY_SIZE(probes));
 remove_hook:
 	remove_hook();
 	return rvtlb_refuse(why, err, "cannot follow context switches: %pe", ERR_PTR(err));

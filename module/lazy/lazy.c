@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include <linux/atomic.h>
+#include <asm/csr.h>
 
 #include "fence/fence.h"
 #include "fence/masks.h"
@@ -8,7 +9,7 @@
 #include "lazy/lazy.h"
 
 /*
- * A hart's pending flushes are one word, so that one load tells that it has none
+ * A hart's pending ASIDs are one word, so that one load tells that it has none
  * and one exchange takes them all. The word has three fields, each an ASID plus one,
  * filled from the bottom. A fourth ASID collapses them into a flush of everything.
  */
@@ -16,6 +17,14 @@
 #define FIELD_MASK	((1UL << FIELD_BITS) - 1)
 #define NR_FIELDS	(BITS_PER_LONG / FIELD_BITS)
 #define ALL_ASIDS	(~0UL)
+
+/*
+ * A hart that wakes often would lose its working set to each whole catch-up. So a short
+ * range gets a word while one is free: from the top its first page, its ASID and its length.
+ */
+#define LENGTH_BITS	4
+#define LENGTH_MASK	((1UL << LENGTH_BITS) - 1)
+#define START_SHIFT	(LENGTH_BITS + SATP_ASID_BITS - PAGE_SHIFT)
 
 DEFINE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
 
@@ -35,15 +44,38 @@ static unsigned long with_asid(unsigned long pending, unsigned long asid)
 	return pending << FIELD_BITS | (asid + 1);
 }
 
-/* If this flush is pending already, its cache line is only read. */
-static void add_pending(struct rvtlb_hart *hart, unsigned long asid)
+/* Returns 0 for a plan that does not fit. */
+static unsigned long as_range(const struct rvtlb_plan *plan)
 {
-	unsigned long old = READ_ONCE(hart->pending);
-	unsigned long new;
+	if (!plan->count || plan->count > LENGTH_MASK || plan->stride != PAGE_SIZE ||
+	    plan->asid == RVTLB_NO_ASID || plan->start >> (BITS_PER_LONG - START_SHIFT))
+		return 0;
+	return (plan->start & PAGE_MASK) << START_SHIFT | plan->asid << LENGTH_BITS | plan->count;
+}
 
-	do {
+static bool add_pending_range(struct rvtlb_hart *hart, unsigned long range)
+{
+	unsigned int i;
+
+	for (i = 1; i <= RVTLB_PENDING_RANGES; i++) {
+		unsigned long old = READ_ONCE(hart->pending[i]);
+
+		if (old == range || (!old && try_cmpxchg(&hart->pending[i], &old, range)))
+			return true;
+	}
+	return false;
+}
+
+/* If this flush is pending already, its cache line is only read. */
+static void add_pending(struct rvtlb_hart *hart, unsigned long asid, unsigned long range)
+{
+	unsigned long old = READ_ONCE(hart->pending[0]);
+	unsigned long new = with_asid(old, asid);
+
+	if (new != old && range && add_pending_range(hart, range))
+		return;
+	while (new != old && !try_cmpxchg(&hart->pending[0], &old, new))
 		new = with_asid(old, asid);
-	} while (new != old && !try_cmpxchg(&hart->pending, &old, new));
 }
 
 static __always_inline bool needs_fence_now(struct rvtlb_hart *hart, struct mm_struct *mm,
@@ -65,29 +97,30 @@ static __always_inline bool needs_fence_now(struct rvtlb_hart *hart, struct mm_s
 }
 
 static bool spare_hart(struct rvtlb_hart *hart, struct mm_struct *mm, unsigned long asid,
-		       enum rvtlb_recipients recipients)
+		       unsigned long range, enum rvtlb_recipients recipients)
 {
 	/* To interrupt is always safe, and then nothing needs to be left pending. */
 	if (needs_fence_now(hart, mm, recipients))
 		return false;
 
-	add_pending(hart, asid);
+	add_pending(hart, asid, range);
 	smp_mb();	/* B; pairs with C in rvtlb_lazy_arrive() */
 	return !needs_fence_now(hart, mm, recipients);
 }
 
-unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm, unsigned long asid,
-			      enum rvtlb_recipients recipients)
+unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm,
+			      const struct rvtlb_plan *plan, enum rvtlb_recipients recipients)
 {
+	unsigned long left, range = as_range(plan);
 	unsigned int word, spared = 0;
-	unsigned long left;
 
 	lockdep_assert_preemption_disabled();
 	for_each_mask_word(word) {
 		for (left = cpumask_bits(harts)[word]; left; left &= left - 1) {
 			unsigned int cpu = word * BITS_PER_LONG + __ffs(left);
 
-			if (spare_hart(per_cpu_ptr(&rvtlb_harts, cpu), mm, asid, recipients)) {
+			if (spare_hart(per_cpu_ptr(&rvtlb_harts, cpu), mm, plan->asid, range,
+				       recipients)) {
 				__cpumask_clear_cpu(cpu, harts);
 				spared++;
 			}
@@ -113,26 +146,56 @@ unsigned int rvtlb_lazy_sparable(struct cpumask *harts, struct mm_struct *mm,
 	return sparable;
 }
 
-static void flush_whole(unsigned long asid)
+static void fence(struct rvtlb_plan plan)
 {
-	struct rvtlb_plan plan = { .asid = asid };
-
 	rvtlb_fence(&plan);
 	rvtlb_count_fences(&plan);
+}
+
+static void catch_up_on(struct rvtlb_plan plan)
+{
+	fence(plan);
 	rvtlb_count(RVTLB_STAT_catchups, 1);
+}
+
+/* Fully ordered: the fences after it cover a sender that found its flush still there. */
+static unsigned long take(unsigned long *pending)
+{
+	return READ_ONCE(*pending) ? xchg(pending, 0) : 0;
 }
 
 void rvtlb_lazy_catch_up(void)
 {
-	/* Fully ordered: the fences below cover a sender that found its ASID still here. */
-	unsigned long pending = xchg(&this_cpu_ptr(&rvtlb_harts)->pending, 0);
+	unsigned long *pending = this_cpu_ptr(&rvtlb_harts)->pending;
+	unsigned long asids = take(&pending[0]);
+	unsigned int i;
 
-	if (pending == ALL_ASIDS) {
-		flush_whole(RVTLB_NO_ASID);
-		return;
+	if (asids == ALL_ASIDS)
+		catch_up_on((struct rvtlb_plan) { .asid = RVTLB_NO_ASID });
+	else
+		for (; asids; asids >>= FIELD_BITS)
+			catch_up_on((struct rvtlb_plan) { .asid = (asids & FIELD_MASK) - 1 });
+
+	for (i = 1; i <= RVTLB_PENDING_RANGES; i++) {
+		unsigned long range = take(&pending[i]);
+
+		if (range)
+			catch_up_on((struct rvtlb_plan) {
+				.asid = range >> LENGTH_BITS & SATP_ASID_MASK,
+				.start = range >> START_SHIFT & PAGE_MASK,
+				.stride = PAGE_SIZE, .count = range & LENGTH_MASK,
+			});
 	}
-	for (; pending; pending >>= FIELD_BITS)
-		flush_whole((pending & FIELD_MASK) - 1);
+}
+
+unsigned long rvtlb_swap_tables(unsigned long satp)
+{
+	unsigned long old = csr_swap(CSR_SATP, satp);
+
+	/* Without ASIDs, what was cached from the old tables would pass for the new. */
+	if (!rvtlb_machine.asid_bits)
+		fence((struct rvtlb_plan) { .asid = rvtlb_plan_asid(0, &rvtlb_machine) });
+	return old;
 }
 
 void rvtlb_lazy_start(struct mm_struct *held)
@@ -148,9 +211,12 @@ void rvtlb_lazy_start(struct mm_struct *held)
 void rvtlb_lazy_stop(void)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
+	unsigned long flags;
 
+	local_irq_save(flags);
 	hart->followed = false;
 	rvtlb_lazy_arrive(hart, RVTLB_ANY_MM);
+	local_irq_restore(flags);
 }
 
 unsigned int rvtlb_lazy_nr_pending(void)
@@ -158,6 +224,6 @@ unsigned int rvtlb_lazy_nr_pending(void)
 	unsigned int cpu, harts = 0;
 
 	for_each_online_cpu(cpu)
-		harts += !!READ_ONCE(per_cpu_ptr(&rvtlb_harts, cpu)->pending);
+		harts += rvtlb_has_pending(per_cpu_ptr(&rvtlb_harts, cpu));
 	return harts;
 }

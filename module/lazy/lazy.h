@@ -42,6 +42,9 @@
 
 #define RVTLB_ANY_MM	((struct mm_struct *)0)	/* unknown, so the hart is never spared */
 #define RVTLB_BORROWS	1UL			/* see @running below */
+#define RVTLB_PARKED	((struct mm_struct *)RVTLB_BORROWS)	/* see park.h */
+
+#define RVTLB_PENDING_RANGES	4
 
 /**
  * struct rvtlb_hart - what one hart publishes to senders
@@ -49,9 +52,13 @@
  *	only borrows satp, this is RVTLB_BORROWS, or'ed with the task that is taking
  *	over from a user task, if one is. The scheduler tells us of that switch early,
  *	and perf may read the user task's stack until its successor is on the CPU.
- * @held: the address space in its satp, or RVTLB_ANY_MM
- * @pending: the flushes that it has been spared, encoded as lazy.c says; 0 for none
+ * @held: the address space in its satp, RVTLB_PARKED or RVTLB_ANY_MM
+ * @pending: the flushes that it has been spared, encoded as lazy.c says; 0 for none.
+ *	The first word has whole ASIDs, and each of the others a range of a few pages.
+ *	The protocol holds for each word by itself.
  * @followed: its context switches are seen; if not, both pointers are RVTLB_ANY_MM
+ * @borrowed_satp: while it is parked, what the kernel has put in satp; otherwise 0
+ * @borrowed: while it is parked, what @held was
  *
  * Senders add to @pending, atomically. Only the hart itself writes the rest. The
  * pointers to an mm hold no reference, and are only ever compared.
@@ -59,8 +66,10 @@
 struct rvtlb_hart {
 	struct mm_struct *running;
 	struct mm_struct *held;
-	unsigned long pending;
+	unsigned long pending[1 + RVTLB_PENDING_RANGES];
 	bool followed;
+	unsigned long borrowed_satp;
+	struct mm_struct *borrowed;
 };
 
 DECLARE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
@@ -70,14 +79,14 @@ DECLARE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
  * @harts: other harts; those that are spared are removed, and the caller has to
  *	interrupt the rest
  * @mm: the address space
- * @asid: the operand for the catch-up, from rvtlb_plan_asid()
+ * @plan: the fences; the catch-up may be a whole flush of its ASID instead
  * @recipients: which harts cannot be spared
  *
  * Context: Preemption is off. The caller has changed the tables and passed barrier A.
  * Return: How many were spared.
  */
-unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm, unsigned long asid,
-			      enum rvtlb_recipients recipients);
+unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm,
+			      const struct rvtlb_plan *plan, enum rvtlb_recipients recipients);
 
 /**
  * rvtlb_lazy_sparable() - tell which harts rvtlb_lazy_spare() would spare
@@ -101,30 +110,47 @@ unsigned int rvtlb_lazy_sparable(struct cpumask *harts, struct mm_struct *mm,
  */
 unsigned int rvtlb_lazy_nr_pending(void);
 
-/* The rest is for follow.c. Each is about this hart, and preemption is off. */
+/* Whether @hart, which may be any, has a flush pending. */
+static __always_inline bool rvtlb_has_pending(struct rvtlb_hart *hart)
+{
+	return READ_ONCE(hart->pending[0]) | READ_ONCE(hart->pending[1]) |
+	       READ_ONCE(hart->pending[2]) | READ_ONCE(hart->pending[3]) |
+	       READ_ONCE(hart->pending[4]);
+}
+
+static_assert(RVTLB_PENDING_RANGES == 4);
+
+/* The rest is for follow.c and park.c. Each is about this hart, and preemption is off. */
 
 /* Let senders spare it. The hooks are in place, and we are a kernel thread that borrows @held. */
 void rvtlb_lazy_start(struct mm_struct *held);
 
-/* Catch up, and have senders interrupt it for every flush from now on. */
+/* Catch up, unpark, and have senders interrupt it for every flush from now on. */
 void rvtlb_lazy_stop(void);
 
 /* Execute every flush that is pending on it. */
 void rvtlb_lazy_catch_up(void);
 
+/* Write satp behind the kernel's back. Returns what it was. */
+unsigned long rvtlb_swap_tables(unsigned long satp);
+
 /*
- * Publish that it runs @next and may hold anything, and catch up. This comes before
- * the kernel's switch_mm(), even if the address space stays the same.
+ * Publish that it runs @next and may hold anything, catch up, and unpark. This comes
+ * before the kernel's switch_mm(), even if the address space stays the same.
  */
 static __always_inline void rvtlb_lazy_arrive(struct rvtlb_hart *hart, struct mm_struct *next)
 {
-	lockdep_assert_preemption_disabled();
+	lockdep_assert_irqs_disabled();
 	WRITE_ONCE(hart->held, RVTLB_ANY_MM);
 	/* The last task's accesses come first; pairs with the end of rvtlb_lazy_spare(). */
 	smp_store_release(&hart->running, next);
 	smp_mb();	/* C; pairs with B in rvtlb_lazy_spare() */
-	if (unlikely(READ_ONCE(hart->pending)))
+	if (unlikely(rvtlb_has_pending(hart)))
 		rvtlb_lazy_catch_up();
+	if (hart->borrowed_satp) {
+		rvtlb_swap_tables(hart->borrowed_satp);
+		hart->borrowed_satp = 0;
+	}
 }
 
 /* Publish that it holds only @next, after the kernel's switch_mm(). */

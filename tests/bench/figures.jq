@@ -6,13 +6,6 @@ include "statistics";
 include "records";
 include "meter";
 
-# A $limit of null is no target.
-def target($relation; $limit; $subject):
-	if $limit then .target = {$relation, $limit, $subject} else . end;
-def at_least($limit): target(">="; $limit; .value);
-def at_most($limit): target("<="; $limit; .value);
-def surely_at_least($limit): target(">="; $limit; .low);
-
 def calls($before; $after; $key):
 	{value: ($after[$key] / $before[$key]), text: "\($before[$key] | count) / \($after[$key] | count)"};
 
@@ -49,6 +42,16 @@ def lazy:
 				{remark: ", the same without ASIDs", machine: "plain-no-asids"})),
 			{kernel: debian, name: "hooks", remark: ", `hooks=kprobes`", machine: "plain,kprobes", speed: 2}))
 		| with_ceiling($run; "stock"; "lazy"))];
+
+def park:
+	. as $run | [ceiling_headings, (
+		({kernel: debian}, {kernel: "linux-board", remark: ", like a board's"}) as $row
+		| ($row + {workload: "unmap", name: "park", calls: 0.01, speed: 2, share: 0.9} | with_ceiling($run; "stock"; "lazy")),
+		  (("spawn", "dontneed:pages=1024") as $workload
+		   | def of($config): result($row.kernel; "park"; "plain"; $workload; $config);
+		   of("stock") as $before | of("lazy") as $after
+		   | [$workload, version($row.kernel) + $row.remark,
+		      (calls($before; $after; "sbi_calls_per_op") | at_most(0.01)), speed($after; $before), null, null]))];
 
 def batching:
 	. as $run | [ceiling_headings, (
@@ -114,6 +117,6 @@ def costs:
 
 # Without the rows, and the tables, that have no figure.
 def tables:
-	{lazy: lazy, counts: counts, no_loss: no_loss, batching: batching, faults: faults,
+	{lazy: lazy, park: park, counts: counts, no_loss: no_loss, batching: batching, faults: faults,
 	 overhead: overhead, costs: costs} + meter_tables
 	| map_values(.[:1] + (.[1:] | map(select(any(type == "object")))) | select(length > 1));

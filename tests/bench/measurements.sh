@@ -17,6 +17,11 @@ bench_lazy() { # stable backports
 	with_ceiling plain "stock lazy" mprotect dontneed cow reclaim-dirty reclaim
 }
 
+bench_park() { # stable backports linux-board
+	with_ceiling plain "stock lazy" unmap
+	ab plain stock lazy --rounds 6 --time 300 --workload={spawn,dontneed:pages=1024}
+}
+
 bench_vendor() { # linux-vendor
 	with_ceiling plain "stock lazy" reclaim
 }
@@ -93,6 +98,18 @@ bench_meter_faults() { # stable
 
 bench_meter_waking() { # stable
 	misses waking "policy=stock policy=lazy" mprotect
+}
+
+# Neither thread has a working set, so that the instructions are the kernel's.
+bench_meter_wake() { # stable
+	local machine
+
+	for machine in meter-small meter-no-asids; do
+		guest $machine 'for policy in stock lazy stock lazy stock lazy; do
+			configure policy=$policy
+			echo "[\"$policy\", $(misses wake 1 none)]"
+		done' | record --arg machine $machine '{$machine, config: .[0]} + .[1]'
+	done
 }
 
 bench_overhead() { # stable backports

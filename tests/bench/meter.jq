@@ -42,4 +42,15 @@ def waking:
 	 (tlbs as $tlb | [$tlb, (("misses", "interrupts", "instructions") as $count
 		| cell([metered("waking"; $tlb; "mprotect"; "policy=" + ("stock", "lazy")).other[$count]] | together))])];
 
-def meter_tables: {ranges: ranges, bystander: bystander, fault_refills: fault_refills, waking: waking};
+# Of both harts together, for one operation.
+def wake:
+	def spent($machine; $policy; $count):
+		[records("stable"; "meter_wake") | select([.machine, .config] == [$machine, $policy]) | .sender[$count] + .other[$count]]
+		| select(length > 0) | mean;
+	[["ASIDs", "speed by instructions", "misses"],
+	 ((["yes", "meter-small"], ["no", "meter-no-asids"]) as [$asids, $machine] | [$asids,
+		cell({value: (spent($machine; "stock"; "instructions") / spent($machine; "lazy"; "instructions")), places: 3} | at_least(0.97)),
+		cell(spent($machine; "stock"; "misses") as $before | spent($machine; "lazy"; "misses") as $after
+		     | {value: ($after / $before), text: "\($before | count) / \($after | count)"} | at_most(1.05))])];
+
+def meter_tables: {ranges: ranges, bystander: bystander, fault_refills: fault_refills, waking: waking, wake: wake};

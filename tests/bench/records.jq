@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Finding what was measured among a run's records, which are the input.
+# Finding what was measured among a run's records, which are the input, and its targets.
 
 def debian: "stable", "backports";
 
@@ -12,3 +12,10 @@ def version($kernel):
 	first((.[] | select(.kernel == $kernel).release // empty | split(".")[:2] | join(".")), $kernel);
 
 def cell(figure): first(figure, null);
+
+# A $limit of null is no target.
+def target($relation; $limit; $subject):
+	if $limit then .target = {$relation, $limit, $subject} else . end;
+def at_least($limit): target(">="; $limit; .value);
+def at_most($limit): target("<="; $limit; .value);
+def surely_at_least($limit): target(">="; $limit; .low);

@@ -50,6 +50,7 @@ test_it_holds_for_two_switching_harts() { holds TWO_SWITCHERS; }
 test_it_holds_across_policy_changes() { holds POLICY; }
 test_it_holds_across_hotplug() { holds HOTPLUG; }
 test_it_holds_when_senders_interrupt_each_other() { holds CROSSFIRE; }
+test_it_holds_when_a_hart_parks() { holds PARKING; }
 
 test_no_catch_up_is_caught() { breaks NO_CATCH_UP ONE_SENDER stale_leaf; }
 test_no_catch_up_in_the_same_address_space_is_caught() {
@@ -65,6 +66,10 @@ test_releasing_before_satp_changes_is_caught() { breaks RELEASED_EARLY ONE_SENDE
 test_catching_up_after_satp_changes_is_caught() { breaks CATCH_UP_LATE ONE_SENDER freed_table; }
 test_a_pending_flush_dropped_on_leaving_lazy_is_caught() { breaks PENDING_DROPPED POLICY stale_leaf; }
 test_a_flush_left_pending_on_leaving_lazy_is_caught() { breaks PENDING_LEFT POLICY pending_left; }
+test_saying_parked_before_satp_is_written_is_caught() { breaks PARKED_EARLY PARKING freed_table; }
+test_not_restoring_satp_is_caught() { breaks NOT_RESTORED PARKING wrong_tables; }
+test_restoring_it_before_catching_up_is_caught() { breaks RESTORED_EARLY PARKING freed_table; }
+test_a_hart_left_parked_on_leaving_lazy_is_caught() { breaks LEFT_PARKED PARKING wrong_tables; }
 
 # Shows that the search can see a deadlock at all.
 test_waiting_with_interrupts_off_is_caught() { finds WAITS_MASKED CROSSFIRE "invalid end state"; }

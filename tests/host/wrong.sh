@@ -20,6 +20,11 @@ test_spared_when_tables_are_freed() { caught spared-when-tables-are-freed; }
 test_spared_when_tables_move() { caught spared-when-tables-move; }
 test_released_before_satp() { caught released-before-satp; }
 test_spared_before_the_switch() { caught spared-before-the-switch; }
+test_parked_before_satp() { caught parked-before-satp; }
+test_parked_without_leaving() { caught parked-without-leaving; }
+test_satp_not_restored() { caught satp-not-restored "wrong tables"; }
+test_restored_before_catching_up() { caught restored-before-catching-up; }
+test_left_parked_at_unload() { caught left-parked-at-unload "wrong tables"; }
 test_kernel_range_deferred() { caught kernel-range-deferred; }
 test_kernel_range_with_asid() { caught kernel-range-with-asid; }
 test_wrong_asid() { caught wrong-asid; }
@@ -30,6 +35,8 @@ test_no_opening_bracket() { caught no-opening-bracket; }
 test_no_closing_bracket() { caught no-closing-bracket; }
 test_threshold_512() { caught threshold-512; }
 test_fourth_asid_forgotten() { caught fourth-asid-forgotten; }
+test_fifth_range_forgotten() { caught fifth-range-forgotten; }
+test_catch_up_one_page_short() { caught catch-up-one-page-short; }
 test_pending_lost_at_unload() { caught pending-lost-at-unload; }
 test_batch_forgets_its_start() { caught batch-forgets-its-start; }
 test_batch_recorded_from_the_middle() { caught batch-recorded-from-the-middle; }

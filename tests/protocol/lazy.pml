@@ -5,6 +5,7 @@
  * What must hold:
  *   stale_leaf   no hart can use an old translation once its flush has returned
  *   freed_table  no hart can walk through a freed table, even speculatively
+ *   wrong_tables no task runs on the tables of a parked hart
  *   pending_left no flush is pending after leaving lazy
  * and nothing deadlocks.
  *
@@ -13,7 +14,7 @@
  * Left out: kernel addresses (never spared), mm_cpumask, harts without ASIDs,
  * ASID rollover, the reuse of an mm, reclaim's batch, lockless walkers in
  * software, what an offline hart does with an interrupt, the collapse of pending
- * flushes, and the catch-up by IPI that comes before following stops.
+ * flushes, pending ranges, and the catch-up by IPI that comes before following stops.
  */
 
 #define NONE			1
@@ -30,6 +31,10 @@
 #define PENDING_DROPPED		12
 #define PENDING_LEFT		13
 #define WAITS_MASKED		14
+#define PARKED_EARLY		15
+#define NOT_RESTORED		16
+#define RESTORED_EARLY		17
+#define LEFT_PARKED		18
 
 #ifndef WRONG
 #define WRONG NONE
@@ -54,6 +59,7 @@
 #define POLICY			4
 #define HOTPLUG			5
 #define CROSSFIRE		6
+#define PARKING			7
 
 #if SCENARIO == ONE_SENDER
 /* Pending flushes pile up, and later senders find them there. */
@@ -81,6 +87,12 @@
 #define SWITCHES(h)		BY_HART(h, 1, 1, 0)
 #define POLICY_CHANGES		2
 #define IPI
+#elif SCENARIO == PARKING
+/* An idle hart parks at will, while lazy is left and entered. */
+#define FLUSHES(h)		BY_HART(h, 2, 0, 0)
+#define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
+#define POLICY_CHANGES		FOREVER
+#define PARKER			1
 #else
 #error "SCENARIO names no scenario"
 #endif
@@ -90,6 +102,7 @@
 #define SPEND(budget)	budget = (budget == FOREVER -> FOREVER : budget - 1)
 
 bool followed[HARTS] = true;
+byte borrowed[HARTS];		/* what the kernel takes to be in a parked hart's satp */
 bool lazy = true;
 byte in_flight;			/* senders that found the policy lazy */
 byte to_start, to_stop;		/* the harts that a policy change waits for */
@@ -98,7 +111,7 @@ byte to_start, to_stop;		/* the harts that a policy change waits for */
 byte using[HARTS];		/* whose user mappings the hart may touch now */
 short freed;			/* entries whose flush has returned */
 byte flushes_begun;
-bool stale_leaf, freed_table, pending_left;
+bool stale_leaf, freed_table, wrong_tables, pending_left;
 
 inline catch_up(h)
 {
@@ -127,13 +140,47 @@ inline catch_up_in_switch(h)
 /* The kernel's own switch_mm. With ASIDs it fences nothing. */
 inline write_satp(h)
 {
-	new_satp[h] = (satp[h] == next -> EMPTY : next)
+	d_step {
+		if
+		:: (borrowed[h] -> borrowed[h] : satp[h]) != next -> new_satp[h] = next
+		:: else
+		fi;
+		borrowed[h] = NOTHING
+	}
+}
+
+inline park(h)
+{
+#if WRONG == PARKED_EARLY
+	new_held[h] = NOTHING;
+#endif
+	d_step { borrowed[h] = satp[h]; new_satp[h] = NOTHING };
+	d_step { wmb(h); new_held[h] = NOTHING }
+}
+
+inline restore_satp(h)
+{
+	new_satp[h] = (borrowed[h] -> borrowed[h] : EMPTY)
+}
+
+/* For a hart that is not about to switch. */
+inline unpark(h)
+{
+	restore_satp(h);
+	d_step { drain_satp(h); borrowed[h] = NOTHING }
 }
 
 /* The hart's own accesses follow its write to satp in program order. */
 inline return_to_user(h)
 {
-	d_step { drain_satp(h); using[h] = next; next = 0; interrupts_off[h] = false }
+	d_step {
+		drain_satp(h);
+		wrong_tables = satp[h] != next;
+		assert(!wrong_tables);
+		using[h] = next;
+		next = 0;
+		interrupts_off[h] = false
+	}
 }
 
 inline switch_mm(h)
@@ -152,8 +199,14 @@ inline switch_mm(h)
 #if WRONG != NO_BARRIER_ENTER
 		d_step { smp_mb(h) };			/* BARRIER_ENTER */
 #endif
+#if WRONG == RESTORED_EARLY
+		restore_satp(h);
+#endif
 #if WRONG != CATCH_UP_LATE
 		catch_up_in_switch(h);
+#endif
+#if defined(PARKER) && WRONG != NOT_RESTORED
+		restore_satp(h);
 #endif
 #if WRONG == RELEASED_EARLY
 		new_held[h] = next;
@@ -295,6 +348,9 @@ inline stop_following(h)
 #else
 	catch_up(h)
 #endif
+#if defined(PARKER) && WRONG != LEFT_PARKED
+	; unpark(h)
+#endif
 }
 
 proctype hart(byte me; byte flushes; byte switches)
@@ -313,6 +369,9 @@ end:	do
 		d_step { release(me); to_start = to_start & ~BIT(me) }
 	:: to_stop & BIT(me) -> stop_following(me);
 		d_step { release(me); to_stop = to_stop & ~BIT(me) }
+#endif
+#ifdef PARKER
+	:: me == PARKER && followed[me] && using[me] == NOTHING && !borrowed[me] -> park(me)
 #endif
 #ifdef UNPLUGGED
 	/*

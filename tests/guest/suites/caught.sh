@@ -19,7 +19,7 @@ expect_stale() {
 test_the_variant_is_caught() {
 	case $VARIANT in
 	no-remote-flush) expect_stale batched ".* (spinning|asleep)" 40 ;;
-	no-catch-up-in-same-mm) expect_stale lazy "(mprotect|dontneed) (small|thp) asleep" 4 ;;
+	no-catch-up-in-same-mm) expect_stale lazy,park=off "(mprotect|dontneed) (small|thp) asleep" 4 ;;
 	wrong-asid)
 		spy_on_fences
 		configure policy=batched

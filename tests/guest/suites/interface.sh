@@ -5,7 +5,7 @@
 test_starts_with_the_kernels_batch_and_threshold() {
 	expect config "$(cat /tmp/defaults)" \
 		"policy=$DEFAULT threshold=64 balance_shift=3 tlb_entries=512 itlb_entries=same \
-fault_threshold=off batch=whole fence=auto transport=auto profile=off"
+fault_threshold=off batch=whole fence=auto transport=auto profile=off park=on"
 	expect_like policy "$(cat "$R/policy")" "stock observe *\[$DEFAULT\] lazy"
 	expect threshold "$(cat "$R/threshold")" 64
 }

@@ -1,10 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=busybox
-# Which harts lazy interrupts. provoke's siblings sleep, but for the first few.
+# Which harts lazy interrupts. provoke's siblings sleep, but for the first few. For park=on, see park.sh.
 
 before_test() {
 	configure_defaults
-	configure policy=lazy
+	configure policy=lazy park=off
 }
 
 test_sleepers_are_spared() {

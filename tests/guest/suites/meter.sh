@@ -31,6 +31,12 @@ test_a_count_agrees_with_itself_within_2_percent() {
 	done
 }
 
+test_a_sibling_that_wakes_often_keeps_its_working_set() {
+	configure policy=lazy
+	misses mprotect 512 waking >/tmp/json
+	expect_like "misses of the sender and the sibling" "$(rounded misses)" "* [0-9]"
+}
+
 test_the_command_counts_on_the_hart_that_did_the_work() {
 	# 50 operations, each of 64 faults and a munmap by address.
 	meter taskset 2 misses refill:pages=64 1 none >/tmp/counts

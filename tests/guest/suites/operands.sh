@@ -29,10 +29,11 @@ test_every_fence_names_what_the_plan_says() {
 		"*fences0=w.inval;sinval:7000,mm;sinval:8000,mm;inval.ir; fences1= *"
 	pin_shell f
 
-	# A spared hart catches up on that address space alone.
+	# A spared hart catches up on a few pages by address, and else on that address space alone.
 	configure policy=lazy fence=sfence
 	expect_counts 0 "flush_tlb_page 7000" "fences0=sfence:7000,mm;" fences3=
-	expect_counts 0 "flush_tlb_page 7000 then_visit" "fences3=sfence:x0,mm;"
+	expect_counts 0 "flush_tlb_page 7000 then_visit" "fences3=sfence:7000,mm;"
+	expect_counts 0 "flush_tlb_range 7000 10000 then_visit" "fences3=sfence:x0,mm;"
 }
 
 test_kernel_ranges_and_batches_name_no_asid() {

@@ -16,7 +16,11 @@ again() {
 flip_and_reload() {
 	for policy in lazy eager lazy observe $DEFAULT lazy stock lazy; do
 		configure "policy=$policy"
-		[ "$policy" != lazy ] || usleep $((SOAK_SECONDS * 5000))
+		[ "$policy" = lazy ] || continue
+		for park in off on; do
+			configure park=$park
+			usleep $((SOAK_SECONDS * 2500))
+		done
 	done
 	rmmod rvtlb
 	load policy=lazy

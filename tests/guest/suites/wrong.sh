@@ -21,27 +21,40 @@ test_catches_no_catch_up() {
 }
 
 test_catches_no_catch_up_in_same_mm() {
-	caught no-catch-up-in-same-mm "1: $STORE" policy=lazy 1 1 1 mprotect
+	caught no-catch-up-in-same-mm "1: $STORE" "policy=lazy park=off" 1 1 1 mprotect
 }
 
 test_catches_pending_lost_at_unload() {
-	caught pending-lost-at-unload "1: $STORE" profile=on 1 1 1 =policy=lazy mprotect =policy=batched
+	caught pending-lost-at-unload "1: $STORE" "profile=on park=off" 1 1 1 \
+		=policy=lazy mprotect =policy=batched
 }
 
 test_catches_fourth_asid_forgotten() {
-	caught fourth-asid-forgotten "1: $STORE" policy=lazy 1 4 1 mprotect
+	caught fourth-asid-forgotten "1: $STORE" "policy=lazy threshold=0" 1 4 1 mprotect
+}
+
+test_catches_fifth_range_forgotten() {
+	caught fifth-range-forgotten "1: $STORE" policy=lazy 1 5 1 mprotect
+}
+
+test_catches_catch_up_one_page_short() {
+	caught catch-up-one-page-short "1: ${STORE}7000" policy=lazy 1 1 8 mprotect
 }
 
 test_catches_spared_when_tables_are_freed() {
-	caught spared-when-tables-are-freed "1: $TABLE" policy=lazy 1 1 1 munmap
+	caught spared-when-tables-are-freed "1: $TABLE" "policy=lazy park=off" 1 1 1 munmap
 }
 
 test_catches_spared_when_tables_move() {
-	caught spared-when-tables-move "1: $TABLE" policy=lazy 1 1 512 mremap
+	caught spared-when-tables-move "1: $TABLE" "policy=lazy park=off" 1 1 512 mremap
 }
 
 test_catches_threshold_512() {
-	caught threshold-512 "1: $TABLE" "policy=lazy threshold=511" 1 1 512 mremap
+	caught threshold-512 "1: $TABLE" "policy=lazy park=off threshold=511" 1 1 512 mremap
+}
+
+test_catches_parked_without_leaving() {
+	caught parked-without-leaving "1: $TABLE" policy=lazy 1 1 1 munmap
 }
 
 test_catches_kernel_range_deferred() {
@@ -98,7 +111,7 @@ test_the_manuals_policy_passes_and_its_mistake_does_not() {
 	reuse_under "policy=brisk transport=ipi" 1 1 32 mprotect
 	expect_exit 0 "accesses=*" judge
 	rmmod rvtlb
-	caught example-mistake "0: ${STORE}8000" "policy=brisk transport=ipi" 1 1 32 mprotect
+	caught example-mistake "?: ${STORE}8000" "policy=brisk transport=ipi" 1 1 32 mprotect
 }
 
 # It holds its ASID against the one in satp.

@@ -6,7 +6,7 @@
 . /tests/variants.sh
 
 test_catches_released_before_satp() {
-	caught released-before-satp "1: stale table at 0x40000000" policy=lazy 1 1 1 \
+	caught released-before-satp "1: stale table at 0x40000000" "policy=lazy park=off" 1 1 1 \
 		"hold switch_mm" munmap let_go
 }
 

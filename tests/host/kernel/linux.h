@@ -159,6 +159,7 @@ struct arch_tlbflush_unmap_batch {
 
 struct task_struct *current_task(void);
 #define current				current_task()
+#define is_idle_task(task)		false
 #define mm_cpumask(mm)			(&(mm)->harts)
 #define is_vm_hugetlb_page(vma)		((vma)->huge_shift)
 #define hstate_vma(vma)			(vma)
@@ -183,15 +184,16 @@ void switch_mm(struct mm_struct *prev, struct mm_struct *next, struct task_struc
 /* Hotplug and tracepoints. */
 struct tracepoint {
 	const char *name;
-	void (*probe)(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
-		      unsigned int state);
+	void *probe;
 };
 
-extern struct tracepoint sched_switch_point;
+#define PWR_EVENT_EXIT	-1
+extern struct tracepoint sched_switch_point, cpu_idle_point;
 int setup_hotplug(int (*up)(unsigned int cpu), int (*down)(unsigned int cpu));
 void cpuhp_remove_state(int state);
 #define cpuhp_setup_state(state, name, up, down)	setup_hotplug(up, down)
-#define for_each_kernel_tracepoint(visit, arg)		visit(&sched_switch_point, arg)
+#define for_each_kernel_tracepoint(visit, arg) \
+	(visit(&sched_switch_point, arg), visit(&cpu_idle_point, arg))
 #define tracepoint_probe_register(point, f, data)	((point)->probe = (f), 0)
 #define tracepoint_probe_unregister(point, ...)		((point)->probe = NULL)
 #define tracepoint_synchronize_unregister		synchronize_rcu
@@ -204,6 +206,9 @@ void cpuhp_remove_state(int state);
 #define X0				(~0UL)
 #define SATP_ASID_BITS			16
 #define SATP_ASID_MASK			0xffffUL
+
+unsigned long swap_satp(unsigned long space);
+#define csr_swap(csr, value)		swap_satp(value)
 
 #define RVTLB_INSN_H
 void sfence_vma(unsigned long addr, unsigned long asid);

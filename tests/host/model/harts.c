@@ -222,8 +222,11 @@ void on_each_cpu_mask(const struct cpumask *mask, void (*function)(void *), void
 		cores[hart].ipis[sender].function = function;
 		cores[hart].ipis[sender].arg = arg;
 	}
-	if (cpumask_test_cpu(sender, mask))
+	if (cpumask_test_cpu(sender, mask)) {
+		set_irqs_disabled(true);
 		function(arg);
+		set_irqs_disabled(false);
+	}
 	for (hart = 0; wait && hart < nr_cpu_ids; hart++)
 		while (cores[hart].ipis[sender].function)
 			relax();

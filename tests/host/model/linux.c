@@ -7,6 +7,7 @@
 #include "hook/back_end.h"
 #include "hook/hooks.h"
 #include "lazy/follow.h"
+#include "lazy/tables.h"
 #include "model.h"
 
 #define NR_ASIDS	8	/* few, so that they roll over all the time */
@@ -15,10 +16,11 @@
 struct cpumask online_harts, dying_harts, no_harts;
 struct space spaces[NR_SPACES], kernel_space;
 struct tracepoint sched_switch_point = { .name = "sched_switch" };
+struct tracepoint cpu_idle_point = { .name = "cpu_idle" };
 DEFINE_PER_CPU(struct rvtlb_cpu_counts, rvtlb_cpu_counts);
 
-/* What a hart has in satp before its first task. */
-static struct space boot_space;
+struct space boot_space;
+unsigned long rvtlb_kernel_satp = (unsigned long)&boot_space;
 
 struct task_struct *current_task(void)
 {
@@ -117,15 +119,17 @@ static unsigned long generation = GENERATION;
 static const struct table *asid_owners[NR_ASIDS];
 static struct cpumask must_flush_all;
 
-/* An address space that is in some satp keeps its ASID. Every hart flushes at its next switch. */
+/* An address space that some hart has loaded keeps its ASID. All flush at their next switch. */
 static void roll_over(void)
 {
 	totals->rollovers++;
 	generation += GENERATION;
 	memset(asid_owners, 0, sizeof(asid_owners));
 	for (int hart = 0; hart < nr_cpu_ids; hart++) {
+		const struct space *space = harts[hart].loaded;
+
 		drain(hart);
-		asid_owners[harts[hart].satp->mm.context.id % GENERATION] = harts[hart].satp->root;
+		asid_owners[space->mm.context.id % GENERATION] = space->root;
 		__cpumask_set_cpu(hart, &must_flush_all);
 	}
 }
@@ -162,6 +166,7 @@ static void stock_switch_mm(struct mm_struct *prev, struct mm_struct *next)
 		renew_asid(space);
 	}
 
+	me->loaded = space;
 	if (!has_asids || cpumask_test_cpu(this_hart, &must_flush_all)) {
 		if (has_asids)
 			tlb_fence(this_hart, X0, X0);
@@ -174,18 +179,41 @@ static void stock_switch_mm(struct mm_struct *prev, struct mm_struct *next)
 	step();
 }
 
+unsigned long swap_satp(unsigned long space)
+{
+	unsigned long old = (unsigned long)READ_ONCE(me->satp);
+
+	WRITE_ONCE(me->satp, space);
+	step();
+	return old;
+}
+
+void idle(void)
+{
+	void (*probe)(void *data, unsigned int state, unsigned int cpu) = cpu_idle_point.probe;
+
+	preempt_disable();
+	if (probe)
+		probe(NULL, 1, this_hart);
+	preempt_enable();
+}
+
 static void load_space(struct space *space)
 {
 	CALL_HOOKED(&rvtlb_switch_hooks, 0, switch_mm, me->task.active_mm, &space->mm, NULL);
 	step();
 	step();
 	drain(this_hart);
+	if (me->satp != space)
+		fail("wrong tables: hart %u is left parked, with %s", this_hart, describe_setup());
 	me->task.active_mm = &space->mm;
 }
 
 /* To a task of @next, or with NULL to one that borrows whatever is in satp. */
 void switch_to(struct space *next)
 {
+	void (*probe)(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
+		      unsigned int state);
 	struct task_struct *task = &me->successor;
 	struct space *prev = me->uses;
 
@@ -194,8 +222,9 @@ void switch_to(struct space *next)
 	set_irqs_disabled(true);
 	drain(this_hart);
 	*task = (struct task_struct) { .mm = next ? &next->mm : NULL };
-	if (sched_switch_point.probe)
-		sched_switch_point.probe(NULL, false, &me->task, task, 0);
+	probe = sched_switch_point.probe;
+	if (probe)
+		probe(NULL, false, &me->task, task, 0);
 	/* perf can still read the last task's memory here. */
 	step();
 	step();
@@ -387,6 +416,7 @@ void linux_boot(bool with_asids)
 		spaces[i].root = calloc(1, sizeof(struct table));
 	for (int hart = 0; hart < nr_cpu_ids; hart++) {
 		harts[hart].satp = &boot_space;
+		harts[hart].loaded = &boot_space;
 		harts[hart].task.active_mm = &boot_space.mm;
 		__cpumask_set_cpu(hart, &online_harts);
 	}

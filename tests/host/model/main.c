@@ -20,15 +20,17 @@ static void switch_somewhere(void)
 	struct space *next = &spaces[random_below(one_in(3) ? NR_SPACES : 2)];
 
 	/* Back from idle to the same address space, as a sleeper does. */
-	if (!me->uses && one_in(2) && me->satp >= spaces && me->satp < spaces + NR_SPACES)
-		next = me->satp;
+	if (!me->uses && one_in(2) && me->loaded != &boot_space)
+		next = me->loaded;
 	switch_to(one_in(2) || next->dead ? NULL : next);
+	if (!me->uses && one_in(2))
+		idle();
 }
 
 static void spend_time_offline(void)
 {
 	go_offline();
-	check(!this_cpu_ptr(&rvtlb_harts)->pending);
+	check(!rvtlb_has_pending(this_cpu_ptr(&rvtlb_harts)));
 	transition_under_way = false;
 
 	while (transition_under_way || !one_in(20))
@@ -71,6 +73,7 @@ static void live(void)
 		const u64 *stats = per_cpu_ptr(&rvtlb_cpu_counts, hart)->counts.stats;
 
 		totals->spared += stats[RVTLB_STAT_harts_spared];
+		totals->parks += stats[RVTLB_STAT_parks];
 		totals->catchups += stats[RVTLB_STAT_catchups];
 	}
 	_exit(EXIT_SUCCESS);
@@ -106,7 +109,7 @@ static void the_histories_tried_everything(void)
 	check(totals->sinvals > 10000 && totals->ipis > 10000 && totals->sbi_errors > 100);
 	check(totals->rollovers > 100 && totals->offlinings > 100 && totals->settings > 1000);
 	check(totals->invalid_fills > 10000 && totals->faults > 1000);
-	check(totals->narrow_batches > 1000);
+	check(totals->narrow_batches > 1000 && totals->parks > 10000);
 }
 
 int main(void)

@@ -45,6 +45,7 @@ struct space {
 struct hart {
 	struct task_struct task, successor;
 	struct space *satp;	/* written through the store buffer */
+	struct space *loaded;	/* what the kernel has last put there */
 	struct space *uses;	/* whose user mappings it may access now */
 	bool irqs_off, in_irq;
 	int preempt_count;
@@ -53,11 +54,12 @@ struct hart {
 /* What all histories did, to show that they are not idle ones. */
 struct totals {
 	unsigned long operations, fills, spared, catchups, sinvals, rollovers, ipis, sbi_errors;
-	unsigned long offlinings, settings, invalid_fills, faults, narrow_batches;
+	unsigned long offlinings, settings, invalid_fills, faults, narrow_batches, parks;
 };
 
 extern struct hart harts[nr_cpu_ids];
 extern struct space spaces[NR_SPACES], kernel_space;
+extern struct space boot_space;	/* in satp before the first task, and while parked */
 extern struct totals *totals;
 
 /* Some histories dwell on a few pages and one kind of change, where races are likelier. */
@@ -86,6 +88,7 @@ void linux_boot(bool with_asids);
 void *enter_hook(const struct rvtlb_hook_set *set, unsigned int nth);
 void leave_hook(const struct rvtlb_hook_set *set, unsigned int nth);
 void switch_to(struct space *next);
+void idle(void);
 void run_pending_work(void);
 void go_offline(void);
 void come_online(void);

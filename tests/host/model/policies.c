@@ -77,6 +77,7 @@ void change_settings(void)
 			.fence = random_below(sinval ? RVTLB_FENCE_SINVAL + 1 : RVTLB_FENCE_SINVAL),
 			.transport = random_below(RVTLB_TRANSPORT_IPI + 1),
 			.profile = one_in(4),
+			.park = random_below(RVTLB_PARK_OFF + 1),
 		};
 		check(!rvtlb_settings_start(&settings, &why));
 	}
@@ -90,8 +91,9 @@ const char *describe_setup(void)
 	static char text[200];
 
 	snprintf(text, sizeof(text),
-		 "policy=%s threshold=%u batch=%u fence=%u transport=%u, %u ASID bits, operation %lu",
+		 "policy=%s threshold=%u batch=%u fence=%u transport=%u park=%u, %u ASID bits, operation %lu",
 		 rvtlb_policies[settings.policy].name, settings.threshold, settings.batch,
-		 settings.fence, settings.transport, rvtlb_machine.asid_bits, totals->operations);
+		 settings.fence, settings.transport, settings.park, rvtlb_machine.asid_bits,
+		 totals->operations);
 	return text;
 }

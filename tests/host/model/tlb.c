@@ -70,7 +70,8 @@ static void check_entry(unsigned int hart, const struct entry *entry)
 	if (space != &kernel_space && is_leaf(entry) && harts[hart].uses != space)
 		return;
 
-	if (entry->root != space->root || is_stale(entry))
+	/* Without ASIDs a hart that parks has another's entries until it has fenced. */
+	if ((entry->root != space->root && space != &boot_space) || is_stale(entry))
 		fail("stale translation: hart %u can use %s %s entry for %#lx, level %d, with %s",
 		     hart, entry->root != space->root ? "another's" : "an old",
 		     is_leaf(entry) ? "leaf" : "non-leaf", entry->addr, entry->level,

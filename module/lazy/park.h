@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Parking: a hart that only borrows an address space moves to tables that map
+ * nothing but the kernel. It then holds no address space, and is spared every flush
+ * of one.
+ *
+ *	parking					in switch_mm(): see lazy.h
+ *
+ *	write satp, and keep its old value	held = ANY, running = next
+ *	without ASIDs, fence			smp_mb()	[C]
+ *	wmb()		[D]			take pending, and fence
+ *	held = PARKED				put the old satp back
+ *
+ * The kernel is not told. It goes on thinking that the hart borrows that address
+ * space, and so keeps its root table alive, and its ASID across a rollover. Its
+ * switch_mm() writes no satp if the same one comes back, so we always restore ours first.
+ */
+#ifndef RVTLB_PARK_H
+#define RVTLB_PARK_H
+
+#include "lazy/lazy.h"
+
+/**
+ * rvtlb_parking_set() - let harts park, or have them all come back
+ * @allowed: which
+ *
+ * With ASIDs a hart parks when it goes idle, and those that borrow now do so at once.
+ * Without them that would cost two whole flushes for each sleep, so a hart parks only
+ * when rvtlb_park_and_fence() has to interrupt it anyway.
+ *
+ * Context: It sends IPIs. The caller serialises.
+ */
+void rvtlb_parking_set(bool allowed);
+
+/**
+ * rvtlb_park_when_idle() - park this hart if it does so on going idle
+ *
+ * Context: The idle task is on the CPU.
+ */
+void rvtlb_park_when_idle(void);
+
+/**
+ * rvtlb_any_would_park() - whether rvtlb_park_and_fence() is worth its IPI
+ * @harts: those that a flush has to interrupt
+ *
+ * Context: Any. The answer may be out of date at once, and decides nothing about safety.
+ * Return: true if harts park only when they are interrupted, and one of these borrows.
+ */
+bool rvtlb_any_would_park(const struct cpumask *harts);
+
+/**
+ * rvtlb_park_and_fence() - rvtlb_remote_fence() by IPI, which also parks those that borrow
+ * @plans: the fences
+ * @harts: online harts, perhaps this one too
+ *
+ * Context: Preemption is off, and rvtlb_may_ipi() holds.
+ */
+void rvtlb_park_and_fence(const struct rvtlb_plans *plans, const struct cpumask *harts);
+
+#endif

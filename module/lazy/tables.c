@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * swapper_pg_dir has no name without CONFIG_KALLSYMS_ALL, so we have a root table of
+ * our own. Like each process's, it is a copy of the kernel's half, and gets later mappings
+ * as they do: through the lower tables, which all share, or on older kernels by a
+ * fault that mends whichever root is in satp.
+ */
+
+#include <linux/mm.h>
+#include <linux/sched.h>
+#include <linux/smp.h>
+#include <linux/string.h>
+#include <asm/csr.h>
+
+#include "base/compat.h"
+#include "lazy/tables.h"
+
+#define SATP_MODE_BITS	GENMASK(63, 60)
+#define HALF		(PTRS_PER_PGD / 2)
+
+static pgd_t root[PTRS_PER_PGD] __aligned(PAGE_SIZE);
+
+unsigned long rvtlb_kernel_satp __read_mostly;
+
+static void __init show_to_walker(void *unused)
+{
+	local_flush_tlb_all();
+}
+
+void __init rvtlb_tables_init(void)
+{
+	memcpy(root + HALF, current->mm->pgd + HALF, HALF * sizeof(*root));
+	rvtlb_kernel_satp = (csr_read(CSR_SATP) & SATP_MODE_BITS) | vmalloc_to_pfn(root);
+	on_each_cpu(show_to_walker, NULL, true);
+}
+
+/* No fault can mend a missing stack. Only under Sv39 does vmalloc outgrow one root entry. */
+const char *rvtlb_tables_obstacle(void)
+{
+	unsigned long addr;
+
+	if (!IS_ENABLED(CONFIG_VMAP_STACK) || PGDIR_SIZE > SZ_1G)
+		return NULL;
+	for (addr = VMALLOC_START; addr < VMALLOC_END; addr += PGDIR_SIZE)
+		if (!pgd_val(root[pgd_index(addr)]))
+			return "this kernel may map a stack where a parked hart would not find it";
+	return NULL;
+}

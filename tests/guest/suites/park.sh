@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=busybox
+# Sleepers let go of their tables, and are spared the flushes that change those.
+
+before_test() {
+	configure_defaults
+	configure policy=lazy
+}
+
+test_sleepers_are_spared_changes_to_tables() {
+	only_with_asids
+	for transport in $(explicit transport); do
+		configure "transport=$transport"
+		expect_counts 0 flush_tlb_mm local=1 harts_spared=3
+		expect_counts 1 "flush_tlb_range 200000 200000" harts_interrupted=1 harts_spared=2
+	done
+	expect_counts 0 flush_tlb_all harts_interrupted=3
+}
+
+test_without_asids_the_first_such_flush_parks_them() {
+	[ "$(info asid_bits)" = 0 ] || skip "this kernel uses ASIDs"
+	expect_counts 0 "flush_tlb_page 7000" parks=0 harts_spared=3
+	expect_counts 0 "flush_tlb_mm often" remote=1 ipi=1 parks=3 harts_spared=597
+	expect_counts 1 "flush_tlb_mm often" remote=200 ipi=1 parks=2 harts_interrupted=202
+	expect_counts 0 "flush_tlb_mm irqs_off" sbi=1 parks=0
+	use_sbi
+	expect_counts 0 flush_tlb_mm sbi=1 parks=0
+}
+
+test_unmap_spawn_and_a_long_dontneed_make_no_remote_call() {
+	only_with_asids
+	for workload in unmap spawn dontneed:pages=1024; do
+		configure park=off
+		expect_counts 0 "@$workload"
+		[ "$(total harts_interrupted)" -ge 3 ] || fail "$workload changes no table"
+		configure park=on
+		expect_counts 0 "@$workload" remote=0
+	done
+}
+
+test_the_knob_moves_harts_that_are_asleep_already() {
+	only_with_asids
+	make_visits
+	echo off >"$R/park"
+	echo 1 >"$R/reset"
+	tell_helper flush_tlb_mm
+	[ "$(total harts_interrupted)" -ge 3 ] || fail "they stayed parked"
+	expect "parks while it is off" "$(total parks)" 0
+	echo on >"$R/park"
+	[ "$(total parks)" -ge 3 ] || fail "they did not park again"
+}
+
+test_the_profile_counts_those_that_would_have_parked() {
+	configure policy=observe profile=on
+	expect_counts 1 flush_tlb_mm harts_interrupted=3 harts_sparable=2 parks=0
+}
+
+test_a_config_line_of_the_first_release_loads_whole() {
+	local saved="policy=lazy threshold=16 balance_shift=2 tlb_entries=40 itlb_entries=32 \
+fault_threshold=off batch=whole fence=sfence transport=ipi profile=on"
+
+	configure "$saved"
+	expect config "$(cat "$R/config")" "$saved park=on"
+}
