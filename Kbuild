@@ -4,7 +4,7 @@ obj-m := rvtlb.o
 
 # On the path of a flush, a fault or a context switch. Not traceable: the patch sites would cost time.
 flush-path := $(addprefix module/,fence/remote.o lazy/follow.o lazy/lazy.o lazy/park.o fault/fault.o) \
-	$(addprefix module/flush/,batch.o entry.o flush.o ranges.o)
+	$(addprefix module/flush/,batch.o entry.o flush.o icache.o ranges.o reasons.o)
 
 rvtlb-y := $(flush-path) module/main.o
 rvtlb-y += $(addprefix module/base/,machine.o symbols.o)

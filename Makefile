@@ -108,7 +108,7 @@ soak: ## ten minutes of stress and changes, on each kernel and transport (ONLY=K
 		tests/harness/test '$(value ONLY).*/soak'
 
 bench: ## measure the figures, and write them into the docs; ONLY=REGEX just prints some
-	@$(FETCH) tools busybox stressors stable backports linux-vendor linux-board
+	@$(FETCH) tools busybox stressors programs stable backports linux-vendor linux-board
 	@$(RUN) tests/bench/run '$(value ONLY)'
 
 lint: ## checkpatch, sparse, W=1, clang-tidy and shellcheck

@@ -11,6 +11,7 @@
 #include "base/symbols.h"
 #include "fault/patch.h"
 #include "flush/entry.h"
+#include "flush/icache.h"
 #include "hook/back_end.h"
 #include "hook/hooks.h"
 #include "lazy/follow.h"
@@ -20,8 +21,9 @@
 #define CREATE_TRACE_POINTS
 #include "flush/trace.h"
 
-/* The back ends have room for both sets. */
-static_assert(RVTLB_NR_ENTRIES + RVTLB_NR_SWITCH_HOOKS <= RVTLB_MAX_HOOKS && RVTLB_MAX_SETS >= 2);
+/* The back ends have room for all three sets. */
+static_assert(RVTLB_NR_ENTRIES + RVTLB_NR_SWITCH_HOOKS + RVTLB_NR_ICACHE_HOOKS <= RVTLB_MAX_HOOKS);
+static_assert(RVTLB_TRACEABLE_SETS >= 2 && RVTLB_MAX_SETS >= 3);
 
 static int __init rvtlb_init(void)
 {
@@ -37,7 +39,7 @@ static int __init rvtlb_init(void)
 	rvtlb_tables_init();
 
 	err = rvtlb_hooks_init(rvtlb_params_hooks(), &why) ?: rvtlb_entries_init(&why) ?:
-	      rvtlb_follow_init(&why);
+	      rvtlb_follow_init(&why) ?: rvtlb_icache_init(&why);
 	if (err)
 		goto refuse;
 

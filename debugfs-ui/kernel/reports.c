@@ -11,6 +11,7 @@
 #include "config/policies.h"
 #include "fault/patch.h"
 #include "fence/stats.h"
+#include "flush/icache.h"
 #include "flush/original.h"
 #include "hook/hooks.h"
 #include "lazy/follow.h"
@@ -196,10 +197,12 @@ static int info_show(struct seq_file *out, void *unused)
 	seq_puts(out, "version " RVTLB_VERSION "\n");
 	seq_printf(out, "hooks %s\n", rvtlb_hooks_back_end(&rvtlb_flush_hooks));
 	seq_printf(out, "switch_hooks %s\n", rvtlb_hooks_back_end(&rvtlb_switch_hooks));
+	seq_printf(out, "icache_hooks %s\n", rvtlb_hooks_back_end(&rvtlb_icache_hooks));
 	seq_printf(out, "observe_only %d\n", rvtlb_observe_only);
 	show_settings(out);
 	show_hooks(out, &rvtlb_flush_hooks);
 	show_hooks(out, &rvtlb_switch_hooks);
+	show_hooks(out, &rvtlb_icache_hooks);
 	show_machine(out, &rvtlb_machine);
 	show_fault_paths(out);
 	seq_printf(out, "tracking_lost %d\n", rvtlb_follow_is_lost());

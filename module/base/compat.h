@@ -9,6 +9,7 @@
 #include <linux/ftrace.h>
 #include <linux/mm.h>
 #include <linux/mmu_notifier.h>
+#include <asm/cacheflush.h>
 #include <asm/hwcap.h>
 #include <asm/sbi.h>
 #include <asm/tlbflush.h>

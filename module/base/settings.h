@@ -17,8 +17,9 @@
 	X(batch, "What a batch flushes")					\
 	X(fence, "The instruction for flushes by address")			\
 	X(transport, "What carries a flush to other harts")			\
-	X(profile, "Also count wait_ns and harts_sparable, at some cost")	\
-	X(park, "Under lazy: idle harts let go of their tables")
+	X(profile, "Also count wait_ns and why harts are interrupted")		\
+	X(park, "Under lazy: idle harts let go of their tables")		\
+	X(icache, "Under lazy: whether harts are spared fence.i too")
 
 /* A knob that takes both numbers and words stores its nth word as RVTLB_FIRST_WORD + n. */
 #define RVTLB_FIRST_WORD	0x100000U
@@ -29,6 +30,7 @@
 
 enum rvtlb_batch { RVTLB_BATCH_WHOLE, RVTLB_BATCH_TRACKED };
 enum rvtlb_fence { RVTLB_FENCE_AUTO, RVTLB_FENCE_SFENCE, RVTLB_FENCE_SINVAL };
+enum rvtlb_icache { RVTLB_ICACHE_STOCK, RVTLB_ICACHE_LAZY };
 enum rvtlb_park { RVTLB_PARK_ON, RVTLB_PARK_OFF };
 enum rvtlb_transport_knob { RVTLB_TRANSPORT_AUTO, RVTLB_TRANSPORT_SBI, RVTLB_TRANSPORT_IPI };
 

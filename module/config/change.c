@@ -7,6 +7,7 @@
 #include "config/change.h"
 #include "config/policies.h"
 #include "fault/patch.h"
+#include "flush/icache.h"
 #include "flush/original.h"
 #include "flush/state.h"
 #include "hook/hooks.h"
@@ -34,8 +35,21 @@ static void keep_only_for(const struct rvtlb_state *state)
 		rvtlb_fault_patch_disarm();
 	if (!state->follows)
 		rvtlb_follow_stop();
-	if (!state->policy.hooks)
+	if (!state->policy.hooks) {
+		rvtlb_hooks_disarm(&rvtlb_icache_hooks);
 		rvtlb_hooks_disarm(&rvtlb_flush_hooks);
+	}
+}
+
+/* Where it would only count, a policy does without that hook, and "info" shows as much. */
+static int hook_flushes(const struct rvtlb_state *state, struct rvtlb_error *why)
+{
+	int err = rvtlb_hooks_arm(&rvtlb_flush_hooks, why);
+
+	if (err)
+		return err;
+	err = rvtlb_hooks_arm(&rvtlb_icache_hooks, why);
+	return state->spares_fence_i ? err : 0;
 }
 
 /*
@@ -47,7 +61,7 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 	struct rvtlb_state *old = locked_state();
 	int err;
 
-	err = new->policy.hooks ? rvtlb_hooks_arm(&rvtlb_flush_hooks, why) : 0;
+	err = new->policy.hooks ? hook_flushes(new, why) : 0;
 	if (!err && new->follows)
 		err = rvtlb_follow_start(why);
 	if (!err && patches_faults(new))

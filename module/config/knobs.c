@@ -9,6 +9,7 @@
 #include "config/knobs.h"
 #include "config/policies.h"
 #include "fault/patch.h"
+#include "flush/state.h"
 #include "lazy/tables.h"
 
 /* For "%*pE": a user's text, cut short and escaped, so that an error stays one line. */
@@ -98,6 +99,7 @@ const struct rvtlb_knob rvtlb_knobs[RVTLB_NR_KNOBS] = {
 	KNOB(profile, .words = WORDS("off", "on"), .needs = RVTLB_NEEDS_HOOKS),
 	KNOB(park, .words = WORDS("on", "off"), .check = park_check,
 	     .needs = RVTLB_NEEDS_FOLLOWING),
+	KNOB(icache, .words = WORDS("stock", "lazy"), .needs = RVTLB_NEEDS_SPARING),
 };
 
 const char *rvtlb_knob_word(const struct rvtlb_knob *knob, unsigned int nth)
@@ -135,7 +137,9 @@ bool rvtlb_knob_matters(enum rvtlb_knob_id id, const struct rvtlb_settings *sett
 	case RVTLB_NEEDS_BALANCE:
 		return policy->flushes && settings->threshold == RVTLB_THRESHOLD_BALANCE;
 	case RVTLB_NEEDS_FOLLOWING:
-		return policy->spares || (policy->hooks && settings->profile);
+		return rvtlb_needs_following(settings, policy);
+	case RVTLB_NEEDS_SPARING:
+		return policy->spares;
 	default:
 		return true;
 	}

@@ -95,4 +95,10 @@ static __always_inline void rvtlb_fence(const struct rvtlb_plan *plan)
 		rvtlb_sfence_range(plan);
 }
 
+/* Have this hart fetch the instructions that it can load. */
+static __always_inline void rvtlb_fence_i(void)
+{
+	local_flush_icache_all();
+}
+
 #endif

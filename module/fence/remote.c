@@ -33,27 +33,41 @@ static int sbi_fence(const struct rvtlb_plan *plan, const struct cpumask *harts)
 	return sbi_remote_sfence_vma_asid(harts, plan->start, size, plan->asid);
 }
 
-/* The call that leaves the firmware least to object to. */
-static long sbi_fence_everything(void)
+/*
+ * Whether the firmware has done its @function, for which it has returned @err. After a
+ * refusal an IPI is best. Where that may deadlock, try the call with least to object to.
+ */
+static bool sbi_has_fenced(int err, int function)
 {
-	return sbi_ecall(SBI_EXT_RFENCE, SBI_EXT_RFENCE_REMOTE_SFENCE_VMA,
-			 0, SBI_ALL_HARTS, 0, RVTLB_NO_RANGE, 0, 0).error;
+	if (likely(!err))
+		return true;
+
+	rvtlb_count(RVTLB_STAT_sbi_errors, 1);
+	return !rvtlb_may_ipi() &&
+	       !sbi_ecall(SBI_EXT_RFENCE, function, 0, SBI_ALL_HARTS, 0, RVTLB_NO_RANGE, 0, 0).error;
 }
 
 enum rvtlb_transport rvtlb_remote_fence(const struct rvtlb_plans *plans,
 					enum rvtlb_transport transport, const struct cpumask *harts)
 {
 	lockdep_assert_preemption_disabled();
-	if (transport == RVTLB_VIA_SBI) {
-		if (likely(!sbi_fence(plans->each, harts)))
-			return RVTLB_VIA_SBI;
-
-		rvtlb_count(RVTLB_STAT_sbi_errors, 1);
-		if (!rvtlb_may_ipi() && !sbi_fence_everything())
-			return RVTLB_VIA_SBI;
-		/* With interrupts off this may deadlock, which is better than a lost flush. */
-	}
+	if (transport == RVTLB_VIA_SBI &&
+	    sbi_has_fenced(sbi_fence(plans->each, harts), SBI_EXT_RFENCE_REMOTE_SFENCE_VMA))
+		return RVTLB_VIA_SBI;
 
 	on_each_cpu_mask(harts, fence_in_ipi, (void *)plans, true);
 	return RVTLB_VIA_IPI;
+}
+
+static void fence_i_in_ipi(void *unused)
+{
+	rvtlb_fence_i();
+}
+
+void rvtlb_remote_fence_i(enum rvtlb_transport transport, const struct cpumask *harts)
+{
+	lockdep_assert_preemption_disabled();
+	if (transport != RVTLB_VIA_SBI ||
+	    !sbi_has_fenced(sbi_remote_fence_i(harts), SBI_EXT_RFENCE_REMOTE_FENCE_I))
+		on_each_cpu_mask(harts, fence_i_in_ipi, NULL, true);
 }

@@ -40,4 +40,13 @@ enum rvtlb_transport rvtlb_remote_fence(const struct rvtlb_plans *plans,
 					enum rvtlb_transport transport,
 					const struct cpumask *harts);
 
+/**
+ * rvtlb_remote_fence_i() - have some harts execute fence.i, and wait for them
+ * @transport: as for rvtlb_remote_fence(), and with the same last resorts
+ * @harts: likewise
+ *
+ * Context: Preemption is off.
+ */
+void rvtlb_remote_fence_i(enum rvtlb_transport transport, const struct cpumask *harts);
+
 #endif

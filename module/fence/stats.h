@@ -24,7 +24,9 @@
 	X(sbi) X(ipi)							\
 	X(fault_whole)							\
 	X(handed_back) X(sbi_errors)					\
-	X(parks)
+	X(parks)							\
+	X(icache_remote) X(icache_spared)				\
+	X(harts_running) X(harts_holding) X(harts_kernel)
 
 #define RVTLB_STAT_ID(name)	RVTLB_STAT_##name,
 enum rvtlb_stat { RVTLB_STATS(RVTLB_STAT_ID) RVTLB_NR_STATS };

@@ -41,12 +41,16 @@ static void spare(struct cpumask *others, struct mm_struct *mm, bool really)
 {
 	struct rvtlb_plan whole = { .asid = rvtlb_plan_asid(rvtlb_asid(mm), &rvtlb_machine) };
 	struct tally *seen = this_cpu_ptr(&tally);
+	unsigned int cpu;
 
 	rvtlb_add_harts(&seen->concerned, others);
-	if (really)
+	if (really) {
 		rvtlb_lazy_spare(others, mm, &whole, RVTLB_TO_RUNNERS);
-	else
-		rvtlb_lazy_sparable(others, mm, RVTLB_TO_RUNNERS);
+	} else {
+		for_each_cpu(cpu, others)
+			if (!rvtlb_lazy_is_recipient(cpu, mm, RVTLB_TO_RUNNERS))
+				__cpumask_clear_cpu(cpu, others);
+	}
 	rvtlb_add_harts(&seen->needed, others);
 }
 
@@ -103,6 +107,8 @@ static void count_spared(const struct rvtlb_state *state)
 				       ~cpumask_bits(&seen->needed)[word]);
 	rvtlb_count(state->policy.spares ? RVTLB_STAT_harts_spared : RVTLB_STAT_harts_sparable,
 		    spared);
+	if (state->settings.profile)
+		rvtlb_count(RVTLB_STAT_harts_running, cpumask_weight(&seen->needed));
 	*seen = (struct tally) { };
 }
 

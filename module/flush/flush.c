@@ -7,6 +7,7 @@
 #include "fence/remote.h"
 #include "flush/flush.h"
 #include "flush/ranges.h"
+#include "flush/reasons.h"
 #include "lazy/park.h"
 
 static unsigned long request_asid(const struct rvtlb_request *req)
@@ -30,26 +31,14 @@ static __always_inline void count(const struct rvtlb_request *req, const struct 
 	local_irq_restore(flags);
 }
 
-static noinline void count_sparable(const struct rvtlb_request *req,
-				    const struct rvtlb_settings *settings)
-{
-	enum rvtlb_recipients recipients = rvtlb_plan_recipients(req);
-	struct cpumask others;
-
-	/* Those that borrow would have parked; without ASIDs, but for once in each sleep. */
-	if (recipients == RVTLB_TO_HOLDERS && settings->park == RVTLB_PARK_ON)
-		recipients = RVTLB_TO_RUNNERS;
-	if (rvtlb_other_harts(&others, req->harts))
-		rvtlb_count(RVTLB_STAT_harts_sparable,
-			    rvtlb_lazy_sparable(&others, req->mm, recipients));
-}
-
 /* Count a request that the kernel's own code is about to do. */
-static noinline void observe(const struct rvtlb_request *req)
+static noinline void observe(const struct rvtlb_request *req, const struct rvtlb_state *state)
 {
 	struct cpumask others;
 	bool remote = rvtlb_other_harts(&others, req->harts);
 
+	if (state->settings.profile)
+		rvtlb_count_reasons(req, &others, &state->settings, false);
 	count(req, NULL, remote ? RVTLB_VIA_KERNEL : RVTLB_VIA_LOCAL, &others, 0);
 	trace_flush(req, request_asid(req), NULL, RVTLB_VIA_KERNEL, &others);
 }
@@ -177,6 +166,8 @@ static bool try_to_flush(const struct rvtlb_request *req, const struct rvtlb_sta
 	if (flush.transport == RVTLB_VIA_KERNEL)
 		return false;
 
+	if (unlikely(state->settings.profile))
+		rvtlb_count_reasons(req, &flush.others, &state->settings, state->policy.spares);
 	here = fence_others(&flush, req, state);
 	report(&flush, req);
 	/* Last, since a whole flush may cost us the translations of our own code and data. */
@@ -194,15 +185,12 @@ void rvtlb_flush_anywhere(struct rvtlb_request request)
 
 	preempt_disable();
 	state = rvtlb_current();
-	if (unlikely(state->settings.profile)) {
-		if (state->follows && !state->policy.spares)
-			count_sparable(req, &state->settings);
+	if (unlikely(state->settings.profile))
 		started = ktime_get_mono_fast_ns();
-	}
 
 	done = state->policy.flushes && try_to_flush(req, state);
 	if (!done) {
-		observe(req);
+		observe(req, state);
 		if (state->policy.flushes)
 			rvtlb_count(RVTLB_STAT_handed_back, 1);
 	}

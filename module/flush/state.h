@@ -19,7 +19,8 @@ enum rvtlb_shortcut { RVTLB_NO_SHORTCUT, RVTLB_SHORTCUT_COUNT, RVTLB_SHORTCUT_FL
  * struct rvtlb_state - the settings, and what is worked out from them in advance
  * @settings: the knobs
  * @policy: the row of the policy that they name
- * @follows: every hart is followed, for sparing or for the profile
+ * @follows: every hart is followed
+ * @spares_fence_i: icache=lazy, under a policy that spares
  * @plain_page_faults: a fault of one page gets sfence.vma by address
  * @shortcut: for a request that stays on its hart
  * @ranges: @table, or NULL unless batches are tracked
@@ -33,6 +34,7 @@ struct rvtlb_state {
 	struct rvtlb_settings settings;
 	struct rvtlb_policy policy;
 	bool follows;
+	bool spares_fence_i;
 	bool plain_page_faults;
 	enum rvtlb_shortcut shortcut;
 	struct rvtlb_ranges *ranges;
@@ -53,6 +55,13 @@ extern struct rvtlb_state __rcu *rvtlb_state;
 static inline const struct rvtlb_state *rvtlb_current(void)
 {
 	return rcu_dereference_sched(rvtlb_state);
+}
+
+/* Whether every hart has to be followed, for sparing or for the profile. */
+static inline bool rvtlb_needs_following(const struct rvtlb_settings *settings,
+					 const struct rvtlb_policy *policy)
+{
+	return policy->spares || (policy->hooks && settings->profile);
 }
 
 /**

@@ -3,7 +3,8 @@
 #ifndef RVTLB_BACK_END_H
 #define RVTLB_BACK_END_H
 
-#define RVTLB_MAX_SETS		2
+#define RVTLB_MAX_SETS		3
+#define RVTLB_TRACEABLE_SETS	2	/* only the first so many may use ftrace */
 #define RVTLB_MAX_HOOKS		16
 
 #ifndef __ASSEMBLY__
@@ -14,6 +15,7 @@
 /**
  * struct rvtlb_back_end - one value of the hooks parameter
  * @name: that value
+ * @uses_ftrace: so it needs an ftrace site in each function
  * @obstacle: says why it is not to be had in this kernel, or returns NULL
  * @arm: hooks all of a set or none; -ENOTRECOVERABLE if some may be in place for good
  * @disarm: unhooks, and waits for every task in a replacement; it fails only as above
@@ -21,6 +23,7 @@
  */
 struct rvtlb_back_end {
 	const char *name;
+	bool uses_ftrace;
 	const char *(*obstacle)(void);
 	int (*arm)(struct rvtlb_hook_set *set, struct rvtlb_error *why);
 	int (*disarm)(struct rvtlb_hook_set *set);

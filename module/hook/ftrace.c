@@ -11,9 +11,11 @@
 #include "hook/back_end.h"
 #include "hook/trampoline.h"
 
-struct rvtlb_target rvtlb_targets[RVTLB_MAX_SETS][RVTLB_MAX_HOOKS + 1] __read_mostly;
+struct rvtlb_target rvtlb_targets[RVTLB_TRACEABLE_SETS][RVTLB_MAX_HOOKS + 1] __read_mostly;
 
-static void (*const trampolines[RVTLB_MAX_SETS])(void) = { rvtlb_trampoline_0, rvtlb_trampoline_1 };
+static void (*const trampolines[RVTLB_TRACEABLE_SETS])(void) = {
+	rvtlb_trampoline_0, rvtlb_trampoline_1
+};
 
 /* A filter is set once, and kept until the module goes. */
 struct filtered_ops {
@@ -22,7 +24,7 @@ struct filtered_ops {
 	bool is_ready;
 };
 
-static struct filtered_ops direct_calls[RVTLB_MAX_SETS], callbacks[RVTLB_MAX_SETS];
+static struct filtered_ops direct_calls[RVTLB_TRACEABLE_SETS], callbacks[RVTLB_TRACEABLE_SETS];
 static struct ftrace_ops probe;	/* never registered */
 
 /*
@@ -82,7 +84,7 @@ static void free_filters(void)
 {
 	int i;
 
-	for (i = 0; i < RVTLB_MAX_SETS; i++) {
+	for (i = 0; i < RVTLB_TRACEABLE_SETS; i++) {
 		ftrace_free_filter(&direct_calls[i].ops);
 		ftrace_free_filter(&callbacks[i].ops);
 	}
@@ -190,6 +192,7 @@ static int disarm_direct(struct rvtlb_hook_set *set)
 
 const struct rvtlb_back_end rvtlb_direct_back_end = {
 	.name = "direct",
+	.uses_ftrace = true,
 	.obstacle = direct_obstacle,
 	.arm = arm_direct,
 	.disarm = disarm_direct,
@@ -216,6 +219,7 @@ static int disarm_callback(struct rvtlb_hook_set *set)
 
 const struct rvtlb_back_end rvtlb_callback_back_end = {
 	.name = "callback",
+	.uses_ftrace = true,
 	.obstacle = callback_obstacle,
 	.arm = arm_callback,
 	.disarm = disarm_callback,

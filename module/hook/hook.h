@@ -38,6 +38,7 @@ enum rvtlb_hook_state { RVTLB_UNHOOKED, RVTLB_HOOKED, RVTLB_STUCK };
  * struct rvtlb_hook_set - functions that are hooked together, and by one back end
  * @hooks: the functions
  * @count: of @hooks
+ * @untraceable: one of them has no ftrace site
  * @needs_patch: no other back end can hook one of them
  * @index: its number among the sets
  * @state: whether they are hooked
@@ -48,6 +49,7 @@ enum rvtlb_hook_state { RVTLB_UNHOOKED, RVTLB_HOOKED, RVTLB_STUCK };
 struct rvtlb_hook_set {
 	struct rvtlb_hook *hooks;
 	unsigned int count;
+	bool untraceable;
 	bool needs_patch;
 	unsigned int index;
 	enum rvtlb_hook_state state;

@@ -20,26 +20,34 @@ static const struct rvtlb_back_end *const back_ends[] = {
 static const struct rvtlb_back_end *wanted;	/* NULL for hooks=auto */
 static bool any_stuck;
 
-static const struct rvtlb_back_end *only_back_end(const struct rvtlb_hook_set *set)
+static bool is_able(const struct rvtlb_back_end *back_end, const struct rvtlb_hook_set *set)
 {
-	return set->needs_patch ? &rvtlb_patch_back_end : wanted;
+	if (set->needs_patch)
+		return back_end == &rvtlb_patch_back_end;
+	return !set->untraceable || !back_end->uses_ftrace;
 }
 
-/* @only is NULL if any back end will do. */
-static bool may_use(const struct rvtlb_back_end *back_end, const struct rvtlb_back_end *only)
+/* The user's choice holds for each set that it is able to hook. */
+static bool is_bound(const struct rvtlb_hook_set *set)
 {
-	return (!only || back_end == only) && !back_end->obstacle();
+	return wanted && is_able(wanted, set);
+}
+
+static bool may_use(const struct rvtlb_back_end *back_end, const struct rvtlb_hook_set *set)
+{
+	return (is_bound(set) ? back_end == wanted : is_able(back_end, set)) &&
+	       !back_end->obstacle();
 }
 
 /* If none may be used, this is the one whose obstacle is most worth telling. */
-static const struct rvtlb_back_end *first_back_end(const struct rvtlb_back_end *only)
+static const struct rvtlb_back_end *first_back_end(const struct rvtlb_hook_set *set)
 {
 	const struct rvtlb_back_end *const *each;
 
 	for (each = back_ends; *each; each++)
-		if (may_use(*each, only))
+		if (may_use(*each, set))
 			return *each;
-	return only ?: &rvtlb_patch_back_end;
+	return is_bound(set) ? wanted : &rvtlb_patch_back_end;
 }
 
 static int check(const struct rvtlb_back_end *back_end, struct rvtlb_error *why)
@@ -71,12 +79,14 @@ static int __init choose_back_end(const char *name, struct rvtlb_error *why)
 
 int __init rvtlb_hooks_init(const char *back_end, struct rvtlb_error *why)
 {
+	const struct rvtlb_hook_set ordinary = { };
+
 	/* We call the kernel's functions past their patch sites, where there is no type hash. */
 	if (KERNEL_CHECKS_CALLS)
 		return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel is built with CONFIG_CFI");
 
 	rvtlb_moved_init();
-	return choose_back_end(back_end, why) ?: check(first_back_end(wanted), why);
+	return choose_back_end(back_end, why) ?: check(first_back_end(&ordinary), why);
 }
 
 int __init rvtlb_hooks_add(struct rvtlb_hook_set *set, void *const *replacements,
@@ -85,7 +95,7 @@ int __init rvtlb_hooks_add(struct rvtlb_hook_set *set, void *const *replacements
 	static unsigned int nr_sets __initdata;
 
 	set->index = nr_sets++;
-	set->back_end = first_back_end(only_back_end(set));
+	set->back_end = first_back_end(set);
 	return rvtlb_hook_set_find(set, replacements, why);
 }
 
@@ -128,7 +138,7 @@ int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 				    "ftrace has shut itself down: see the kernel log");
 
 	for (each = back_ends; *each; each++) {
-		if (!may_use(*each, only_back_end(set)))
+		if (!may_use(*each, set))
 			continue;
 
 		err = (*each)->arm(set, refusal ? &later_why : why);

@@ -16,7 +16,7 @@ struct rvtlb_target {
 };
 
 /* For each set a trampoline, and the table that it searches. A row of zeros ends that. */
-extern struct rvtlb_target rvtlb_targets[RVTLB_MAX_SETS][RVTLB_MAX_HOOKS + 1];
+extern struct rvtlb_target rvtlb_targets[RVTLB_TRACEABLE_SETS][RVTLB_MAX_HOOKS + 1];
 void rvtlb_trampoline_0(void);
 void rvtlb_trampoline_1(void);
 

@@ -132,18 +132,41 @@ unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm,
 	return spared;
 }
 
-unsigned int rvtlb_lazy_sparable(struct cpumask *harts, struct mm_struct *mm,
-				 enum rvtlb_recipients recipients)
+/* Once the scheduler has chosen a successor, the last task runs no more user code. */
+static bool runs_code_of(struct rvtlb_hart *hart, struct mm_struct *mm)
 {
-	unsigned int cpu, sparable = 0;
+	struct mm_struct *runs = READ_ONCE(hart->running);
 
+	if ((unsigned long)runs & RVTLB_BORROWS)
+		return false;
+	return runs == mm || runs == RVTLB_ANY_MM || mm == RVTLB_ANY_MM;
+}
+
+unsigned int rvtlb_lazy_spare_fence_i(struct cpumask *harts, struct mm_struct *mm)
+{
+	unsigned int cpu, spared = 0;
+
+	lockdep_assert_preemption_disabled();
 	for_each_cpu(cpu, harts) {
-		if (!needs_fence_now(per_cpu_ptr(&rvtlb_harts, cpu), mm, recipients)) {
+		struct rvtlb_hart *hart = per_cpu_ptr(&rvtlb_harts, cpu);
+
+		if (runs_code_of(hart, mm))
+			continue;
+		if (!READ_ONCE(hart->pending_fence_i))
+			WRITE_ONCE(hart->pending_fence_i, 1);
+		smp_mb();	/* B, for code */
+		if (!runs_code_of(hart, mm)) {
 			__cpumask_clear_cpu(cpu, harts);
-			sparable++;
+			spared++;
 		}
 	}
-	return sparable;
+	return spared;
+}
+
+bool rvtlb_lazy_is_recipient(unsigned int cpu, struct mm_struct *mm,
+			     enum rvtlb_recipients recipients)
+{
+	return needs_fence_now(per_cpu_ptr(&rvtlb_harts, cpu), mm, recipients);
 }
 
 static void fence(struct rvtlb_plan plan)
@@ -166,7 +189,8 @@ static unsigned long take(unsigned long *pending)
 
 void rvtlb_lazy_catch_up(void)
 {
-	unsigned long *pending = this_cpu_ptr(&rvtlb_harts)->pending;
+	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
+	unsigned long *pending = hart->pending;
 	unsigned long asids = take(&pending[0]);
 	unsigned int i;
 
@@ -186,6 +210,9 @@ void rvtlb_lazy_catch_up(void)
 				.stride = PAGE_SIZE, .count = range & LENGTH_MASK,
 			});
 	}
+
+	if (take(&hart->pending_fence_i))
+		rvtlb_fence_i();
 }
 
 unsigned long rvtlb_swap_tables(unsigned long satp)

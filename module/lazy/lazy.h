@@ -56,17 +56,19 @@
  * @pending: the flushes that it has been spared, encoded as lazy.c says; 0 for none.
  *	The first word has whole ASIDs, and each of the others a range of a few pages.
  *	The protocol holds for each word by itself.
+ * @pending_fence_i: one more such word, which is 1 if it has been spared a fence.i
  * @followed: its context switches are seen; if not, both pointers are RVTLB_ANY_MM
  * @borrowed_satp: while it is parked, what the kernel has put in satp; otherwise 0
  * @borrowed: while it is parked, what @held was
  *
- * Senders add to @pending, atomically. Only the hart itself writes the rest. The
- * pointers to an mm hold no reference, and are only ever compared.
+ * Senders add to what is pending, atomically. Only the hart itself writes the rest.
+ * The pointers to an mm hold no reference, and are only ever compared.
  */
 struct rvtlb_hart {
 	struct mm_struct *running;
 	struct mm_struct *held;
 	unsigned long pending[1 + RVTLB_PENDING_RANGES];
+	unsigned long pending_fence_i;
 	bool followed;
 	unsigned long borrowed_satp;
 	struct mm_struct *borrowed;
@@ -89,18 +91,28 @@ unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm,
 			      const struct rvtlb_plan *plan, enum rvtlb_recipients recipients);
 
 /**
- * rvtlb_lazy_sparable() - tell which harts rvtlb_lazy_spare() would spare
- * @harts: other harts; those that would be spared are removed
+ * rvtlb_lazy_spare_fence_i() - leave a fence.i pending on the harts that do not run some code
+ * @harts: as for rvtlb_lazy_spare()
+ * @mm: the address space that has the code, or RVTLB_ANY_MM if any may
+ *
+ * Context: Preemption is off. The caller has changed the code and passed barrier A.
+ * Return: How many were spared.
+ */
+unsigned int rvtlb_lazy_spare_fence_i(struct cpumask *harts, struct mm_struct *mm);
+
+/**
+ * rvtlb_lazy_is_recipient() - whether rvtlb_lazy_spare() would leave a hart to be interrupted
+ * @cpu: another hart
  * @mm: the address space
  * @recipients: which harts could not be spared
  *
- * This is for profile=on. It leaves no flush pending, so all still need the fence.
+ * This is for profile=on. It leaves no flush pending, so the hart still needs the fence.
  *
  * Context: Preemption is off.
- * Return: How many were removed.
+ * Return: true if so.
  */
-unsigned int rvtlb_lazy_sparable(struct cpumask *harts, struct mm_struct *mm,
-				 enum rvtlb_recipients recipients);
+bool rvtlb_lazy_is_recipient(unsigned int cpu, struct mm_struct *mm,
+			     enum rvtlb_recipients recipients);
 
 /**
  * rvtlb_lazy_nr_pending() - count the online harts that have a flush pending
@@ -115,7 +127,7 @@ static __always_inline bool rvtlb_has_pending(struct rvtlb_hart *hart)
 {
 	return READ_ONCE(hart->pending[0]) | READ_ONCE(hart->pending[1]) |
 	       READ_ONCE(hart->pending[2]) | READ_ONCE(hart->pending[3]) |
-	       READ_ONCE(hart->pending[4]);
+	       READ_ONCE(hart->pending[4]) | READ_ONCE(hart->pending_fence_i);
 }
 
 static_assert(RVTLB_PENDING_RANGES == 4);

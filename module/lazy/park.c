@@ -16,18 +16,25 @@ static bool borrows(struct rvtlb_hart *hart)
 	return (unsigned long)READ_ONCE(hart->running) & RVTLB_BORROWS;
 }
 
-static void park(void *unused)
+/* Returns whether it has parked just now. */
+static bool park(void)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
 
 	lockdep_assert_irqs_disabled();
 	if (hart->borrowed_satp || !borrows(hart) || !READ_ONCE(may_park))
-		return;
+		return false;
 
 	hart->borrowed = READ_ONCE(hart->held);
 	hart->borrowed_satp = rvtlb_swap_tables(rvtlb_kernel_satp);
 	rvtlb_lazy_arrived(hart, RVTLB_PARKED);
 	rvtlb_count(RVTLB_STAT_parks, 1);
+	return true;
+}
+
+static void park_now(void *unused)
+{
+	park();
 }
 
 static void borrow_again(void *unused)
@@ -49,7 +56,7 @@ void rvtlb_parking_set(bool allowed)
 	if (!allowed)
 		on_each_cpu(borrow_again, NULL, true);
 	else if (rvtlb_machine.asid_bits)
-		on_each_cpu(park, NULL, true);
+		on_each_cpu(park_now, NULL, true);
 }
 
 void rvtlb_park_when_idle(void)
@@ -59,7 +66,7 @@ void rvtlb_park_when_idle(void)
 	if (!rvtlb_machine.asid_bits)
 		return;
 	local_irq_save(flags);
-	park(NULL);
+	park();
 	local_irq_restore(flags);
 }
 
@@ -77,8 +84,9 @@ bool rvtlb_any_would_park(const struct cpumask *harts)
 
 static void park_in_ipi(void *plans)
 {
-	park(NULL);
-	rvtlb_local_fence(plans);
+	/* Only harts without ASIDs park here, and that flushes all that the plans could. */
+	if (!park())
+		rvtlb_local_fence(plans);
 }
 
 void rvtlb_park_and_fence(const struct rvtlb_plans *plans, const struct cpumask *harts)

@@ -19,7 +19,19 @@ bench_lazy() { # stable backports
 
 bench_park() { # stable backports linux-board
 	with_ceiling plain "stock lazy" unmap
+	with_ceiling plain "stock lazy,icache=lazy" jit
 	ab plain stock lazy --rounds 6 --time 300 --workload={spawn,dontneed:pages=1024}
+}
+
+# Under observe the kernel's own code flushes. The first round only reads the programs in.
+bench_programs() { # stable backports
+	PROGRAMS=yes MEMORY_MB=2048 guest plain '. /tests/programs.sh; prepare_programs
+		for program in redis make git zstd; do
+			count_program $program policy=observe >/tmp/first
+			for config in observe lazy,icache=lazy lazy,icache=lazy observe observe lazy,icache=lazy; do
+				count_program $program policy=$config
+			done
+		done' | record '{workload, config, remote, icache_remote, harts_interrupted, harts_running, harts_kernel}'
 }
 
 bench_vendor() { # linux-vendor

@@ -162,7 +162,7 @@ int main(int argc, char **argv)
 	static double fences[CPU_SETSIZE], ipis[CPU_SETSIZE];
 	unsigned long fenced, interrupted;
 	struct stats stats;
-	double firmware;
+	double firmware, fence_i;
 	char *histogram;
 
 	if (argc != 3)
@@ -194,6 +194,7 @@ int main(int argc, char **argv)
 	keep_siblings_busy();
 
 	firmware = count_sbi_calls(ALL_CPUS);
+	fence_i = count_sbi_fence_i(ALL_CPUS);
 	moved(count_sbi_fences, fences);
 	moved(count_ipis, ipis);
 	write_file(RVTLB "reset", "1");
@@ -203,6 +204,7 @@ int main(int argc, char **argv)
 	interrupted = moved(count_ipis, ipis);
 	fenced = moved(count_sbi_fences, fences);
 	firmware = count_sbi_calls(ALL_CPUS) - firmware;
+	fence_i = count_sbi_fence_i(ALL_CPUS) - fence_i;
 
 	for (size_t i = 0; i < stats.columns; i++)
 		printf("%s=%" PRIu64 " ", stats.column_names[i],
@@ -215,7 +217,7 @@ int main(int argc, char **argv)
 	print_histogram(histogram);
 	printf("fences=%" PRIu64 " ",
 	       stats_total(&stats, "sfence") + stats_total(&stats, "sinval"));
-	printf("sbi_harts=%lx ipi_harts=%lx ", fenced, interrupted);
+	printf("sbi_harts=%lx ipi_harts=%lx firmware_fence_i=%.0f ", fenced, interrupted, fence_i);
 	printf("firmware=%.0f firmware_minus_sbi=%.0f %s\n", firmware,
 	       firmware - (double)stats_total(&stats, "sbi"), read_file(HELPER));
 	return 0;

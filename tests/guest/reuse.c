@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * usage: reuse HART SPACES PAGES[:napot] STEP... [-- STEP...]
+ * usage: reuse HART SPACES PAGES[:napot|:code] STEP... [-- STEP...]
  *
  * Give the judge something to see. Each of SPACES processes writes its PAGES at
  * 0x40000000, on HART and on hart 0. Each then takes the STEPs on hart 0, and the last
  * one those after "--" too. Then, last first, each tries to write its pages again.
+ * With ":code" each page has code in it too, which is run after each write.
  *
  *   mprotect, dontneed, munmap	of the pages; the last frees their table
  *   mremap			moves their table
+ *   rewrite			changes the code
  *   =TEXT			goes to rvtlb's config file
  *   TEXT			goes to the helper module
  */
@@ -21,6 +23,7 @@
 #include <unistd.h>
 
 #include "lib/util.h"
+#include "sys/code.h"
 #include "sys/cpus.h"
 #include "tell.h"
 #include "try.h"
@@ -28,6 +31,7 @@
 #define PAGE		4096L
 #define TABLE		(512 * PAGE)
 #define MEMORY		((char *)0x40000000)
+#define CODE		(MEMORY + 64)
 #define MAX_SPACES	8
 
 /* A flush of the kernel's own could come between, and hide a mistake in one round. */
@@ -39,13 +43,27 @@ static struct turns {
 
 static long hart, nr_spaces, size;
 static int map_flags = MAP_PRIVATE | MAP_FIXED;
+static bool has_code;
 
 /* Backwards: the fault on a first page that was flushed may flush the rest. */
 static void write_pages_on(int where)
 {
 	cpus_pin(where);
-	for (long at = size - PAGE; at >= 0; at -= PAGE)
+	for (long at = size - PAGE; at >= 0; at -= PAGE) {
 		try_access(MEMORY + at, true);
+		if (has_code)
+			code_run(CODE + at);
+	}
+}
+
+static void write_code(void)
+{
+	static unsigned char version;
+
+	version++;
+	for (long at = 0; at < size; at += PAGE)
+		code_write(CODE + at, version);
+	code_publish(MEMORY, size);
 }
 
 static void take_step(const char *step)
@@ -61,6 +79,8 @@ static void take_step(const char *step)
 	else if (!strcmp(step, "mremap"))
 		failed = mremap(MEMORY, size, size, MREMAP_MAYMOVE | MREMAP_FIXED,
 				MEMORY + 2 * TABLE) == MAP_FAILED;
+	else if (!strcmp(step, "rewrite"))
+		write_code();
 	else if (*step == '=')
 		tell(RVTLB "config", step + 1);
 	else
@@ -80,7 +100,9 @@ static _Noreturn void be_space(int space, char **steps)
 	survive_faults();
 	/* The first signal copies a page of the stack, and so flushes. */
 	try_access(MEMORY, true);
-	xmap(MEMORY, size, PROT_READ | PROT_WRITE, map_flags);
+	xmap(MEMORY, size, PROT_READ | PROT_WRITE | (has_code ? PROT_EXEC : 0), map_flags);
+	if (has_code)
+		write_code();
 	write_pages_on(0);
 	next_turn(space);
 
@@ -141,10 +163,11 @@ static void play_round(char **steps)
 int main(int argc, char **argv)
 {
 	if (argc < 5)
-		die_usage("usage: reuse HART SPACES PAGES[:napot] STEP... [-- STEP...]");
+		die_usage("usage: reuse HART SPACES PAGES[:napot|:code] STEP... [-- STEP...]");
 
 	if (strstr(argv[3], ":napot"))
 		map_flags |= MAP_HUGETLB | 16 << MAP_HUGE_SHIFT;
+	has_code = strstr(argv[3], ":code");
 	hart = parse_number("HART", argv[1], 0, cpus_count() - 1);
 	nr_spaces = parse_number("SPACES", argv[2], 1, MAX_SPACES);
 	size = parse_number("PAGES", strtok(argv[3], ":"), 1, TABLE / PAGE) * PAGE;

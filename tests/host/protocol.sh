@@ -51,6 +51,7 @@ test_it_holds_across_policy_changes() { holds POLICY; }
 test_it_holds_across_hotplug() { holds HOTPLUG; }
 test_it_holds_when_senders_interrupt_each_other() { holds CROSSFIRE; }
 test_it_holds_when_a_hart_parks() { holds PARKING; }
+test_it_holds_for_code() { holds CODE; }
 
 test_no_catch_up_is_caught() { breaks NO_CATCH_UP ONE_SENDER stale_leaf; }
 test_no_catch_up_in_the_same_address_space_is_caught() {
@@ -70,6 +71,7 @@ test_saying_parked_before_satp_is_written_is_caught() { breaks PARKED_EARLY PARK
 test_not_restoring_satp_is_caught() { breaks NOT_RESTORED PARKING wrong_tables; }
 test_restoring_it_before_catching_up_is_caught() { breaks RESTORED_EARLY PARKING freed_table; }
 test_a_hart_left_parked_on_leaving_lazy_is_caught() { breaks LEFT_PARKED PARKING wrong_tables; }
+test_no_fence_i_on_the_return_from_idle_is_caught() { breaks NO_CATCH_UP_IF_SAME CODE stale_leaf; }
 
 # Shows that the search can see a deadlock at all.
 test_waiting_with_interrupts_off_is_caught() { finds WAITS_MASKED CROSSFIRE "invalid end state"; }

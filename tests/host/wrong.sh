@@ -25,6 +25,9 @@ test_parked_without_leaving() { caught parked-without-leaving; }
 test_satp_not_restored() { caught satp-not-restored "wrong tables"; }
 test_restored_before_catching_up() { caught restored-before-catching-up; }
 test_left_parked_at_unload() { caught left-parked-at-unload "wrong tables"; }
+test_no_fence_i_after_idle() { caught no-fence-i-after-idle "stale instruction"; }
+test_shared_code_taken_for_private() { caught shared-code-taken-for-private "stale instruction"; }
+test_no_barrier_b_for_code() { caught no-barrier-b-for-code "stale instruction"; }
 test_kernel_range_deferred() { caught kernel-range-deferred; }
 test_kernel_range_with_asid() { caught kernel-range-with-asid; }
 test_wrong_asid() { caught wrong-asid; }

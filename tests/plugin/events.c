@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "events.h"
+#include "icache.h"
 #include "judge.h"
 #include "meter.h"
 #include "options.h"
@@ -145,6 +146,8 @@ void on_block(unsigned int id, void *data)
 	if (block.mode != MACHINE_MODE)
 		access_memory(hart, progress->pc, FETCH, block.mode == USER_MODE,
 			      progress->pc % PAGE_SIZE);
+	if (block.mode == USER_MODE && is_judge())
+		icache_fetch(hart, (void *)(uintptr_t)block.host_addr, progress->pc);
 }
 
 void on_csr_write(unsigned int id, void *unused)
@@ -181,6 +184,11 @@ void on_fence(unsigned int id, void *data)
 		judge_sinval(hart, &fence);
 	else
 		judge_sfence(hart, &fence);
+}
+
+void on_fence_i(unsigned int id, void *unused)
+{
+	icache_fence(&harts[id]);
 }
 
 void on_bracket(unsigned int id, void *data)

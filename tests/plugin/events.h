@@ -17,6 +17,8 @@
 #define INSN_SINVAL_VMA		0x16000073
 #define INSN_SFENCE_W_INVAL	0x18000073
 #define INSN_SFENCE_INVAL_IR	0x18100073
+#define INSN_FENCE_I		0x0000100f
+#define FENCE_I_MASK		0x0000707f
 #define INSN_SLTI_X0		0x00002013
 #define RS1_MASK		0x000f8000
 #define RS2_MASK		0x01f00000
@@ -53,7 +55,7 @@ static inline enum reg rs2(uint32_t bits)
 qemu_on_execution on_block;
 
 /* Before an instruction, with a union insn. */
-qemu_on_execution on_csr_write, on_wfi, on_fence, on_bracket, on_mark;
+qemu_on_execution on_csr_write, on_wfi, on_fence, on_fence_i, on_bracket, on_mark;
 
 /* After an access that has not faulted, with a union insn. The last is for the judge alone. */
 qemu_on_access on_load, on_store, on_wide_store;

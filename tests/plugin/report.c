@@ -97,6 +97,16 @@ void report_reserved_bits(struct hart *hart, uint64_t operand, uint64_t pc)
 	end(hart, to);
 }
 
+void report_code(struct hart *hart, uint64_t pc, uint32_t cached, uint32_t in_memory)
+{
+	FILE *to = begin(hart);
+
+	fprintf(to, "stale instruction at 0x%lx, ASID 0x%lx\n", pc, satp_asid(hart->satp));
+	fprintf(to, "  cached:       0x%08x, with no fence.i since\n", cached);
+	fprintf(to, "  changed:      to 0x%08x\n", in_memory);
+	end(hart, to);
+}
+
 void report_take(char text[REPORT_SIZE])
 {
 	pthread_mutex_lock(&lock);

@@ -12,6 +12,7 @@ void note_fence(struct hart *hart, const char *instruction, const struct fence *
 void report_entry(struct hart *hart, const char *what, uint64_t addr, uint64_t pc,
 		  const struct entry *entry);
 void report_reserved_bits(struct hart *hart, uint64_t operand, uint64_t pc);
+void report_code(struct hart *hart, uint64_t pc, uint32_t cached, uint32_t in_memory);
 
 /* The oldest that is unread, or "". */
 void report_take(char text[REPORT_SIZE]);

@@ -7,7 +7,7 @@
  *   freed_table  no hart can walk through a freed table, even speculatively
  *   wrong_tables no task runs on the tables of a parked hart
  *   pending_left no flush is pending after leaving lazy
- * and nothing deadlocks.
+ * and nothing deadlocks. In the scenario CODE a leaf stands for some instructions.
  *
  * -DSCENARIO=NAME gives the harts their roles. -DWRONG=NAME plants a fault.
  *
@@ -60,6 +60,7 @@
 #define HOTPLUG			5
 #define CROSSFIRE		6
 #define PARKING			7
+#define CODE			8
 
 #if SCENARIO == ONE_SENDER
 /* Pending flushes pile up, and later senders find them there. */
@@ -93,6 +94,12 @@
 #define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
 #define POLICY_CHANGES		FOREVER
 #define PARKER			1
+#elif SCENARIO == CODE
+/* Two senders change code. One pending fence.i serves every address space. */
+#define FLUSHES(h)		BY_HART(h, 1, 0, 1)
+#define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
+#define PARKER			1
+#define ICACHE
 #else
 #error "SCENARIO names no scenario"
 #endif
@@ -129,7 +136,7 @@ inline catch_up_in_switch(h)
 	skip
 #elif WRONG == NO_CATCH_UP_IF_SAME
 	if
-	:: satp[h] != next -> catch_up(h)
+	:: (borrowed[h] -> borrowed[h] : satp[h]) != next -> catch_up(h)
 	:: else
 	fi
 #else
@@ -267,7 +274,7 @@ inline spare_or_interrupt(h, other)
 			d_step {
 				if
 				:: pending[other] & MM
-				:: else -> full_barrier(h); pending[other] = pending[other] | MM
+				:: else -> full_barrier(h); pending[other] = pending[other] | PENDING_FOR(MM)
 				fi
 			}
 		fi;
@@ -289,9 +296,11 @@ inline flush(h)
 		/* Which of the two address spaces is flushed first is a matter of naming. */
 		if
 		:: entry = ENTRY(A, LEAF, flushes_begun)
-		:: entry = ENTRY(A, TABLE, flushes_begun)
 		:: flushes_begun -> entry = ENTRY(B, LEAF, flushes_begun)
+#ifndef ICACHE
+		:: entry = ENTRY(A, TABLE, flushes_begun)
 		:: flushes_begun -> entry = ENTRY(B, TABLE, flushes_begun)
+#endif
 		fi;
 		flushes_begun++;
 		new_pte[h] = entry

@@ -59,14 +59,24 @@ byte unanswered[HARTS];		/* by sender: the harts that have yet to */
  */
 inline fill(h)
 {
+#ifdef ICACHE
+	tlb[h] = tlb[h] | mapped	/* it goes by physical address, whatever is in satp */
+#else
 	tlb[h] = tlb[h] | (mapped & ENTRIES_OF(satp[h]))
+#endif
 }
 
 /* A macro: spin cannot parse these expressions as the arguments of an inline. */
 #define fence(h, entries)	tlb[h] = tlb[h] & ~(entries); fill(h)
 
+#ifdef ICACHE
+#define COVER(entry)	ALL_ENTRIES
+#define PENDING_FOR(mm)	(A | B)
+#else
 /* A fence by address covers that leaf only; a table needs the whole ASID. */
 #define COVER(entry)	((entry) & TABLES -> ENTRIES_OF(SPACE_OF(entry)) : (entry))
+#define PENDING_FOR(mm)	(mm)
+#endif
 
 inline drain(buffer, word)
 {

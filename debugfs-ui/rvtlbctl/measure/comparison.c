@@ -56,9 +56,9 @@ struct config config_prepare(const char *text, const struct pairs *start)
 			die_usage("%s=%s does nothing under policy=%s threshold=%s: add %s",
 				  knob->name, value, pairs_get(&config.settings, "policy"),
 				  pairs_get(&config.settings, "threshold"),
-				  has_word(config.idle_knobs, "threshold") ||
-				  !strcmp(knob->name, "batch") ?
-				  "a policy that uses it" : "threshold=balance");
+				  !has_word(config.idle_knobs, "threshold") &&
+				  has_word("balance_shift tlb_entries itlb_entries", knob->name) ?
+				  "threshold=balance" : "a policy that uses it");
 	}
 	pairs_free(&named);
 	pairs_free(&wanted);
@@ -196,18 +196,26 @@ double result_count(const struct result *result, enum count count)
 	const struct config *config = result->config;
 	bool counted = true;
 
-	if (count == COUNT_SBI_CALLS || count == COUNT_SBI_FENCES)
+	if (count >= COUNT_SBI_CALLS && count <= COUNT_SBI_FENCE_I)
 		counted = config->firmware_sees;
-	else if (count == COUNT_remote || count == COUNT_harts_interrupted)
+	else if (count == COUNT_remote || count == COUNT_harts_interrupted ||
+		 count == COUNT_icache_remote)
 		counted = config_has(config, "hooks");
 	else if (count < COUNT_SBI_CALLS)
 		counted = config_has(config, "flushes");
 	return counted ? result->counts.of[count] / result->operations : NAN;
 }
 
+double result_fence_i_calls(const struct result *result)
+{
+	return result_count(result, result->config->firmware_sees ? COUNT_SBI_FENCE_I :
+								    COUNT_icache_remote);
+}
+
 double result_remote_calls(const struct result *result)
 {
-	return result_count(result, result->config->firmware_sees ? COUNT_SBI_CALLS : COUNT_remote);
+	return result_count(result, result->config->firmware_sees ? COUNT_SBI_CALLS : COUNT_remote) +
+	       result_fence_i_calls(result);
 }
 
 /*

@@ -82,7 +82,8 @@ double result_round_speedup(const struct comparison *all, const struct result *r
 
 /* For each operation; NAN if nobody counted them. */
 double result_count(const struct result *result, enum count count);
-double result_remote_calls(const struct result *result);
+double result_fence_i_calls(const struct result *result);
+double result_remote_calls(const struct result *result);	/* those included */
 double result_harts_interrupted(const struct result *result);
 
 #endif

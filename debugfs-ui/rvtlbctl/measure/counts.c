@@ -26,6 +26,7 @@ static void read_firmware(struct counts *counts)
 {
 	counts->of[COUNT_SBI_CALLS] = count_sbi_calls(ALL_CPUS);
 	counts->of[COUNT_SBI_FENCES] = count_sbi_fences(ALL_CPUS);
+	counts->of[COUNT_SBI_FENCE_I] = count_sbi_fence_i(ALL_CPUS);
 }
 
 /* In this order, and back: reading the firmware's counters takes IPIs. */

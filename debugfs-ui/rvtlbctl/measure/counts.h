@@ -6,10 +6,14 @@
 /* Columns of the module's "stats". */
 #define MODULE_COUNTS(X)							\
 	X(remote) X(harts_interrupted) X(harts_spared) X(sbi) X(req_range) X(req_batch)	\
-	X(batched_unmaps) X(by_address) X(sfence) X(sinval) X(fault_whole)
+	X(batched_unmaps) X(by_address) X(sfence) X(sinval) X(fault_whole)	\
+	X(icache_remote) X(icache_spared)
 
 #define COUNT_ID(name)	COUNT_##name,
-enum count { MODULE_COUNTS(COUNT_ID) COUNT_SBI_CALLS, COUNT_SBI_FENCES, COUNT_IPIS, NR_COUNTS };
+enum count {
+	MODULE_COUNTS(COUNT_ID)
+	COUNT_SBI_CALLS, COUNT_SBI_FENCES, COUNT_SBI_FENCE_I, COUNT_IPIS, NR_COUNTS
+};
 
 /* NAN where one cannot be had. */
 struct counts {

@@ -13,6 +13,7 @@
 
 #include "lib/util.h"
 #include "measure/operations.h"
+#include "sys/code.h"
 #include "sys/siblings.h"
 #include "sys/undo.h"
 
@@ -30,15 +31,20 @@ void arena_write(struct arena *arena)
 		WRITE_ONCE(arena->memory[at], 1);
 }
 
+/* Addresses for @size bytes in whole units of @align, with a guard on either side. */
+static char *reserve(size_t size, size_t align)
+{
+	char *guarded = xmap(NULL, roundup(size, align) + 2 * align, PROT_NONE, MAP_PRIVATE);
+
+	return guarded + align - (uintptr_t)guarded % align;
+}
+
 struct arena arena_make(long pages, long folio, int flags)
 {
 	struct arena arena = { .page_size = sysconf(_SC_PAGESIZE), .large_folios = folio };
-	size_t align = MAX((size_t)folio, arena.page_size);
-	char *guarded;
 
 	arena.size = pages * arena.page_size;
-	guarded = xmap(NULL, arena.size + 2 * align, PROT_NONE, MAP_PRIVATE);
-	arena.memory = guarded + align - (uintptr_t)guarded % align;
+	arena.memory = reserve(arena.size, MAX((size_t)folio, arena.page_size));
 	arena_map(&arena, flags);
 	arena_write(&arena);
 	return arena;
@@ -149,10 +155,8 @@ static struct arena whole_tables(const struct arena *arena)
 
 static void move_to_own_tables(struct arena *arena)
 {
-	size_t table = arena->page_size * PTRS_PER_TABLE;
-	char *guarded = xmap(NULL, arena->size + 3 * table, PROT_NONE, MAP_PRIVATE);
-
-	arena->memory = guarded + table - (uintptr_t)guarded % table;
+	unmap(arena);
+	arena->memory = reserve(arena->size, arena->page_size * PTRS_PER_TABLE);
 }
 
 static void op_unmap(struct arena *arena)
@@ -172,6 +176,26 @@ static void op_spawn(struct arena *arena)
 	if (!child)
 		_exit(EXIT_SUCCESS);
 	wait_for(child);
+}
+
+static void allow_code(struct arena *arena)
+{
+	protect(arena, PROT_READ | PROT_WRITE | PROT_EXEC);
+}
+
+/* Each operation's code differs from the last's, so that stale instructions show. */
+static void op_jit(struct arena *arena)
+{
+	static unsigned char value;
+
+	value++;
+	advise(arena, MADV_DONTNEED);
+	for (size_t at = 0; at < arena->size; at += arena->page_size)
+		code_write(arena->memory + at, value);
+	code_publish(arena->memory, arena->size);
+	for (size_t at = 0; at < arena->size; at += arena->page_size)
+		if (code_run(arena->memory + at) != value)
+			die("jit has run stale instructions: do not use these settings here");
 }
 
 static sem_t wake_sleeper, wake_caller;
@@ -276,6 +300,14 @@ const struct workload_type workload_types[] = {
 		.pages = 1,
 		.siblings = SIBLINGS_ASLEEP,
 		.operate = op_spawn,
+	}, {
+		.name = "jit",
+		.operation = "drop its pages, write code into each, and run that",
+		.pages = 3,
+		.siblings = SIBLINGS_ASLEEP,
+		.makes_code = true,
+		.prepare = allow_code,
+		.operate = op_jit,
 	}, {
 		.name = "wake",
 		.operation = "wake a thread on another hart, and sleep until it wakes us",

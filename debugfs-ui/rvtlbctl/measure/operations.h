@@ -25,6 +25,7 @@ struct workload_type {
 	enum siblings siblings;
 	bool shared;		/* the arena is a shared mapping */
 	bool needs_swap;
+	bool makes_code;
 	bool has_readers;	/* the siblings read working sets, and their rate is the figure */
 	bool has_own_sibling;	/* on the second hart, and takes no others */
 	void (*prepare)(struct arena *arena);	/* optional */

@@ -23,6 +23,7 @@ static const struct path {
 	{ "fault_threshold", COUNT_fault_whole, "no fault was large enough" },
 	{ "batch", COUNT_req_batch, "no batch was flushed" },
 	{ "transport", COUNT_remote, "no other hart was flushed" },
+	{ "icache", COUNT_icache_spared, "no hart was spared a fence.i" },
 };
 
 static void add_warning(struct comparison *all, char *text)

@@ -131,6 +131,10 @@ char *workload_obstacle(const struct workload *workload)
 		return NULL;
 
 	sysinfo(&machine);
+#ifndef __riscv
+	if (workload->type->makes_code)
+		return xasprintf("%s needs a RISC-V machine", name);
+#endif
 	if (workload->type->needs_swap && machine.freeswap * machine.mem_unit < bytes)
 		return xasprintf("%s needs %zu KiB of free swap: %s", name, bytes / 1024,
 				 "add some with swapon (zram will do)");

@@ -40,6 +40,7 @@ static void json_result(const struct comparison *all, const struct result *resul
 	json_number("remote_calls_per_op", result_remote_calls(result));
 	json_number("harts_interrupted_per_op", result_harts_interrupted(result));
 	json_number("sbi_calls_per_op", result_count(result, COUNT_SBI_CALLS));
+	json_number("fence_i_calls_per_op", result_fence_i_calls(result));
 	json_number("ipis_per_op", result_count(result, COUNT_IPIS));
 	json_number("fences_per_op",
 		    result_count(result, COUNT_sfence) + result_count(result, COUNT_sinval));

@@ -158,7 +158,7 @@ void report_table(const struct comparison *all)
 	for (int i = 0; i < all->nr_results; i += all->nr_configs)
 		print_workload(all, &all->results[i], width);
 
-	puts("\ncalls: remote flushes. harts: other harts that they interrupted.");
+	puts("\ncalls: remote flushes and fence.i. harts: those that the flushes interrupted.");
 	for (int i = 0; i < all->nr_warnings; i++)
 		print_folded("Warning:", 9, xstrdup(all->warnings[i]));
 }

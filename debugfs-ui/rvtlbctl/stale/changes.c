@@ -6,15 +6,20 @@
 #include <linux/mempolicy.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "lib/util.h"
 #include "stale/changes.h"
+#include "sys/code.h"
 #include "sys/undo.h"
+
+#define CODE_OFFSET	64	/* from a probe, whose own byte is data */
 
 struct trial *trial;
 
@@ -185,13 +190,75 @@ static const char *make_migration(void)
 	return NULL;
 }
 
+static void fill_tables(char *start, size_t size, ptrdiff_t shift, char value)
+{
+	xmap(start + shift, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED);
+	madvise(start + shift, size, MADV_NOHUGEPAGE);
+	for (int i = 0; i < trial->nr_probes; i++)
+		WRITE_ONCE(trial->probes[i][shift], value);
+}
+
+/*
+ * Free the range's tables, and have the kernel use that memory for the tables of other
+ * addresses. A witness that still went through them would find the decoy's bytes.
+ */
+static const char *make_tables(void)
+{
+	char *start = trial->start - (uintptr_t)trial->start % HUGE_PAGE;
+	size_t size = roundup((size_t)(trial->start + trial->size - start), HUGE_PAGE);
+
+	if (munmap(start, size))
+		return strerror(errno);
+	/* They may wait for a grace period of RCU. */
+	usleep(20000);
+	fill_tables(start, size, 2 * HUGE_PAGE, DECOY);
+	fill_tables(start, size, 0, NEW);
+	return NULL;
+}
+
+static void write_code(unsigned char value)
+{
+	for (int i = 0; i < trial->nr_probes; i++)
+		code_write(trial->probes[i] + CODE_OFFSET, value);
+	code_publish(trial->start, trial->size);
+}
+
+static const char *prepare_code(void)
+{
+	if (mprotect(trial->start, trial->size, PROT_READ | PROT_WRITE | PROT_EXEC))
+		return "this system allows no writable code";
+	write_code(OLD);
+	return NULL;
+}
+
+static void run_code(char *probe)
+{
+	trial->stale |= code_run(probe + CODE_OFFSET) != OLD;
+}
+
+static const char *make_code(void)
+{
+	write_code(NEW);
+	return NULL;
+}
+
+static bool runs_old_code(char *probe)
+{
+	return code_run(probe + CODE_OFFSET) != NEW;
+}
+
 const struct change changes[] = {
-	{ "mprotect", make_mprotect, can_write, NULL, false },
-	{ "munmap", make_munmap, can_read, NULL, false },
-	{ "dontneed", make_dontneed, is_not_zero, NULL, false },
-	{ "mremap", make_mremap, can_read, NULL, false },
-	{ "fork", make_fork, cannot_write, ask_child, false },
-	{ "pageout", make_pageout, reads_without_fault, NULL, true },
-	{ "migration", make_migration, is_not_new, NULL, false },
+	{ .name = "mprotect", .make = make_mprotect, .is_stale = can_write },
+	{ .name = "munmap", .make = make_munmap, .is_stale = can_read },
+	{ .name = "dontneed", .make = make_dontneed, .is_stale = is_not_zero },
+	{ .name = "mremap", .make = make_mremap, .is_stale = can_read },
+	{ .name = "fork", .make = make_fork, .is_stale = cannot_write, .conclude = ask_child },
+	{ .name = "pageout", .make = make_pageout, .is_stale = reads_without_fault,
+	  .never_hugetlb = true },
+	{ .name = "migration", .make = make_migration, .is_stale = is_not_new },
+	{ .name = "tables", .make = make_tables, .is_stale = is_not_new, .only_small = true,
+	  .takes_tables = true },
+	{ .name = "code", .make = make_code, .is_stale = runs_old_code, .prepare = prepare_code,
+	  .use = run_code, .only_small = true },
 	{ }
 };

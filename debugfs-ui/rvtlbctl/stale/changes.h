@@ -16,7 +16,6 @@ enum { OLD = 1, NEW, NEIGHBOUR, DECOY, FAULT = -1 };
 
 /* In shared memory: fork must not copy what the threads talk through. */
 struct trial {
-	const struct change *change;
 	char *arena, *start;		/* at start + 2 * HUGE_PAGE there is room to move to */
 	size_t size;
 	char *probes[MAX_PROBES];	/* the addresses that the witness tries */
@@ -24,7 +23,7 @@ struct trial {
 	int nr_probes;
 	unsigned int turn;		/* counts trials, and varies them */
 	int hart;
-	bool asleep;
+	bool asleep, was_changed;
 	sem_t begin, cached, changed, judged, child_may_look, decoy_begin, decoy_done;
 	int spin_over;
 	bool stale;
@@ -36,7 +35,10 @@ struct change {
 	const char *(*make)(void);	/* returns why it could not be made, or NULL */
 	bool (*is_stale)(char *probe);	/* on the witness */
 	const char *(*conclude)(void);	/* on the main thread; returns as make() does */
-	bool never_hugetlb;
+	const char *(*prepare)(void);	/* the same, before the witness comes */
+	void (*use)(char *probe);	/* on the witness, before the change; else it writes */
+	bool never_hugetlb, only_small;
+	bool takes_tables;		/* it changes all that the range's tables map */
 };
 
 extern struct trial *trial;

@@ -24,7 +24,7 @@
 #include "sys/undo.h"
 
 #define NAPOT_PAGE	(64UL << 10)
-#define ARENA		(5 * HUGE_PAGE)
+#define ARENA		(6 * HUGE_PAGE)
 #define PATIENCE	120	/* seconds, for one trial */
 
 static const struct kind {
@@ -60,26 +60,31 @@ static bool neighbours_are_intact(void)
 	return true;
 }
 
-static void *witness(void *unused)
+static void *witness(void *its_change)
 {
+	const struct change *change = its_change;
+
 	for (;;) {
 		sem_wait(&trial->begin);
 		cpus_pin(trial->hart);
 		trial->stale |= !neighbours_are_intact();
 		for (int i = trial->nr_probes; i--;)
-			try_access(trial->probes[i], OLD);
+			if (change->use)
+				change->use(trial->probes[i]);
+			else
+				try_access(trial->probes[i], OLD);
 		sem_post(&trial->cached);
 
 		if (!trial->asleep)
 			spin();
 		sem_wait(&trial->changed);
 
-		for (int i = 0; trial->change && i < trial->nr_probes; i++)
-			trial->stale |= trial->change->is_stale(trial->probes[i]);
+		for (int i = 0; trial->was_changed && i < trial->nr_probes; i++)
+			trial->stale |= change->is_stale(trial->probes[i]);
 		trial->stale |= !neighbours_are_intact();
 		sem_post(&trial->judged);
 	}
-	return unused;
+	return NULL;
 }
 
 /* It was forked before the arena was mapped, so those addresses are free here. */
@@ -129,10 +134,10 @@ static void place_range(const struct setup *setup, unsigned int turn)
 }
 
 /* Not always, since they keep the range's tables from being freed. */
-static void map_neighbours(unsigned int turn)
+static void map_neighbours(bool wanted)
 {
-	trial->neighbours[0] = turn % 3 ? NULL : trial->start - SMALL_PAGE;
-	trial->neighbours[1] = turn % 3 ? NULL : trial->start + trial->size;
+	trial->neighbours[0] = wanted ? trial->start - SMALL_PAGE : NULL;
+	trial->neighbours[1] = wanted ? trial->start + trial->size : NULL;
 	for (int i = 0; i < 2 && trial->neighbours[i]; i++) {
 		xmap(trial->neighbours[i], SMALL_PAGE, PROT_READ | PROT_WRITE,
 		     MAP_PRIVATE | MAP_FIXED);
@@ -148,7 +153,7 @@ static const char *map_range(const struct setup *setup, unsigned int turn)
 
 	trial->arena = xmap(NULL, ARENA, PROT_NONE, MAP_PRIVATE);
 	place_range(setup, turn);
-	map_neighbours(turn);
+	map_neighbours(!(turn % 3) && !setup->change->takes_tables);
 
 	if (kind->hugetlb)
 		flags |= MAP_HUGETLB | __builtin_ctzl(kind->page) << MAP_HUGE_SHIFT;
@@ -171,7 +176,7 @@ static const char *map_range(const struct setup *setup, unsigned int turn)
 
 	if (kind->page == HUGE_PAGE && !kind->hugetlb && !has_thp())
 		return "the kernel gave no transparent huge page";
-	return NULL;
+	return setup->change->prepare ? setup->change->prepare() : NULL;
 }
 
 /* These three return why it could not be tried, or NULL. */
@@ -192,7 +197,7 @@ static const char *change_under_witness(const struct setup *setup)
 	}
 
 	obstacle = change->make();
-	trial->change = obstacle ? NULL : change;
+	trial->was_changed = !obstacle;
 
 	if (setup->witness == DISPLACED) {
 		__atomic_store_n(&trial->spin_over, 1, __ATOMIC_RELEASE);
@@ -232,7 +237,7 @@ static const char *run_trials(const struct setup *setup)
 	catch_faults();
 	if (setup->witness == DISPLACED && !undo_fork())
 		decoy();
-	if (pthread_create(&thread, NULL, witness, NULL))
+	if (pthread_create(&thread, NULL, witness, (void *)setup->change))
 		return "no thread could be started";
 
 	while (!obstacle && !trial->stale && left--) {
@@ -287,7 +292,8 @@ bool find_stale(const struct search *search)
 	for (const struct change *change = changes; change->name; change++) {
 		for (const struct kind *kind = kinds; kind < kinds + ARRAY_SIZE(kinds); kind++) {
 			for (int witness = 0; witness < search->nr_witnesses; witness++) {
-				if (kind->hugetlb && change->never_hugetlb)
+				if ((kind->hugetlb && change->never_hugetlb) ||
+				    (kind->page != SMALL_PAGE && change->only_small))
 					continue;
 				cases = xgrow(cases, count + 1, sizeof(*cases));
 				cases[count++] = (struct setup) { search, change, kind, witness };

@@ -19,12 +19,20 @@
 
 /* The SBI PMU extension's firmware events, as raw perf events. */
 #define FIRMWARE_EVENT		(1ULL << 63)
-#define SFENCE_VMA_SENT		10	/* then received, and the same two with an ASID */
-#define NR_EVENTS		4
+
+enum sum { CALLS, FENCES, FENCE_I_CALLS };
+
+/* Each of the first two sums has an event without an ASID, and one with. */
+static const struct event {
+	unsigned int code;
+	enum sum sum;
+} events[] = { { 10, CALLS }, { 12, CALLS }, { 11, FENCES }, { 13, FENCES }, { 8, FENCE_I_CALLS } };
+
+#define NR_EVENTS		((int)ARRAY_SIZE(events))
 
 static struct counter {
 	int fd, cpu;
-	bool received;
+	enum sum sum;
 } *counters;
 static size_t nr_counters;
 
@@ -39,11 +47,12 @@ static void open_counters(void)
 		return;
 
 	for (int i = 0; i < wanted; i++) {
-		struct counter counter = { .cpu = i / NR_EVENTS, .received = i % 2 };
+		const struct event *event = &events[i % NR_EVENTS];
+		struct counter counter = { .cpu = i / NR_EVENTS, .sum = event->sum };
 		struct perf_event_attr attr = {
 			.type = PERF_TYPE_RAW,
 			.size = sizeof(attr),
-			.config = FIRMWARE_EVENT | (SFENCE_VMA_SENT + i % NR_EVENTS),
+			.config = FIRMWARE_EVENT | event->code,
 			.pinned = 1,
 		};
 
@@ -60,7 +69,7 @@ static void open_counters(void)
 }
 
 /* Reading another CPU's counter takes an IPI. */
-static double read_firmware(int cpu, bool received)
+static double read_firmware(int cpu, enum sum which)
 {
 	uint64_t count;
 	double sum = 0;
@@ -69,7 +78,7 @@ static double read_firmware(int cpu, bool received)
 		open_counters();
 
 	for (size_t i = 0; i < nr_counters; i++) {
-		if (counters[i].received != received || (cpu != ALL_CPUS && cpu != counters[i].cpu))
+		if (counters[i].sum != which || (cpu != ALL_CPUS && cpu != counters[i].cpu))
 			continue;
 		if (read(counters[i].fd, &count, sizeof(count)) != sizeof(count))
 			return NAN;
@@ -80,12 +89,17 @@ static double read_firmware(int cpu, bool received)
 
 double count_sbi_calls(int cpu)
 {
-	return read_firmware(cpu, false);
+	return read_firmware(cpu, CALLS);
 }
 
 double count_sbi_fences(int cpu)
 {
-	return read_firmware(cpu, true);
+	return read_firmware(cpu, FENCES);
+}
+
+double count_sbi_fence_i(int cpu)
+{
+	return read_firmware(cpu, FENCE_I_CALLS);
 }
 
 double count_ipis(int cpu)

@@ -18,7 +18,7 @@
 
 #define ENTRY_NAME(name, present)	#name,
 static const char * const entries[] = {
-	RVTLB_ENTRIES(ENTRY_NAME) "switch_mm", "__switch_to", NULL
+	RVTLB_ENTRIES(ENTRY_NAME) "switch_mm", "__switch_to", "flush_icache_mm", NULL
 };
 
 /* Modules and veneers lie below the kernel's text. */

@@ -5,7 +5,7 @@
 test_starts_with_the_kernels_batch_and_threshold() {
 	expect config "$(cat /tmp/defaults)" \
 		"policy=$DEFAULT threshold=64 balance_shift=3 tlb_entries=512 itlb_entries=same \
-fault_threshold=off batch=whole fence=auto transport=auto profile=off park=on"
+fault_threshold=off batch=whole fence=auto transport=auto profile=off park=on icache=stock"
 	expect_like policy "$(cat "$R/policy")" "stock observe *\[$DEFAULT\] lazy"
 	expect threshold "$(cat "$R/threshold")" 64
 }
@@ -82,7 +82,7 @@ test_a_users_text_cannot_add_lines_to_info() {
 
 test_stock_hooks_and_counts_nothing() {
 	expect state "$(info flush_tlb_page)" hooked
-	expect "hooked functions" "$(hooks_in_place | grep -cE '^([0-9a-f]+ +k +)?[a-z_]*tlb[a-z_]*[ +]')" \
+	expect "hooked functions" "$(hooks_in_place | grep -cE '^([0-9a-f]+ +k +)?[a-z_]*(tlb|icache)[a-z_]*[ +]')" \
 		"$(grep -c ' hooked$' "$R/info")"
 	configure policy=stock
 	expect state "$(info flush_tlb_page)" unhooked

@@ -15,5 +15,5 @@ test_lazy_with_tracked_batches() {
 	local batch=
 
 	[ "$DEFAULT" != batched ] || batch=" batch=tracked"
-	expect_no_report_under "policy=lazy transport=ipi$batch"
+	expect_no_report_under "policy=lazy icache=lazy transport=ipi$batch"
 }

@@ -27,5 +27,6 @@ test_batched() {
 }
 
 test_lazy() {
+	configure icache=lazy
 	by_each_transport_and_batch lazy
 }

@@ -76,7 +76,7 @@ test_the_suite_runs_every_workload_that_can() {
 	rvtlbctl ab eager batched --suite --rounds 1 --time 1 --json >/tmp/json 2>/tmp/errors
 	swapon /dev/ram0
 	expect workloads "$(results workload | xargs -n 1 | uniq | xargs)" \
-		"mprotect dontneed cow switch fault munmap refill unmap spawn wake"
+		"mprotect dontneed cow switch fault munmap refill unmap spawn jit wake"
 	expect_like notices "$(cat /tmp/errors)" "*skipped: reclaim needs*skipped: reclaim-dirty*"
 }
 
@@ -130,7 +130,7 @@ test_verify_passes_on_every_policy() {
 	pools=$(cat /sys/kernel/mm/hugepages/*/nr_hugepages)
 	rvtlbctl verify --rounds 1 >/tmp/verify 2>&1
 	expect_like notice "$(head -n 1 /tmp/verify)" "*switches the whole machine's*"
-	expect policies "$(sed -n 's/: ok: [5-7][0-9] cases passed.*//p' /tmp/verify | xargs)" "$(choices policy)"
+	expect policies "$(sed -n 's/: ok: [5-8][0-9] cases passed.*//p' /tmp/verify | xargs)" "$(choices policy)"
 	expect "huge pages" "$(cat /sys/kernel/mm/hugepages/*/nr_hugepages)" "$pools"
 	expect config "$(cat "$R/config")" "$(cat /tmp/defaults)"
 }

@@ -55,10 +55,22 @@ test_the_profile_counts_those_that_would_have_parked() {
 	expect_counts 1 flush_tlb_mm harts_interrupted=3 harts_sparable=2 parks=0
 }
 
+test_the_profile_says_why_each_hart_was_interrupted() {
+	for policy in observe lazy; do
+		configure policy=$policy profile=on park=off
+		expect_counts 1 flush_tlb_mm harts_running=1 harts_holding=2 harts_kernel=0 harts_sparable=0
+		expect_counts 1 flush_tlb_all harts_running=0 harts_holding=0 harts_kernel=3
+		expect_counts 2 "flush_tlb_page 7000" harts_running=2 harts_holding=0 harts_kernel=0
+		! present batch || expect_counts 2 "batch 7000 1000" harts_running=2 harts_kernel=0
+	done
+	configure profile=off
+	expect_counts 1 flush_tlb_mm harts_interrupted=3 harts_running=0 harts_holding=0
+}
+
 test_a_config_line_of_the_first_release_loads_whole() {
 	local saved="policy=lazy threshold=16 balance_shift=2 tlb_entries=40 itlb_entries=32 \
 fault_threshold=off batch=whole fence=sfence transport=ipi profile=on"
 
 	configure "$saved"
-	expect config "$(cat "$R/config")" "$saved park=on"
+	expect config "$(cat "$R/config")" "$saved park=on icache=stock"
 }

@@ -17,13 +17,13 @@ flip_and_reload() {
 	for policy in lazy eager lazy observe $DEFAULT lazy stock lazy; do
 		configure "policy=$policy"
 		[ "$policy" = lazy ] || continue
-		for park in off on; do
-			configure park=$park
-			usleep $((SOAK_SECONDS * 2500))
+		for knobs in park=off,icache=lazy park=on icache=stock,park=off park=on,icache=lazy; do
+			configure $knobs
+			usleep $((SOAK_SECONDS * 1250))
 		done
 	done
 	rmmod rvtlb
-	load policy=lazy
+	load policy=lazy icache=lazy
 }
 
 # The search needs its harts to stay, so it takes turns with that, while the policies flip.

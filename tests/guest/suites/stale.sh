@@ -15,7 +15,7 @@ expect_nothing_stale() {
 	reserve_huge_pages
 	stale >/tmp/stale || fail "under $*: $(grep -v ^ok /tmp/stale)"
 	expect "cases not tried under $*" "$(grep -v ^ok /tmp/stale | grep -Ev "$excused" || :)" ""
-	expect cases "$(wc -l </tmp/stale)" 52
+	expect cases "$(wc -l </tmp/stale)" 56
 }
 
 test_under_observe_and_eager() {
@@ -33,7 +33,7 @@ test_with_each_fence_and_transport() {
 
 test_under_lazy_with_each_transport() {
 	for transport in $(explicit transport); do
-		expect_nothing_stale "policy=lazy transport=$transport"
+		expect_nothing_stale "policy=lazy icache=lazy transport=$transport"
 	done
 }
 

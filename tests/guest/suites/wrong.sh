@@ -57,6 +57,11 @@ test_catches_parked_without_leaving() {
 	caught parked-without-leaving "1: $TABLE" policy=lazy 1 1 1 munmap
 }
 
+test_catches_no_fence_i_after_idle() {
+	caught no-fence-i-after-idle "1: stale instruction at 0x40000040" "policy=lazy icache=lazy" \
+		1 1 1:code rewrite
+}
+
 test_catches_kernel_range_deferred() {
 	caught kernel-range-deferred "?: stale load at 0xff" policy=lazy 0 1 1 \
 		"kernel_page map" "kernel_page peek" "kernel_page free" flush_tlb_all "kernel_page peek"

@@ -55,6 +55,7 @@ bool exchange_if(unsigned long *at, unsigned long *expected, unsigned long value
 
 #define READ_ONCE(x)			((typeof(x))load(&(x)))
 #define WRITE_ONCE(x, value)		store(&(x), (unsigned long)(value))
+#define barrier()			((void)0)
 #define smp_mb				barrier_full
 #define wmb				barrier_full
 /* Stronger than need be: what went before is simply drained. */
@@ -136,7 +137,7 @@ struct mm_struct {
 	struct {
 		unsigned long id;
 	} context;
-	struct cpumask harts;
+	struct cpumask harts, icache_stale;
 	unsigned long total_vm;
 };
 
@@ -148,7 +149,16 @@ struct vm_area_struct {
 	unsigned int huge_shift;
 };
 
+#define EXC_SYSCALL			8
+#define __NR_riscv_flush_icache		259
+#define task_pt_regs(task)		(&(task)->regs)
+
+struct pt_regs {
+	unsigned long cause, a7;
+};
+
 struct task_struct {
+	struct pt_regs regs;
 	struct mm_struct *mm, *active_mm;
 	unsigned long on_cpu, start_time, nvcsw, nivcsw;
 };
@@ -179,6 +189,7 @@ void arch_tlbbatch_add_pending(struct arch_tlbflush_unmap_batch *batch, struct m
 			       unsigned long start, unsigned long end);
 void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 void arch_flush_tlb_batched_pending(struct mm_struct *mm);
+void flush_icache_mm(struct mm_struct *mm, bool local);
 void switch_mm(struct mm_struct *prev, struct mm_struct *next, struct task_struct *task);
 
 /* Hotplug and tracepoints. */
@@ -215,6 +226,7 @@ void sfence_vma(unsigned long addr, unsigned long asid);
 void sfence_w_inval(void);
 void sinval_vma(unsigned long addr, unsigned long asid);
 void sfence_inval_ir(void);
+void local_flush_icache_all(void);
 #define sinval_vma_global(addr)		sinval_vma(addr, X0)
 #define local_flush_tlb_page_asid	sfence_vma
 #define local_flush_tlb_all_asid(asid)	sfence_vma(X0, asid)
@@ -227,7 +239,10 @@ struct sbiret {
 
 int sbi_remote_sfence_vma_asid(const struct cpumask *mask, unsigned long start,
 			       unsigned long size, unsigned long asid);
-struct sbiret sbi_fence_all_harts(unsigned long base, unsigned long size);
-#define sbi_ecall(ext, fid, mask, base, start, size, ...)	sbi_fence_all_harts(base, size)
+int sbi_remote_fence_i(const struct cpumask *mask);
+
+enum { SBI_EXT_RFENCE_REMOTE_FENCE_I, SBI_EXT_RFENCE_REMOTE_SFENCE_VMA };
+struct sbiret sbi_fence_all_harts(int function, unsigned long base, unsigned long size);
+#define sbi_ecall(ext, fid, mask, base, start, size, ...)	sbi_fence_all_harts(fid, base, size)
 
 #endif

@@ -268,6 +268,8 @@ static void change_space(struct space *space)
 		reuse_space(space);
 	else if (user && !space->users && one_in(40))
 		exit_space(space);
+	else if (user && one_in(focus == ON_CODE ? 2 : 50))
+		change_code(space);
 	else if (!find_place(&place, space, level))
 		return;
 	else if (!level && user && one_in(8))

@@ -4,6 +4,7 @@
 #include "fault/patch.h"
 #include "fence/stats.h"
 #include "flush/entry.h"
+#include "flush/icache.h"
 #include "hook/back_end.h"
 #include "hook/hooks.h"
 #include "lazy/follow.h"
@@ -54,23 +55,51 @@ static void firmware_fence(struct cpumask targets, unsigned long start, unsigned
 	}
 }
 
+static void firmware_fence_i(struct cpumask targets)
+{
+	unsigned int hart;
+
+	barrier_full();
+	for_each_cpu(hart, &targets) {
+		step();
+		icache_fence(hart);
+	}
+}
+
+static bool firmware_refuses(const struct cpumask *mask)
+{
+	bool refuses = one_in(50);
+
+	if (!*mask->bits || *mask->bits & ~*online_harts.bits)
+		fail("an SBI call for no hart or a stopped one, with %s", describe_setup());
+	totals->sbi_errors += refuses;
+	return refuses;
+}
+
 int sbi_remote_sfence_vma_asid(const struct cpumask *mask, unsigned long start,
 			       unsigned long size, unsigned long asid)
 {
-	if (!*mask->bits || *mask->bits & ~*online_harts.bits)
-		fail("an SBI call for no hart or a stopped one, with %s", describe_setup());
-	if (one_in(50)) {
-		totals->sbi_errors++;
+	if (firmware_refuses(mask))
 		return -EINVAL;
-	}
 	firmware_fence(*mask, start, size, asid);
 	return 0;
 }
 
-struct sbiret sbi_fence_all_harts(unsigned long base, unsigned long size)
+int sbi_remote_fence_i(const struct cpumask *mask)
+{
+	if (firmware_refuses(mask))
+		return -EINVAL;
+	firmware_fence_i(*mask);
+	return 0;
+}
+
+struct sbiret sbi_fence_all_harts(int function, unsigned long base, unsigned long size)
 {
 	check(base == X0);
-	firmware_fence(online_harts, 0, size, X0);
+	if (function == SBI_EXT_RFENCE_REMOTE_FENCE_I)
+		firmware_fence_i(online_harts);
+	else
+		firmware_fence(online_harts, 0, size, X0);
 	return (struct sbiret) { };
 }
 
@@ -93,6 +122,15 @@ static void stock_flush_vma(struct vm_area_struct *vma)
 static void stock_flush_kernel(void)
 {
 	stock_flush(NULL);
+}
+
+static void stock_flush_icache(struct mm_struct *mm, bool local)
+{
+	local_flush_icache_all();
+	*mm->icache_stale.bits = ~BIT(this_hart);
+	step();
+	if (!local || mm != current->active_mm)
+		firmware_fence_i(mm->harts);
 }
 
 static bool stock_should_defer(void)
@@ -177,6 +215,9 @@ static void stock_switch_mm(struct mm_struct *prev, struct mm_struct *next)
 		WRITE_ONCE(me->satp, space);
 	}
 	step();
+	if (cpumask_test_cpu(this_hart, &next->icache_stale))
+		icache_fence(this_hart);
+	__cpumask_clear_cpu(this_hart, &next->icache_stale);
 }
 
 unsigned long swap_satp(unsigned long space)
@@ -221,6 +262,7 @@ void switch_to(struct space *next)
 		next->users++;
 	set_irqs_disabled(true);
 	drain(this_hart);
+	me->switching = true;
 	*task = (struct task_struct) { .mm = next ? &next->mm : NULL };
 	probe = sched_switch_point.probe;
 	if (probe)
@@ -234,7 +276,9 @@ void switch_to(struct space *next)
 		load_space(next);
 	me->task.mm = task->mm;
 	me->uses = next;
+	me->switching = false;
 	tlb_check(this_hart);
+	icache_check(this_hart);
 	set_irqs_disabled(false);
 	if (prev)
 		prev->users--;
@@ -308,6 +352,7 @@ void come_online(void)
 	__cpumask_clear_cpu(this_hart, &dying_harts);
 	__cpumask_set_cpu(this_hart, &online_harts);
 	tlb_fence(this_hart, X0, X0);
+	icache_fence(this_hart);
 	run_on(this_hart, hart_up);
 }
 
@@ -403,10 +448,11 @@ void linux_boot(bool with_asids)
 	};
 	struct rvtlb_error why;
 
-	check(!rvtlb_entries_init(&why) && !rvtlb_follow_init(&why));
+	check(!rvtlb_entries_init(&why) && !rvtlb_follow_init(&why) && !rvtlb_icache_init(&why));
 	for (int id = 0; id < RVTLB_NR_ENTRIES; id++)
 		provide(&rvtlb_entries[id], stock[id]);
 	provide(rvtlb_switch_hooks.hooks, stock_switch_mm);
+	provide(rvtlb_icache_hooks.hooks, stock_flush_icache);
 
 	has_asids = with_asids;
 	firmware_limit = one_in(4) ? PAGE_SIZE : X0;

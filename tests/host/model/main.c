@@ -9,7 +9,7 @@
 #include "lazy/lazy.h"
 #include "model.h"
 
-#define HISTORIES	500
+#define HISTORIES	600
 #define OPERATIONS	4000	/* in each */
 
 static unsigned long last_operation;
@@ -73,6 +73,7 @@ static void live(void)
 		const u64 *stats = per_cpu_ptr(&rvtlb_cpu_counts, hart)->counts.stats;
 
 		totals->spared += stats[RVTLB_STAT_harts_spared];
+		totals->spared_fence_i += stats[RVTLB_STAT_icache_spared];
 		totals->parks += stats[RVTLB_STAT_parks];
 		totals->catchups += stats[RVTLB_STAT_catchups];
 	}
@@ -110,6 +111,7 @@ static void the_histories_tried_everything(void)
 	check(totals->rollovers > 100 && totals->offlinings > 100 && totals->settings > 1000);
 	check(totals->invalid_fills > 10000 && totals->faults > 1000);
 	check(totals->narrow_batches > 1000 && totals->parks > 10000);
+	check(totals->spared_fence_i > 1000);
 }
 
 int main(void)

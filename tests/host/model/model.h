@@ -5,6 +5,7 @@
  *
  *   harts.c	harts as coroutines, their store buffers and interrupts
  *   tlb.c	the TLB, its fences, and the verdict
+ *   icache.c	the same for the instruction cache, and changes of code
  *   linux.c	the stock kernel: flushes, context switches, hotplug, hooks, firmware
  *   changes.c	what the mm code does to page tables
  *   policies.c	the machines, and the settings that are tried on them
@@ -38,6 +39,7 @@ struct table {
 struct space {
 	struct mm_struct mm;
 	struct table *root;	/* a new one with each life of the mm_struct */
+	unsigned long code_due;	/* the version of its code that must be fetched */
 	int users;
 	bool locked, dead;
 };
@@ -47,6 +49,7 @@ struct hart {
 	struct space *satp;	/* written through the store buffer */
 	struct space *loaded;	/* what the kernel has last put there */
 	struct space *uses;	/* whose user mappings it may access now */
+	bool switching;		/* it runs no user code, though perf may still read memory */
 	bool irqs_off, in_irq;
 	int preempt_count;
 };
@@ -55,6 +58,7 @@ struct hart {
 struct totals {
 	unsigned long operations, fills, spared, catchups, sinvals, rollovers, ipis, sbi_errors;
 	unsigned long offlinings, settings, invalid_fills, faults, narrow_batches, parks;
+	unsigned long spared_fence_i;
 };
 
 extern struct hart harts[nr_cpu_ids];
@@ -63,7 +67,8 @@ extern struct space boot_space;	/* in satp before the first task, and while park
 extern struct totals *totals;
 
 /* Some histories dwell on a few pages and one kind of change, where races are likelier. */
-extern enum focus { ON_NOTHING, ON_RECLAIM, ON_LONG_BATCHES, ON_TABLES, NR_FOCUSES } focus;
+enum focus { ON_NOTHING, ON_RECLAIM, ON_LONG_BATCHES, ON_TABLES, ON_CODE, NR_FOCUSES };
+extern enum focus focus;
 
 #define me	(&harts[this_hart])
 
@@ -81,6 +86,11 @@ void tlb_speculate(unsigned int hart);
 void tlb_fence(unsigned int hart, unsigned long addr, unsigned long asid);
 void tlb_check(unsigned int hart);
 void tlb_check_fault(unsigned long start, unsigned long end);
+
+/* icache.c */
+void icache_fence(unsigned int hart);
+void icache_check(unsigned int hart);
+void change_code(struct space *space);
 
 /* linux.c */
 extern bool faults_are_patched;

@@ -78,6 +78,7 @@ void change_settings(void)
 			.transport = random_below(RVTLB_TRANSPORT_IPI + 1),
 			.profile = one_in(4),
 			.park = random_below(RVTLB_PARK_OFF + 1),
+			.icache = random_below(RVTLB_ICACHE_LAZY + 1),
 		};
 		check(!rvtlb_settings_start(&settings, &why));
 	}
