@@ -3,15 +3,20 @@
 obj-m := rvtlb.o
 
 # On the path of a flush, a fault or a context switch. Not traceable: the patch sites would cost time.
-flush-path := $(addprefix module/,fence/remote.o lazy/follow.o lazy/lazy.o lazy/park.o fault/fault.o) \
+flush-path := $(addprefix module/,lazy/follow.o lazy/park.o lazy/lazy.o fence/remote.o fault/fault.o) \
 	$(addprefix module/flush/,batch.o entry.o flush.o icache.o ranges.o reasons.o)
 
-rvtlb-y := $(flush-path) module/main.o
+include $(src)/module/base/compat.mk
+
+# What a context switch runs comes first, and so has one page and one TLB entry.
+rvtlb-y := $(if $(ftrace-redirects),module/hook/trampoline.o) module/lazy/switch_to.o
+rvtlb-y += $(flush-path) module/main.o
+rvtlb-y += module/hook/$(if $(ftrace-redirects),ftrace.o,no_ftrace.o)
 rvtlb-y += $(addprefix module/base/,machine.o symbols.o)
 rvtlb-y += $(addprefix module/text/,decode.o jump.o move.o tasks.o write.o)
 rvtlb-y += $(addprefix module/hook/,hook.o hooks.o kprobes.o moved.o patch.o slots.o)
 rvtlb-$(CONFIG_KPROBES) += module/hook/insn_slots.o
-rvtlb-y += module/fence/stats.o module/lazy/switch_to.o module/lazy/tables.o
+rvtlb-y += module/fence/stats.o module/lazy/tables.o
 rvtlb-y += $(addprefix module/flush/,original.o state.o)
 rvtlb-y += $(addprefix module/fault/,patch.o recognise.o)
 rvtlb-y += $(addprefix module/config/,change.o knobs.o policies.o)
@@ -19,9 +24,5 @@ rvtlb-y += $(addprefix debugfs-ui/kernel/,files.o params.o reports.o)
 
 $(foreach o,$(flush-path),$(eval CFLAGS_REMOVE_$(o) := $(CC_FLAGS_FTRACE)))
 
-ccflags-y := -I$(src)/include -I$(src)/module
+ccflags-y += -I$(src)/include -I$(src)/module
 asflags-y := -I$(src)/module
-
-include $(src)/module/base/compat.mk
-
-rvtlb-y += $(addprefix module/hook/,$(if $(ftrace-redirects),ftrace.o trampoline.o,no_ftrace.o))

@@ -11,11 +11,12 @@
 #include "base/asid.h"
 #include "base/compat.h"
 #include "base/machine.h"
+#include "base/sections.h"
 #include "base/symbols.h"
 
 #define MAINLINE_THRESHOLD	64
 
-struct rvtlb_machine rvtlb_machine __read_mostly;
+struct rvtlb_machine rvtlb_machine __switch_data;
 void (*rvtlb_notify_secondary_tlbs)(struct mm_struct *mm, unsigned long start,
 				    unsigned long end) __read_mostly;
 struct rvtlb_extent rvtlb_batched_pending __read_mostly;

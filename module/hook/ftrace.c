@@ -8,10 +8,11 @@
 #include <linux/ftrace.h>
 
 #include "base/compat.h"
+#include "base/sections.h"
 #include "hook/back_end.h"
 #include "hook/trampoline.h"
 
-struct rvtlb_target rvtlb_targets[RVTLB_TRACEABLE_SETS][RVTLB_MAX_HOOKS + 1] __read_mostly;
+struct rvtlb_target rvtlb_targets[RVTLB_TRACEABLE_SETS][RVTLB_MAX_HOOKS + 1] __switch_data;
 
 static void (*const trampolines[RVTLB_TRACEABLE_SETS])(void) = {
 	rvtlb_trampoline_0, rvtlb_trampoline_1

@@ -16,13 +16,14 @@
 #include <asm/mmu_context.h>
 #include <trace/events/power.h>
 
+#include "base/sections.h"
 #include "hook/hooks.h"
 #include "lazy/follow.h"
 #include "lazy/park.h"
 
 enum { SWITCH_MM, SWITCH_TO };
 
-static struct rvtlb_hook hooks[RVTLB_NR_SWITCH_HOOKS] __read_mostly = {
+static struct rvtlb_hook hooks[RVTLB_NR_SWITCH_HOOKS] __switch_data = {
 	[SWITCH_MM] = RVTLB_HOOK(switch_mm),
 	[SWITCH_TO] = RVTLB_HOOK(__switch_to),
 };
@@ -77,8 +78,8 @@ static void on_sched_switch(void *unused, bool preempt, struct task_struct *prev
 
 static void on_cpu_idle(void *unused, unsigned int state, unsigned int cpu)
 {
-	if (state != (unsigned int)PWR_EVENT_EXIT)
-		rvtlb_park_when_idle();
+	if (state != (unsigned int)PWR_EVENT_EXIT && rvtlb_machine.asid_bits && irqs_disabled())
+		rvtlb_park();
 }
 
 /*
@@ -89,8 +90,8 @@ void *rvtlb_before_switch_to(struct task_struct *prev, struct task_struct *next)
 {
 	if (!next->mm)
 		rvtlb_lazy_borrow(NULL);
-	if (is_idle_task(next))
-		rvtlb_park_when_idle();
+	if (is_idle_task(next) && rvtlb_machine.asid_bits)
+		rvtlb_park();
 	return hooks[SWITCH_TO].original;
 }
 
@@ -134,6 +135,12 @@ static struct probe {
 	{ .name = "cpu_idle", .function = on_cpu_idle },
 };
 
+/* Without ASIDs, no hart parks on going idle. */
+static unsigned int nr_probes(void)
+{
+	return rvtlb_machine.asid_bits ? ARRAY_SIZE(probes) : 1;
+}
+
 static void match_tracepoint(struct tracepoint *tracepoint, void *data)
 {
 	struct probe *probe = data;
@@ -160,7 +167,7 @@ static int add_probes(void)
 	if (!IS_ENABLED(CONFIG_TRACEPOINTS))
 		return 0;
 
-	for (probe = probes; probe < probes + ARRAY_SIZE(probes); probe++) {
+	for (probe = probes; probe < probes + nr_probes(); probe++) {
 		for_each_kernel_tracepoint(match_tracepoint, probe);
 		err = probe->tracepoint ?
 		      tracepoint_probe_register(probe->tracepoint, probe->function, NULL) : -ENOENT;
@@ -188,7 +195,7 @@ static void stop_if_started(void)
 
 	cpuhp_remove_state(hotplug_state);
 	hotplug_state = 0;
-	remove_probes(ARRAY_SIZE(probes));
+	remove_probes(nr_probes());
 	remove_hook();
 }
 
@@ -228,7 +235,7 @@ int rvtlb_follow_start(struct rvtlb_error *why)
 	return 0;
 
 remove_probes:
-	remove_probes(ARRAY_SIZE(probes));
+	remove_probes(nr_probes());
 remove_hook:
 	remove_hook();
 	return rvtlb_refuse(why, err, "cannot follow context switches: %pe", ERR_PTR(err));

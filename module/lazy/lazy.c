@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include <linux/atomic.h>
-#include <asm/csr.h>
 
 #include "fence/fence.h"
 #include "fence/masks.h"
@@ -215,14 +214,9 @@ void rvtlb_lazy_catch_up(void)
 		rvtlb_fence_i();
 }
 
-unsigned long rvtlb_swap_tables(unsigned long satp)
+void rvtlb_forget_tables(void)
 {
-	unsigned long old = csr_swap(CSR_SATP, satp);
-
-	/* Without ASIDs, what was cached from the old tables would pass for the new. */
-	if (!rvtlb_machine.asid_bits)
-		fence((struct rvtlb_plan) { .asid = rvtlb_plan_asid(0, &rvtlb_machine) });
-	return old;
+	fence((struct rvtlb_plan) { .asid = rvtlb_plan_asid(0, &rvtlb_machine) });
 }
 
 void rvtlb_lazy_start(struct mm_struct *held)

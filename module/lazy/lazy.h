@@ -37,7 +37,9 @@
 #include <linux/lockdep.h>
 #include <linux/percpu.h>
 #include <linux/sched.h>
+#include <asm/csr.h>
 
+#include "base/machine.h"
 #include "fence/plan.h"
 
 #define RVTLB_ANY_MM	((struct mm_struct *)0)	/* unknown, so the hart is never spared */
@@ -143,8 +145,19 @@ void rvtlb_lazy_stop(void);
 /* Execute every flush that is pending on it. */
 void rvtlb_lazy_catch_up(void);
 
+/* Flush all that it has cached of user addresses, on a machine without ASIDs. */
+void rvtlb_forget_tables(void);
+
 /* Write satp behind the kernel's back. Returns what it was. */
-unsigned long rvtlb_swap_tables(unsigned long satp);
+static __always_inline unsigned long rvtlb_swap_tables(unsigned long satp)
+{
+	unsigned long old = csr_swap(CSR_SATP, satp);
+
+	/* Without ASIDs, what was cached from the old tables would pass for the new. */
+	if (!rvtlb_machine.asid_bits)
+		rvtlb_forget_tables();
+	return old;
+}
 
 /*
  * Publish that it runs @next and may hold anything, catch up, and unpark. This comes

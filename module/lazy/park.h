@@ -18,7 +18,11 @@
 #ifndef RVTLB_PARK_H
 #define RVTLB_PARK_H
 
+#include "fence/stats.h"
 #include "lazy/lazy.h"
+#include "lazy/tables.h"
+
+extern unsigned long rvtlb_may_park;
 
 /**
  * rvtlb_parking_set() - let harts park, or have them all come back
@@ -32,12 +36,33 @@
  */
 void rvtlb_parking_set(bool allowed);
 
+/* It is not enough that the task has no mm: an EFI call runs on tables of its own. */
+static __always_inline bool rvtlb_borrows(struct rvtlb_hart *hart)
+{
+	return (unsigned long)READ_ONCE(hart->running) & RVTLB_BORROWS;
+}
+
 /**
- * rvtlb_park_when_idle() - park this hart if it does so on going idle
+ * rvtlb_park() - park this hart, if it borrows and may park
  *
- * Context: The idle task is on the CPU.
+ * Context: Interrupts are off. The last user task is off the CPU.
+ * Return: Whether it has parked just now.
  */
-void rvtlb_park_when_idle(void);
+static __always_inline bool rvtlb_park(void)
+{
+	struct rvtlb_cpu_counts *cpu = this_cpu_ptr(&rvtlb_cpu_counts);
+	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
+
+	lockdep_assert_irqs_disabled();
+	if (hart->borrowed_satp || !rvtlb_borrows(hart) || !READ_ONCE(rvtlb_may_park))
+		return false;
+
+	cpu->counts.stats[RVTLB_STAT_parks]++;
+	hart->borrowed = READ_ONCE(hart->held);
+	hart->borrowed_satp = rvtlb_swap_tables(rvtlb_kernel_satp);
+	rvtlb_lazy_arrived(hart, RVTLB_PARKED);
+	return true;
+}
 
 /**
  * rvtlb_any_would_park() - whether rvtlb_park_and_fence() is worth its IPI

@@ -13,6 +13,7 @@
 #include <asm/csr.h>
 
 #include "base/compat.h"
+#include "base/sections.h"
 #include "lazy/tables.h"
 
 #define SATP_MODE_BITS	GENMASK(63, 60)
@@ -20,7 +21,7 @@
 
 static pgd_t root[PTRS_PER_PGD] __aligned(PAGE_SIZE);
 
-unsigned long rvtlb_kernel_satp __read_mostly;
+unsigned long rvtlb_kernel_satp __switch_data;
 
 static void __init show_to_walker(void *unused)
 {

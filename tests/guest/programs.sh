@@ -9,7 +9,7 @@ prepare_programs() {
 			>/tmp/sources/$header.c
 	done
 	cp -r /usr/include/linux /tmp/tree
-	git -C /tmp/tree init --quiet --initial-branch=main
+	git -C /tmp/tree init --quiet --template= --initial-branch=main
 	git -C /tmp/tree add .
 	cat /tmp/tree/linux/*.h /usr/bin/git >/tmp/data
 }
@@ -25,7 +25,7 @@ run_redis() {
 		>/tmp/redis.log &
 	server=$!
 	until [ -S /tmp/redis ]; do
-		kill -0 $server
+		kill -0 $server || return
 		usleep 100000
 	done
 	ask_redis debug populate 50000 key 200
@@ -43,7 +43,7 @@ run_make() {
 }
 
 run_git() {
-	git -C /tmp/tree grep --count 'struct [a-z_]*_info'
+	git -C /tmp/tree grep --cached --count 'struct [a-z_]*_info'
 }
 
 run_zstd() {

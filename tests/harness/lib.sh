@@ -41,7 +41,7 @@ kbuild() {
 
 	[ "$1" != own ] || strict=
 	quietly "$2.log" make -j"$(nproc)" -C "$(kernel_files "$1")/headers" M="$2" ARCH=riscv \
-		CROSS_COMPILE=riscv64-linux-gnu- KCFLAGS=$strict "${@:3}" modules
+		CROSS_COMPILE=riscv64-linux-gnu- KCFLAGS="-g0 $strict" "${@:3}" modules
 }
 
 # rows FILE: a table without its comments and blank lines.

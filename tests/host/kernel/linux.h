@@ -31,6 +31,7 @@
 #define lockdep_assert_irqs_disabled()		assert(irqs_disabled())
 #define lockdep_assert_preemption_disabled()
 #define __read_mostly
+#define __section(name)
 #define noinline
 #define likely(x)			(x)
 #define unlikely(x)			(x)

@@ -233,10 +233,10 @@ void idle(void)
 {
 	void (*probe)(void *data, unsigned int state, unsigned int cpu) = cpu_idle_point.probe;
 
-	preempt_disable();
-	if (probe)
+	set_irqs_disabled(true);
+	if (probe && probe == cpu_idle_point.probe)
 		probe(NULL, 1, this_hart);
-	preempt_enable();
+	set_irqs_disabled(false);
 }
 
 static void load_space(struct space *space)
