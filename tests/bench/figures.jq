@@ -21,7 +21,7 @@ def with_ceiling($run; $old; $new):
 	def counted($config): $run | result($row.kernel; $row.counted_by // $row.name; $row.machine // "plain"; $row.workload; $config);
 	of(.workload; $old) as $before | of(.workload; $new) as $after | of($alone; $new) as $best
 	| [.workload, "\($run | version($row.kernel))\(.remark // "")",
-	   (calls(counted($old); counted($new); "sbi_calls_per_op") | at_most($row.calls)),
+	   (calls(counted($old); counted($new); $row.key // "sbi_calls_per_op") | at_most($row.calls)),
 	   (speed($after; $before) | at_least($row.speed)),
 	   speed($best; $before),
 	   (speed($after; $best) | at_least($row.share))];
@@ -30,7 +30,7 @@ def ceiling_headings: ["workload", "kernel", "remote calls", "speed", "ceiling",
 
 def lazy:
 	. as $run | [ceiling_headings, (
-		(({workload: "mprotect", calls: 0.01, speed: 3.5},
+		(({workload: "mprotect", calls: 0.01, speed: 3.5, share: 0.9},
 		  {workload: "dontneed", calls: 0.01, share: 0.8},
 		  {workload: "cow", speed: 2},
 		  {workload: "reclaim-dirty", calls: 0.01, share: 0.8} | .counted_by = "counts"),
@@ -38,20 +38,35 @@ def lazy:
 		{workload: "reclaim", kernel: "linux-vendor", name: "vendor", calls: 0.05, share: 0.8},
 		({workload: "mprotect", calls: 0.01} + (
 			({kernel: "linux-board", name: "board"} + (
-				{remark: ", like a board's", speed: 3.3},
+				{remark: ", like a board's", speed: 3.3, share: 0.9},
 				{remark: ", the same without ASIDs", machine: "plain-no-asids"})),
 			{kernel: debian, name: "hooks", remark: ", `hooks=kprobes`", machine: "plain,kprobes", speed: 2}))
 		| with_ceiling($run; "stock"; "lazy"))];
 
 def park:
 	. as $run | [ceiling_headings, (
-		({kernel: debian}, {kernel: "linux-board", remark: ", like a board's"}) as $row
-		| ($row + {workload: "unmap", name: "park", calls: 0.01, speed: 2, share: 0.9} | with_ceiling($run; "stock"; "lazy")),
+		(({kernel: debian}, {kernel: "linux-board", remark: ", like a board's"})
+		 | . + {name: "park", key: "remote_calls_per_op", calls: 0.01, share: 0.9}) as $row
+		| ($row + {workload: "unmap", speed: 2} | with_ceiling($run; "stock"; "lazy")),
+		  ($row + {workload: "jit", speed: 1.6} | with_ceiling($run; "stock"; "lazy,icache=lazy")),
 		  (("spawn", "dontneed:pages=1024") as $workload
 		   | def of($config): result($row.kernel; "park"; "plain"; $workload; $config);
 		   of("stock") as $before | of("lazy") as $after
 		   | [$workload, version($row.kernel) + $row.remark,
-		      (calls($before; $after; "sbi_calls_per_op") | at_most(0.01)), speed($after; $before), null, null]))];
+		      (calls($before; $after; $row.key) | at_most($row.calls)), speed($after; $before), null, null]))];
+
+# The means of some runs. Under observe, the kernel's own code flushes.
+def programs:
+	[["program", "kernel", "remote calls", "harts interrupted", "of those, running it", "kernel addresses", "needless, %"],
+	 (("redis", "make", "git", "zstd") as $program | debian as $kernel
+	  | def of($config; count): [result($kernel; "programs"; null; $program; $config) | count] | select(length > 0) | mean;
+	  def lazy(count): of("lazy,icache=lazy"; count);
+	  def both(counted): [of("observe"; counted), lazy(counted)] | select(length > 0)
+		| {value: .[1], text: map(fixed(0)) | join(" / ")};
+	  [$program, version($kernel), both(.remote + .icache_remote), both(.harts_interrupted), both(.harts_running),
+	   both(.harts_kernel),
+	   ({value: (100 * lazy(.harts_interrupted - .harts_running - .harts_kernel)
+		     / of("observe"; .harts_interrupted - .harts_kernel)), places: 1} | at_most(2))])];
 
 def batching:
 	. as $run | [ceiling_headings, (
@@ -117,6 +132,6 @@ def costs:
 
 # Without the rows, and the tables, that have no figure.
 def tables:
-	{lazy: lazy, park: park, counts: counts, no_loss: no_loss, batching: batching, faults: faults,
+	{lazy: lazy, park: park, programs: programs, counts: counts, no_loss: no_loss, batching: batching, faults: faults,
 	 overhead: overhead, costs: costs} + meter_tables
 	| map_values(.[:1] + (.[1:] | map(select(any(type == "object")))) | select(length > 1));

@@ -112,14 +112,14 @@ bench_meter_waking() { # stable
 	misses waking "policy=stock policy=lazy" mprotect
 }
 
-# Neither thread has a working set, so that the instructions are the kernel's.
+# See tests/guest/wakes.c.
 bench_meter_wake() { # stable
 	local machine
 
-	for machine in meter-small meter-no-asids; do
-		guest $machine 'for policy in stock lazy stock lazy stock lazy; do
+	for machine in meter-small meter-no-asids meter-large; do
+		guest $machine 'for policy in stock lazy lazy stock stock lazy; do
 			configure policy=$policy
-			echo "[\"$policy\", $(misses wake 1 none)]"
+			echo "[\"$policy\", $(wakes)]"
 		done' | record --arg machine $machine '{$machine, config: .[0]} + .[1]'
 	done
 }

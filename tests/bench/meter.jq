@@ -45,12 +45,12 @@ def waking:
 # Of both harts together, for one operation.
 def wake:
 	def spent($machine; $policy; $count):
-		[records("stable"; "meter_wake") | select([.machine, .config] == [$machine, $policy]) | .sender[$count] + .other[$count]]
+		[records("stable"; "meter_wake") | select([.machine, .config] == [$machine, $policy])[$count]]
 		| select(length > 0) | mean;
-	[["ASIDs", "speed by instructions", "misses"],
-	 ((["yes", "meter-small"], ["no", "meter-no-asids"]) as [$asids, $machine] | [$asids,
+	[["TLB", "speed by instructions", "misses"],
+	 ((["small", "meter-small"], ["small, no ASIDs", "meter-no-asids"], ["large", "meter-large"]) as [$tlb, $machine] | [$tlb,
 		cell({value: (spent($machine; "stock"; "instructions") / spent($machine; "lazy"; "instructions")), places: 3} | at_least(0.97)),
 		cell(spent($machine; "stock"; "misses") as $before | spent($machine; "lazy"; "misses") as $after
-		     | {value: ($after / $before), text: "\($before | count) / \($after | count)"} | at_most(1.05))])];
+		     | {value: $after, text: "\($before | count) / \($after | count)"} | at_most(1.05 * $before))])];
 
 def meter_tables: {ranges: ranges, bystander: bystander, fault_refills: fault_refills, waking: waking, wake: wake};
