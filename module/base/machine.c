@@ -20,6 +20,7 @@ struct rvtlb_machine rvtlb_machine __switch_data;
 void (*rvtlb_notify_secondary_tlbs)(struct mm_struct *mm, unsigned long start,
 				    unsigned long end) __read_mostly;
 struct rvtlb_extent rvtlb_batched_pending __read_mostly;
+struct rvtlb_extent rvtlb_icache_syscall __read_mostly;
 
 static bool __init is_sg2044(void)
 {
@@ -114,5 +115,8 @@ int __init rvtlb_machine_probe(struct rvtlb_error *why)
 	rvtlb_notify_secondary_tlbs =
 		(void *)rvtlb_symbol("__mmu_notifier_arch_invalidate_secondary_tlbs");
 	rvtlb_batched_pending = rvtlb_function("flush_tlb_batched_pending");
+	rvtlb_icache_syscall = rvtlb_function(IS_ENABLED(CONFIG_ARCH_HAS_SYSCALL_WRAPPER) ?
+					      "__riscv_sys_riscv_flush_icache" :
+					      "sys_riscv_flush_icache");
 	return find_asid_bits(machine, why);
 }

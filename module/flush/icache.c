@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include <linux/sched/task_stack.h>
-#include <asm/unistd.h>
-
 #include "base/compat.h"
 #include "base/machine.h"
 #include "fence/masks.h"
@@ -26,16 +23,16 @@ struct rvtlb_hook_set rvtlb_icache_hooks = {
  * code. But the kernel flushes a page only for the first address space that maps it, and
  * then takes it to be clean for all. So a hart that runs any other may be about to need it.
  */
-static struct mm_struct *code_users(struct mm_struct *mm)
+static struct mm_struct *code_users(struct mm_struct *mm, unsigned long caller)
 {
-	const struct pt_regs *regs = task_pt_regs(current);
-	bool asked = regs->cause == EXC_SYSCALL && regs->a7 == __NR_riscv_flush_icache;
+	bool asked = rvtlb_extent_has(rvtlb_icache_syscall, caller);
 
 	return asked ? mm : RVTLB_ANY_MM;
 }
 
 /* Returns false if the kernel's own code has to do it. */
-static bool try_to_spare(struct mm_struct *mm, const struct rvtlb_settings *settings)
+static bool try_to_spare(struct mm_struct *mm, unsigned long caller,
+			 const struct rvtlb_settings *settings)
 {
 	enum rvtlb_transport transport;
 	struct cpumask others;
@@ -50,7 +47,8 @@ static bool try_to_spare(struct mm_struct *mm, const struct rvtlb_settings *sett
 	if (!rvtlb_other_harts(&others, mm_cpumask(mm)))
 		return true;
 
-	rvtlb_count(RVTLB_STAT_icache_spared, rvtlb_lazy_spare_fence_i(&others, code_users(mm)));
+	rvtlb_count(RVTLB_STAT_icache_spared,
+		    rvtlb_lazy_spare_fence_i(&others, code_users(mm, caller)));
 	if (rvtlb_any_harts(&others)) {
 		rvtlb_count(RVTLB_STAT_icache_remote, 1);
 		rvtlb_remote_fence_i(transport, &others);
@@ -75,7 +73,7 @@ static void rvtlb_flush_icache_mm(struct mm_struct *mm, bool local)
 
 	preempt_disable();
 	state = rvtlb_current();
-	if (local || !state->spares_fence_i || !try_to_spare(mm, &state->settings)) {
+	if (local || !state->spares_fence_i || !try_to_spare(mm, _RET_IP_, &state->settings)) {
 		observe(mm, local);
 		kernel_flush_icache_mm(mm, local);
 	}

@@ -15,7 +15,6 @@
 /**
  * struct rvtlb_back_end - one value of the hooks parameter
  * @name: that value
- * @uses_ftrace: so it needs an ftrace site in each function
  * @obstacle: says why it is not to be had in this kernel, or returns NULL
  * @arm: hooks all of a set or none; -ENOTRECOVERABLE if some may be in place for good
  * @disarm: unhooks, and waits for every task in a replacement; it fails only as above
@@ -23,7 +22,6 @@
  */
 struct rvtlb_back_end {
 	const char *name;
-	bool uses_ftrace;
 	const char *(*obstacle)(void);
 	int (*arm)(struct rvtlb_hook_set *set, struct rvtlb_error *why);
 	int (*disarm)(struct rvtlb_hook_set *set);

@@ -193,7 +193,6 @@ static int disarm_direct(struct rvtlb_hook_set *set)
 
 const struct rvtlb_back_end rvtlb_direct_back_end = {
 	.name = "direct",
-	.uses_ftrace = true,
 	.obstacle = direct_obstacle,
 	.arm = arm_direct,
 	.disarm = disarm_direct,
@@ -220,7 +219,6 @@ static int disarm_callback(struct rvtlb_hook_set *set)
 
 const struct rvtlb_back_end rvtlb_callback_back_end = {
 	.name = "callback",
-	.uses_ftrace = true,
 	.obstacle = callback_obstacle,
 	.arm = arm_callback,
 	.disarm = disarm_callback,

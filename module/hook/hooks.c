@@ -24,7 +24,9 @@ static bool is_able(const struct rvtlb_back_end *back_end, const struct rvtlb_ho
 {
 	if (set->needs_patch)
 		return back_end == &rvtlb_patch_back_end;
-	return !set->untraceable || !back_end->uses_ftrace;
+	/* Where a patch is refused for a user's kprobe, ours would silence that: only on request. */
+	return !set->untraceable || back_end == &rvtlb_patch_back_end ||
+	       (back_end == &rvtlb_kprobes_back_end && back_end == wanted);
 }
 
 /* The user's choice holds for each set that it is able to hook. */

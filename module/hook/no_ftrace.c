@@ -16,12 +16,10 @@ static const char *no_callbacks(void)
 
 const struct rvtlb_back_end rvtlb_direct_back_end = {
 	.name = "direct",
-	.uses_ftrace = true,
 	.obstacle = no_direct_calls,
 };
 
 const struct rvtlb_back_end rvtlb_callback_back_end = {
 	.name = "callback",
-	.uses_ftrace = true,
 	.obstacle = no_callbacks,
 };

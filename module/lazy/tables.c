@@ -35,7 +35,7 @@ void __init rvtlb_tables_init(void)
 	on_each_cpu(show_to_walker, NULL, true);
 }
 
-/* No fault can mend a missing stack. Only under Sv39 does vmalloc outgrow one root entry. */
+/* No fault can mend a missing stack. Only under Sv39 do stacks get past the first root entry. */
 const char *rvtlb_tables_obstacle(void)
 {
 	unsigned long addr;

@@ -46,9 +46,10 @@ test_the_knob_is_idle_under_other_policies() {
 
 test_only_icache_lazy_cannot_do_without_its_hook() {
 	only_with KPROBES
+	[ "$HOOKS" != kprobes ] || skip "kprobes can share the function"
 	configure policy=stock
 	rmmod rvtlb
-	load policy=stock hooks=patch
+	load policy=stock
 	tell_helper "probe $(body_of flush_icache_mm)"
 	trap 'tell_helper unprobe; rmmod rvtlb' EXIT
 	configure policy=lazy

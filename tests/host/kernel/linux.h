@@ -44,7 +44,7 @@
 #define data_race(x)			(x)	/* nothing here is reordered by it */
 #define hash_ptr(at, bits)		((unsigned long)(at) / 8)
 #define struct_size(p, member, count)	(sizeof(*(p)) + (count) * sizeof(*(p)->member))
-#define _RET_IP_			0
+#define _RET_IP_			(current->caller)
 #define ERR_PTR(err)			((void *)(long)(err))
 
 /* Memory. Stores wait in a buffer, and leave it in any order. */
@@ -150,16 +150,10 @@ struct vm_area_struct {
 	unsigned int huge_shift;
 };
 
-#define EXC_SYSCALL			8
-#define __NR_riscv_flush_icache		259
-#define task_pt_regs(task)		(&(task)->regs)
-
-struct pt_regs {
-	unsigned long cause, a7;
-};
+#define IN_ICACHE_SYSCALL		0x1000
 
 struct task_struct {
-	struct pt_regs regs;
+	unsigned long caller;	/* of the hooked function */
 	struct mm_struct *mm, *active_mm;
 	unsigned long on_cpu, start_time, nvcsw, nivcsw;
 };

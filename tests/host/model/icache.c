@@ -48,7 +48,7 @@ void change_code(struct space *space)
 	struct cpumask concerned = space->mm.harts;
 
 	WRITE_ONCE(code[space - spaces], version);
-	me->task.regs = (struct pt_regs) { EXC_SYSCALL, asked ? __NR_riscv_flush_icache : 0 };
+	me->task.caller = asked ? IN_ICACHE_SYSCALL : 0;
 	CALL_HOOKED(&rvtlb_icache_hooks, 0, flush_icache_mm, &space->mm, false);
 
 	space->code_due = version;

@@ -10,6 +10,7 @@
 struct rvtlb_machine rvtlb_machine;
 typeof(rvtlb_notify_secondary_tlbs) rvtlb_notify_secondary_tlbs;
 struct rvtlb_extent rvtlb_batched_pending;
+struct rvtlb_extent rvtlb_icache_syscall = { IN_ICACHE_SYSCALL, 1 };
 struct totals *totals;
 enum focus focus;
 
