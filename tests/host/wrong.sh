@@ -40,7 +40,7 @@ test_threshold_512() { caught threshold-512; }
 test_fourth_asid_forgotten() { caught fourth-asid-forgotten; }
 test_fifth_range_forgotten() { caught fifth-range-forgotten; }
 test_catch_up_one_page_short() { caught catch-up-one-page-short; }
-test_pending_lost_at_unload() { caught pending-lost-at-unload; }
+test_pending_lost_at_unload() { caught pending-lost-at-unload "a flush is left pending"; }
 test_batch_forgets_its_start() { caught batch-forgets-its-start; }
 test_batch_recorded_from_the_middle() { caught batch-recorded-from-the-middle; }
 test_batch_overflow_forgotten() { caught batch-overflow-forgotten; }

@@ -18,7 +18,7 @@ expect_stale() {
 # All the cases that QEMU can show. Each has rounds enough for one in which nothing else flushes.
 test_the_variant_is_caught() {
 	case $VARIANT in
-	no-remote-flush) expect_stale batched ".* (spinning|asleep)" 42 ;;
+	no-remote-flush) expect_stale batched ".* (spinning|asleep)" 44 ;;
 	no-catch-up-in-same-mm) expect_stale lazy,park=off "(mprotect|dontneed) (small|thp) asleep" 4 ;;
 	wrong-asid)
 		spy_on_fences
