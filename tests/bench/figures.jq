@@ -59,7 +59,7 @@ def park:
 def programs:
 	[["program", "kernel", "remote calls", "harts interrupted", "of those, running it", "kernel addresses", "needless, %"],
 	 (("redis", "make", "git", "zstd") as $program | debian as $kernel
-	  | def of($config; count): [result($kernel; "programs"; null; $program; $config) | count] | select(length > 0) | mean;
+	  | def of($config; count): [result($kernel; "programs"; null; $program; "policy=" + $config) | count] | select(length > 0) | mean;
 	  def lazy(count): of("lazy,icache=lazy"; count);
 	  def both(counted): [of("observe"; counted), lazy(counted)] | select(length > 0)
 		| {value: .[1], text: map(fixed(0)) | join(" / ")};
