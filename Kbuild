@@ -4,7 +4,7 @@ obj-m := rvtlb.o
 
 # On the path of a flush, a fault or a context switch. Not traceable: the patch sites would cost time.
 flush-path := $(addprefix module/,lazy/follow.o lazy/park.o lazy/lazy.o fence/remote.o fault/fault.o) \
-	$(addprefix module/flush/,batch.o entry.o flush.o icache.o ranges.o reasons.o)
+	$(addprefix module/flush/,batch.o causes.o entry.o flush.o icache.o ranges.o reasons.o)
 
 include $(src)/module/base/compat.mk
 
@@ -20,7 +20,7 @@ rvtlb-y += module/fence/stats.o module/lazy/tables.o
 rvtlb-y += $(addprefix module/flush/,original.o state.o)
 rvtlb-y += $(addprefix module/fault/,patch.o recognise.o)
 rvtlb-y += $(addprefix module/config/,change.o knobs.o policies.o)
-rvtlb-y += $(addprefix debugfs-ui/kernel/,files.o params.o reports.o)
+rvtlb-y += $(addprefix debugfs-ui/kernel/,files.o params.o reports.o watches.o)
 
 $(foreach o,$(flush-path),$(eval CFLAGS_REMOVE_$(o) := $(CC_FLAGS_FTRACE)))
 

@@ -17,6 +17,7 @@
 #include "lazy/follow.h"
 #include "lazy/lazy.h"
 #include "reports.h"
+#include "watches.h"
 
 /* The histogram always reaches 1 GiB, and further if a request did. */
 #define USUAL_BUCKETS	(30 - PAGE_SHIFT + 1)
@@ -200,6 +201,7 @@ static int info_show(struct seq_file *out, void *unused)
 	seq_printf(out, "icache_hooks %s\n", rvtlb_hooks_back_end(&rvtlb_icache_hooks));
 	seq_printf(out, "observe_only %d\n", rvtlb_observe_only);
 	show_settings(out);
+	seq_printf(out, "changed_ns %llu\n", rvtlb_settings_changed_ns());
 	show_hooks(out, &rvtlb_flush_hooks);
 	show_hooks(out, &rvtlb_switch_hooks);
 	show_hooks(out, &rvtlb_icache_hooks);
@@ -229,6 +231,7 @@ void rvtlb_reports_create(struct dentry *dir)
 	proc_create_single("stats", 0400, proc_dir, stats_show);
 	proc_create_single("histogram", 0400, proc_dir, histogram_show);
 	proc_create_single("info", 0400, proc_dir, info_show);
+	rvtlb_watches_create(proc_dir);
 }
 
 void rvtlb_reports_remove(void)

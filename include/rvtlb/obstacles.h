@@ -15,5 +15,6 @@
 #define RVTLB_NO_FAULT_COPY	"the kernel has no out-of-line copy of update_mmu_cache_range()"
 #define RVTLB_NO_TABLE_SEARCH \
 	"to look for jump labels, turn off CONFIG_LD_DEAD_CODE_DATA_ELIMINATION"
+#define RVTLB_ONLY_OBSERVES	"the module may only observe: reload it without observe_only"
 
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include <linux/ktime.h>
 #include <linux/mutex.h>
 #include <linux/slab.h>
 #include <linux/string.h>
@@ -17,6 +18,7 @@
 /* Serialises changes, and so the arming of hooks. */
 static DEFINE_MUTEX(settings_lock);
 static struct rvtlb_error last_error = { "none" };
+static u64 changed_ns;
 
 static struct rvtlb_state *locked_state(void)
 {
@@ -71,6 +73,8 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 		return err;
 	}
 
+	if (!changed_ns || memcmp(&new->settings, &old->settings, sizeof(new->settings)))
+		changed_ns = ktime_get_mono_fast_ns();
 	rcu_assign_pointer(rvtlb_state, new);
 	/* The caller may tell another hart to go ahead as soon as we return. */
 	smp_mb();
@@ -121,6 +125,16 @@ void rvtlb_settings_read(struct rvtlb_settings *settings)
 	preempt_disable();
 	*settings = rvtlb_current()->settings;
 	preempt_enable();
+}
+
+u64 rvtlb_settings_changed_ns(void)
+{
+	u64 when;
+
+	mutex_lock(&settings_lock);
+	when = changed_ns;
+	mutex_unlock(&settings_lock);
+	return when;
 }
 
 static int write_locked(enum rvtlb_knob_id id, const char *text, size_t len,

@@ -39,6 +39,14 @@ void rvtlb_settings_stop(void);
 void rvtlb_settings_read(struct rvtlb_settings *settings);
 
 /**
+ * rvtlb_settings_changed_ns() - when a knob last got another value, or the module was loaded
+ *
+ * Context: It sleeps.
+ * Return: The monotonic clock at that time.
+ */
+u64 rvtlb_settings_changed_ns(void);
+
+/**
  * rvtlb_settings_write() - apply all of a user's text, or none of it
  * @id: the knob that it is a value of, or RVTLB_ANY_KNOBS
  * @text: the text

@@ -3,6 +3,7 @@
 #include <linux/seq_buf.h>
 #include <linux/string.h>
 #include <rvtlb/interface.h>
+#include <rvtlb/obstacles.h>
 #include <rvtlb/rules.h>
 
 #include "base/machine.h"
@@ -29,9 +30,7 @@ static int policy_check(unsigned int value, struct rvtlb_error *why)
 	const struct rvtlb_policy *policy = &rvtlb_policies[value];
 
 	if (rvtlb_observe_only && policy->flushes)
-		return rvtlb_refuse(why, -EPERM,
-				    "policy=%s: the module was loaded with observe_only",
-				    policy->name);
+		return rvtlb_refuse(why, -EPERM, "policy=%s: " RVTLB_ONLY_OBSERVES, policy->name);
 	return refuse_for(rvtlb_policy_obstacle(policy, &rvtlb_machine), "policy", policy->name,
 			  why);
 }

@@ -9,6 +9,7 @@
 
 #include "fence/masks.h"
 #include "flush/batch.h"
+#include "flush/causes.h"
 #include "flush/flush.h"
 #include "flush/ranges.h"
 #include "lazy/lazy.h"
@@ -105,10 +106,10 @@ static void count_spared(const struct rvtlb_state *state)
 	for_each_mask_word(word)
 		spared += hweight_long(cpumask_bits(&seen->concerned)[word] &
 				       ~cpumask_bits(&seen->needed)[word]);
-	rvtlb_count(state->policy.spares ? RVTLB_STAT_harts_spared : RVTLB_STAT_harts_sparable,
-		    spared);
+	rvtlb_count_by_cause(state->policy.spares ? RVTLB_STAT_harts_spared :
+						    RVTLB_STAT_harts_sparable, spared);
 	if (state->settings.profile)
-		rvtlb_count(RVTLB_STAT_harts_running, cpumask_weight(&seen->needed));
+		rvtlb_count_by_cause(RVTLB_STAT_harts_running, cpumask_weight(&seen->needed));
 	*seen = (struct tally) { };
 }
 

@@ -5,6 +5,7 @@
 
 #include "fence/masks.h"
 #include "fence/remote.h"
+#include "flush/causes.h"
 #include "flush/flush.h"
 #include "flush/ranges.h"
 #include "flush/reasons.h"
@@ -29,6 +30,8 @@ static __always_inline void count(const struct rvtlb_request *req, const struct 
 	stats[RVTLB_STAT_harts_interrupted] += interrupted;
 	stats[RVTLB_STAT_harts_spared] += spared;
 	local_irq_restore(flags);
+	if (rvtlb_is_watched())
+		rvtlb_causes_add_request(req->size, interrupted, spared);
 }
 
 /* Count a request that the kernel's own code is about to do. */
@@ -203,5 +206,5 @@ void rvtlb_flush_anywhere(struct rvtlb_request request)
 		rvtlb_notify_secondary_tlbs(req->mm, req->start, req->start + req->size);
 
 	if (started)
-		rvtlb_count(RVTLB_STAT_wait_ns, ktime_get_mono_fast_ns() - started);
+		rvtlb_count_by_cause(RVTLB_STAT_wait_ns, ktime_get_mono_fast_ns() - started);
 }

@@ -4,7 +4,7 @@
 #include "base/machine.h"
 #include "fence/masks.h"
 #include "fence/remote.h"
-#include "fence/stats.h"
+#include "flush/causes.h"
 #include "flush/icache.h"
 #include "flush/state.h"
 #include "hook/hooks.h"
@@ -47,10 +47,10 @@ static bool try_to_spare(struct mm_struct *mm, unsigned long caller,
 	if (!rvtlb_other_harts(&others, mm_cpumask(mm)))
 		return true;
 
-	rvtlb_count(RVTLB_STAT_icache_spared,
-		    rvtlb_lazy_spare_fence_i(&others, code_users(mm, caller)));
+	rvtlb_count_by_cause(RVTLB_STAT_icache_spared,
+			     rvtlb_lazy_spare_fence_i(&others, code_users(mm, caller)));
 	if (rvtlb_any_harts(&others)) {
-		rvtlb_count(RVTLB_STAT_icache_remote, 1);
+		rvtlb_count_by_cause(RVTLB_STAT_icache_remote, 1);
 		rvtlb_remote_fence_i(transport, &others);
 	}
 	return true;
@@ -61,7 +61,7 @@ static void observe(struct mm_struct *mm, bool local)
 	struct cpumask others;
 
 	if (!(local && mm == current->active_mm) && rvtlb_other_harts(&others, mm_cpumask(mm)))
-		rvtlb_count(RVTLB_STAT_icache_remote, 1);
+		rvtlb_count_by_cause(RVTLB_STAT_icache_remote, 1);
 }
 
 /* The compiler holds the replacement to the kernel's prototype. */

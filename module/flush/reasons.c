@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include "fence/stats.h"
+#include "flush/causes.h"
 #include "flush/reasons.h"
 #include "lazy/lazy.h"
 
@@ -31,5 +31,5 @@ void rvtlb_count_reasons(const struct rvtlb_request *req, const struct cpumask *
 	if (req->kind == RVTLB_REQ_BATCH)
 		return;
 	for_each_cpu(cpu, others)
-		rvtlb_count(reason(cpu, req, settings, after_sparing), 1);
+		rvtlb_count_by_cause(reason(cpu, req, settings, after_sparing), 1);
 }

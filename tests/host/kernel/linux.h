@@ -151,6 +151,7 @@ struct vm_area_struct {
 };
 
 #define IN_ICACHE_SYSCALL		0x1000
+#define TASK_COMM_LEN			16
 
 struct task_struct {
 	unsigned long caller;	/* of the hooked function */

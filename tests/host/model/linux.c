@@ -3,6 +3,7 @@
 
 #include "fault/patch.h"
 #include "fence/stats.h"
+#include "flush/causes.h"
 #include "flush/entry.h"
 #include "flush/icache.h"
 #include "hook/back_end.h"
@@ -26,6 +27,19 @@ unsigned long rvtlb_kernel_satp = (unsigned long)&boot_space;
 struct task_struct *current_task(void)
 {
 	return &me->task;
+}
+
+/* Nobody watches, and so the flush path may not ask for a cause. */
+unsigned long rvtlb_nr_watches;
+
+void rvtlb_causes_add(enum rvtlb_stat stat, u64 n)
+{
+	fail("a cause was looked up for nobody");
+}
+
+void rvtlb_causes_add_request(unsigned long size, unsigned int interrupted, unsigned int spared)
+{
+	fail("a cause was looked up for nobody");
 }
 
 /* The firmware: it goes page by page up to its limit, and sometimes refuses. */
