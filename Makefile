@@ -81,7 +81,7 @@ shell: ## a guest prompt with the module loaded (KERNEL=stable|backports|DIRECTO
 
 check: ## the quick tests that need no guest
 	@$(FETCH) tools
-	@$(RUN) tests/harness/test '^host/(harness|layout|bench|rvtlbctl|plan|plugin|rules|probes|headers|mov|strict|recogniser|statistics|fit)'
+	@$(RUN) tests/harness/test '^host/(harness|layout|bench|rvtlbctl|plan|plugin|rules|probes|headers|mov|strict|recogniser|statistics|fit|figures|climb|trials|commands)'
 
 test: ## all tests (ONLY=REGEX picks among the runs), or with KERNEL=DIRECTORY that kernel's
 	@$(FETCH) tools busybox stressors $(TESTED)

@@ -7,13 +7,14 @@ GUEST_CC := riscv64-linux-gnu-gcc -O2 -g -Werror $(TOOL_FLAGS)
 GUEST_PARTS := $(patsubst $(TOOL)/%.c,build/tool/%.o,$(TOOL_SOURCES))
 
 HOST_CC := gcc -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all $(TOOL_FLAGS)
+HOST_PARTS := $(patsubst $(TOOL)/%.c,build/host/tool/%.o,$(TOOL_SOURCES))
 HOST_HEADERS := $(wildcard include/rvtlb/*.h module/*/*.h tests/host/*.h tests/host/*/*.h) tests/plugin/rules.h
 
-HOST_TESTS := plan rules move strict statistics fit
+HOST_TESTS := plan rules move strict statistics fit figures climb trials
 
 .PHONY: guest host list-host
 guest: build/plugin/tlb.so build/guest/rvtlbctl $(patsubst tests/guest/%.c,build/guest/%,$(wildcard tests/guest/*.c))
-host: $(addprefix build/host/,$(HOST_TESTS) mover recognise rvtlbctl) build/plugin/tlb.so build/plugin/bare
+host: $(addprefix build/host/,$(HOST_TESTS) mover recognise rvtlbctl rvtlbctl-plain) build/plugin/tlb.so build/plugin/bare
 
 list-host:
 	echo $(HOST_TESTS)
@@ -49,13 +50,23 @@ build/host/tool/%.o: $(TOOL)/%.c $(TOOL_HEADERS)
 	mkdir -p $(@D)
 	$(HOST_CC) -O0 -c -o $@ $<
 
-build/host/rvtlbctl: $(patsubst $(TOOL)/%.c,build/host/tool/%.o,$(TOOL_SOURCES))
+build/host/rvtlbctl: $(HOST_PARTS)
 	$(HOST_CC) -o $@ $^ -lm
 
-build/host/statistics build/host/fit: build/host/%: tests/host/%.c tests/host/ktap.c $(HOST_HEADERS) \
-		$(addprefix $(TOOL)/lib/,fit.c statistics.c util.c) $(TOOL_HEADERS)
+# Without the sanitizers, which take over signals and need much address space.
+build/host/rvtlbctl-plain: $(TOOL_SOURCES) $(TOOL_HEADERS)
 	mkdir -p $(@D)
-	$(HOST_CC) -o $@ $(filter %.c,$^) -lm
+	gcc -Werror $(TOOL_FLAGS) -o $@ $(TOOL_SOURCES) -lm
+
+build/host/trials: tests/host/trials.c tests/host/ktap.c $(wildcard $(TOOL)/stale/*.c) \
+		$(addprefix $(TOOL)/,lib/util.c sys/code.c sys/cpus.c sys/journal.c sys/undo.c) \
+		$(HOST_HEADERS) $(TOOL_HEADERS)
+	mkdir -p $(@D)
+	gcc -Werror $(TOOL_FLAGS) -o $@ $(filter %.c,$^) -lm
+
+$(addprefix build/host/,statistics fit figures climb): build/host/%: tests/host/%.c tests/host/ktap.c \
+		$(filter build/host/tool/lib/%,$(HOST_PARTS)) $(HOST_HEADERS)
+	$(HOST_CC) -o $@ $(filter %.c %.o,$^) -lm
 
 # The module's sources compile on the host as they are: every kernel header
 # that they name is empty, and tests/host/kernel/ supplies what they use.

@@ -26,8 +26,10 @@ _rvtlbctl() {
 	read -ra words <<<"${line% *}"
 	last=${words[-1]}
 
-	if [[ $line = *" -- "* || $last = --svg ]]; then
+	if [[ $line = *" -- "* || $last =~ ^--(svg|setup|prepare|cleanup|counter)$ ]]; then
 		compopt -o bashdefault -o default 2>/dev/null
+	elif [[ $last = --pid ]]; then
+		choices=$(cd /proc && echo [0-9]*)
 	elif [[ $word = *:* && $last = --workload ]]; then
 		word=${word##*:} choices="pages= threads= siblings= folio= working_set="
 	elif [[ $last = --workload ]]; then

@@ -160,6 +160,11 @@ results() {
 	grep -oE "\"$1\": (\"[^\"]*\"|[^,}]*)" /tmp/json | cut -d' ' -f2- | xargs
 }
 
+# await COMMAND...: until it succeeds. The guest's own time limit ends a wait in vain.
+await() {
+	until "$@"; do usleep 20000; done
+}
+
 # The input on one line, with one space between words.
 squeeze() {
 	tr -s ' \n' '  ' | sed 's/^ //; s/ $//'

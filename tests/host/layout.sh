@@ -19,7 +19,7 @@ includes() {
 }
 
 module_includes() { includes module include module debugfs-ui/kernel | grep -v '^module/main.c'; }
-tool_includes() { includes $TOOL include $TOOL | grep -v "^$TOOL/main.c"; }
+tool_includes() { includes $TOOL include $TOOL | grep -v "^$TOOL/[a-z]*\.[ch] "; }
 
 # upward FOLDERS: those of the includes on the input that name a later folder, or one that is not among them.
 upward() {

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=sh
-# rvtlbctl's command line, and all else that needs no module.
+# rvtlbctl's command line. commands.sh has what else needs no module.
 
 rvtlbctl() {
 	ASAN_OPTIONS=detect_leaks=0 build/host/rvtlbctl "$@"
@@ -40,37 +40,33 @@ test_a_wrong_workload_is_named() {
 		rvtlbctl ab a b --workload " MProtect: Siblings = NONE, threads=2 "
 }
 
-# metric REGEX OUTPUT
-metric() {
-	rvtlbctl run --rounds 1 --json --metric "$1" -- printf "$2" | jq '.results[0].samples[0]'
+test_a_wrong_figure_or_time_is_named() {
+	expect_exit 2 "*NAME=REGEX*" rvtlbctl run --figure 'Time: (.*)' -- true
+	expect_exit 2 '*lower or higher, not "low"' rvtlbctl run --figure 'a:low=.' -- true
+	expect_exit 2 '*two figures are named "a"' rvtlbctl run --figure a=1 --figure a:lower=2 -- true
+	expect_exit 2 "*NAME:lower=REGEX" rvtlbctl run --figure a=1 --lower-is-better -- true
+	expect_exit 2 "*either --counter or a command*" rvtlbctl run --counter date -- true
+	expect_exit 2 "*choose one" rvtlbctl run --json --markdown -- true
+	expect_exit 2 '*--time takes*"5 MB"' rvtlbctl run --time "5 MB" --suite
+	expect_exit 2 '*--time takes*"2h"' rvtlbctl run --time 2h --suite
+	expect_exit 2 "*say 5s, or 5ms*" rvtlbctl explain --time 5
+	expect_exit 2 "*either --pid or a command*" rvtlbctl explain --pid 1 -- true
+	expect_exit 1 "*no such process" rvtlbctl explain --pid 99999999
+	expect_exit 2 "*no work to do*" rvtlbctl tune --setup true
 }
 
-test_a_metric_is_the_number_in_the_last_match() {
-	expect group "$(metric 'Time: (.*)' 'Time: 9\r\nTime: 1.25 s\r\n')" 1.25
-	expect "no group" "$(metric '^ops [0-9.e]+' 'ops 3e2\nno ops 7\n')" 300
-	expect_exit 1 '*"1,234", which is not one plain number*' rvtlbctl run --metric '.*' -- echo 1,234
-	expect_exit 1 "*needs figures above 0" rvtlbctl run --metric '.*' -- echo -2
-	expect_exit 1 "hello*nothing in the command's output matches*" rvtlbctl run --metric 1 -- echo hello
+test_a_forgotten_double_dash_is_named() {
+	for line in "ab stock lazy ls -l" "ab stock lazy ls --help" "ab stock lazy ./bench --rounds x" \
+		"run ls" "sweep threshold 1 2 ls -l -- x" "explain ls --version" "tune --rounds 3 ls -l"; do
+		# shellcheck disable=SC2086 # its words
+		expect_exit 2 "*put -- before the command*: -- *[sh] ..." rvtlbctl $line
+	done
 }
 
-test_a_command_gets_no_shell_and_its_preparation_does() {
-	log=$(mktemp)
-	rvtlbctl run --rounds 2 --prepare "echo prepared >>$log" -- echo ran ">>$log" >/dev/null
-	expect "with the warm-up" "$(xargs <"$log")" "prepared prepared prepared"
-	expect_exit 1 "cannot run nonesuch*exit status 127*" rvtlbctl run -- nonesuch
-	expect_exit 1 "*--prepare failed*" rvtlbctl run --prepare false -- true
-}
-
-test_a_commands_words_come_through_as_text() {
-	svg=$(mktemp) word=$(printf '"a" '\''b'\'' \\ <c> &amp;\n\303\251')
-	rvtlbctl run --rounds 2 --json --svg "$svg" -- true "$word" >"$svg.json"
-	expect JSON "$(jq -r '.results[0].command[1]' "$svg.json")" "$word"
-	expect SVG "$(xmllint --xpath 'string(//*[starts-with(., "true")])' "$svg")" "true $word"
-
-	# Not all bytes are text.
-	rvtlbctl run --rounds 1 --json --svg "$svg" -- true "$(printf '\377\001')" >"$svg.json"
-	grep -qF '"true \ufffd\u0001"' "$svg.json"
-	xmllint --noout "$svg"
+test_the_abbreviations_of_the_first_release_still_work() {
+	expect_exit 2 "*--count takes a number*" rvtlbctl top --coun 0
+	expect_exit 2 "*--margin takes a number*" rvtlbctl ab --mar x
+	expect_exit 1 "*--prepare failed*" rvtlbctl run --r 1 --p false -- true
 }
 
 test_benchstat_gets_a_line_for_each_sample() {

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+#include "measure/scripts.h"
 #include "measure/workload.h"
 
 /* The command line, parsed. What was not given is 0. */
@@ -15,11 +16,16 @@ struct options {
 	struct workload *workloads;
 	int nr_workloads;
 	bool suite;
-	const char *metric, *prepare, *svg;
+	const char *counter, *svg;
+	struct figure *figures;	/* of --metric and --figure, in their order */
+	int nr_figures;
+	struct scripts scripts;
 	bool lower_is_better;
-	bool json, benchstat, apply;
-	int rounds;
+	bool json, benchstat, markdown, apply, remote;
+	bool names_work;	/* it has WORK, or an option that goes only with that */
+	int rounds, pid;
 	long milliseconds;
+	bool time_lacks_unit;
 	double margin, interval;
 	long count;
 };
@@ -29,6 +35,7 @@ void cmd_status(const struct options *options);
 void cmd_set(const struct options *options);
 void cmd_stats(const struct options *options);
 void cmd_top(const struct options *options);
+void cmd_explain(const struct options *options);
 void cmd_ab(const struct options *options);
 void cmd_sweep(const struct options *options);
 void cmd_run(const struct options *options);

@@ -1,48 +1,37 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include <errno.h>
-#include <libgen.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <rvtlb/obstacles.h>
 
 #include "cmd/compare.h"
+#include "lib/json.h"
 #include "lib/util.h"
 #include "measure/command.h"
 #include "measure/warnings.h"
+#include "report/recommendation.h"
+#include "report/replace.h"
 #include "report/report.h"
+#include "sys/journal.h"
 #include "sys/module.h"
-#include "sys/undo.h"
-
-/* Better now than after the run. */
-static void check_writable(const char *path)
-{
-	char *copy = xstrdup(path);
-	struct stat status;
-	bool exists = !stat(path, &status);
-
-	if (exists && S_ISDIR(status.st_mode))
-		die("--svg %s: %s", path, strerror(EISDIR));
-	if (!*path || access(exists ? path : dirname(copy), W_OK))
-		die("--svg %s: %s", path, strerror(errno));
-	free(copy);
-}
 
 static void check_usage(const struct options *options)
 {
-	if (!options->nr_workloads && !options->suite && !options->command)
-		die_usage("there is no work to do: add --workload NAME, --suite or -- COMMAND");
-	if (options->command && (options->nr_workloads || options->suite))
-		die_usage("give either workloads or a command, not both");
+	int kinds = (options->nr_workloads || options->suite) + !!options->command +
+		    !!options->counter;
+
+	if (!kinds)
+		die_usage("there is no work to do: add --workload NAME, --suite, --counter SCRIPT or -- COMMAND");
+	if (kinds > 1)
+		die_usage("give either %s or %s, not both", options->counter ? "--counter" : "workloads",
+			  options->command ? "a command" : "workloads");
 	if (options->command && options->milliseconds)
-		die_usage("--time is for workloads: a command takes as long as it takes");
-	if (options->metric && !options->command)
-		die_usage("--metric reads a command's output: add -- COMMAND");
-	if (options->json && options->benchstat)
-		die_usage("--json and --benchstat both want standard output: choose one");
+		die_usage("--time is for workloads and --counter: a command takes as long as it takes");
+	if (options->nr_figures && !options->command && !options->counter)
+		die_usage("%s reads a command's output: add -- COMMAND", options->figures->option);
+	if (options->json + options->benchstat + options->markdown > 1)
+		die_usage("--json, --benchstat and --markdown each want standard output: choose one");
 	if (options->svg)
-		check_writable(options->svg);
+		check_replaceable(options->svg);
 }
 
 static void add_workload(struct comparison *all, struct workload workload, bool optional)
@@ -66,13 +55,19 @@ static struct comparison plan_work(const struct options *options)
 {
 	struct comparison all = {
 		.title = "measuring", .rounds = options->rounds, .margin = options->margin,
-		.milliseconds = options->milliseconds, .prepare = options->prepare,
+		.milliseconds = options->milliseconds, .scripts = options->scripts,
 	};
 
 	check_usage(options);
 	if (options->command)
-		add_workload(&all, command_workload(options->command, options->metric,
-						    options->lower_is_better), false);
+		all.workloads = command_workloads(options->command, options->figures,
+						  options->nr_figures);
+	if (options->counter)
+		all.workloads = counter_workloads(options->counter, options->figures,
+						  options->nr_figures, options->lower_is_better);
+	if (all.workloads)
+		all.nr_workloads = options->nr_figures ?: 1;
+
 	for (const struct workload_type *type = workload_types; options->suite && type->name;
 	     type++)
 		add_workload(&all, workload_parse(type->name), true);
@@ -81,23 +76,36 @@ static struct comparison plan_work(const struct options *options)
 	return all;
 }
 
+/* With the @advice that it is the proof of, unless that is NULL. */
+static void report(const struct comparison *all, const struct advice *advice,
+		   const struct options *options)
+{
+	bool applied = options->apply && advice && advice->recommended;
+
+	if (options->json) {
+		json_begin();
+		report_json(all);
+		if (advice)
+			recommendation_json(advice, applied);
+		json_end();
+	} else if (options->benchstat) {
+		report_benchstat(all);
+	} else {
+		(options->markdown ? report_markdown : report_table)(all);
+		if (advice)
+			recommendation_print(advice, applied, options->markdown);
+	}
+	fflush(stdout);
+	if (options->svg)
+		report_svg(all, options->svg);
+}
+
 static void run_and_report(struct comparison *all, const struct options *options)
 {
 	comparison_run(all);
 	warnings_find(all);
-
-	if (options->json)
-		report_json(all);
-	else if (options->benchstat)
-		report_benchstat(all);
-	else
-		report_table(all);
-	if (options->svg)
-		report_svg(all, options->svg);
-
+	report(all, NULL, options);
 	comparison_free(all);
-	for (int i = 0; i < all->nr_configs; i++)
-		config_free(&all->configs[i]);
 	free(all->configs);
 }
 
@@ -130,4 +138,25 @@ void measure_as_found(const struct options *options)
 	all.configs = xcalloc(1, sizeof(*all.configs));
 	*all.configs = config_as_found();
 	run_and_report(&all, options);
+}
+
+void tune_for_work(const struct options *options)
+{
+	static struct comparison work;
+	struct advice advice;
+
+	work = plan_work(options);
+	lock_machine();
+	module_restore_at_exit();
+	if (module_only_observes())
+		die(RVTLB_ONLY_OBSERVES);
+	notice("tune switches the whole machine's flush policy while it runs");
+
+	advice_find(&advice, &work);
+	if (options->apply && advice.recommended) {
+		module_apply(&advice.settings);
+		module_restore_at_exit();
+	}
+	report(&advice.last, &advice, options);
+	advice_free(&advice);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What ab, sweep and run share: the work that the options name is measured and reported. */
+/* What ab, sweep, run and tune share: the work that the options name is measured and reported. */
 #ifndef RVTLBCTL_COMPARE_H
 #define RVTLBCTL_COMPARE_H
 
@@ -10,5 +10,8 @@ void compare(const struct options *options, char **texts, int count, const char 
 
 /* Under the settings as they are. It needs no module. */
 void measure_as_found(const struct options *options);
+
+/* Under many settings, to find the best. */
+void tune_for_work(const struct options *options);
 
 #endif

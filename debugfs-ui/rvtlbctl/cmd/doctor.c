@@ -13,6 +13,7 @@
 #include "lib/util.h"
 #include "sys/kernel.h"
 #include "sys/machine.h"
+#include "sys/module.h"
 #include "sys/platform.h"
 
 static const char needs_module[] = "the module cannot load";
@@ -155,6 +156,7 @@ static void check_policies(const struct rvtlb_machine *machine, const char *refu
 	for (const struct rvtlb_policy *each = policies; each < policies + ARRAY_SIZE(policies);
 	     each++)
 		note("policy", each->name, refused ?: rvtlb_policy_obstacle(each, machine) ?:
+		     unless(!each->flushes || !module_only_observes(), RVTLB_ONLY_OBSERVES) ?:
 		     each->spares ? following_obstacle() : NULL);
 }
 

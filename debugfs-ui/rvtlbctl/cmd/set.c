@@ -6,8 +6,8 @@
 #include "cmd/commands.h"
 #include "lib/json.h"
 #include "lib/util.h"
+#include "sys/journal.h"
 #include "sys/module.h"
-#include "sys/undo.h"
 
 /* The shell may have cut "threshold = 8" in three, so the words are joined again. */
 void cmd_set(const struct options *options)

@@ -6,18 +6,19 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/param.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "cmd/commands.h"
 #include "lib/json.h"
 #include "lib/util.h"
+#include "measure/rates.h"
+#include "report/keys.h"
 #include "sys/platform.h"
-#include "sys/rates.h"
-#include "sys/senders.h"
 #include "sys/shootdowns.h"
+#include "sys/watch.h"
 
 #define BAR		40
+#define SHOWN_NAMES	5
 #define OTHER_LINES	22	/* of a screen, beside those of the CPUs */
 
 static const struct column {
@@ -34,12 +35,13 @@ static const struct column {
 	[RATE_SBI_CALLS] = { "sbi_calls", "sbi_calls", false },
 	[RATE_SBI_FENCES] = { "sbi_fences", "sbi_fences", true },
 	[RATE_IPIS] = { "ipis", "ipis", true },
+	[RATE_FENCE_I] = { "fence.i", "fence_i_calls", false },
 };
 
 struct frame {
 	struct look old, new;
-	struct sender senders[MAX_SENDERS];
-	int nr_senders;		/* -1 if they cannot be traced */
+	struct causes processes;
+	bool remote_only;	/* of the sizes */
 };
 
 static bool has_module(const struct frame *frame)
@@ -59,7 +61,7 @@ static bool is_shown(const struct frame *frame, enum rate rate)
 
 static int width_of(enum rate rate)
 {
-	return MAX(7, (int)strlen(columns[rate].heading));
+	return MAX(6, (int)strlen(columns[rate].heading));
 }
 
 static void print_row(const struct frame *frame, int cpu)
@@ -107,24 +109,38 @@ static void print_rates(const struct frame *frame)
 	print_row(frame, ALL_CPUS);
 }
 
-static double size_rate(const struct frame *frame, const struct pair *bucket)
+static double each_second(const struct frame *frame, double count)
+{
+	return count / (frame->new.time - frame->old.time);
+}
+
+static double size_rate(const struct frame *frame, const struct pair *bucket, bool remote_only)
 {
 	double before = strtod(pairs_get(&frame->old.histogram, bucket->name) ?: "0", NULL);
 	double after = strtod(bucket->value, NULL);
+	unsigned long pages = strtoul(bucket->name, NULL, 10);
+	const double *remote = frame->processes.total.remote_sizes;
 
-	return (after < before ? after : after - before) / (frame->new.time - frame->old.time);
+	if (remote_only)
+		return each_second(frame, remote[pages ? __builtin_ctzl(pages) : SIZE_ALL]);
+	return each_second(frame, after < before ? after : after - before);
 }
+
+/* The first row is the header. */
+#define for_each_bucket(each, frame)						\
+	for (const struct pair *each = (frame)->new.histogram.at;		\
+	     each && ++each < (frame)->new.histogram.at + (frame)->new.histogram.count;)
 
 static void print_sizes(const struct frame *frame)
 {
 	double most = 0;
 
-	for_each_pair(bucket, &frame->new.histogram)
-		most = fmax(most, size_rate(frame, bucket));
+	for_each_bucket(bucket, frame)
+		most = fmax(most, size_rate(frame, bucket, frame->remote_only));
 
-	printf("\n%-11s %9s\n", "up to pages", "requests");
-	for_each_pair(bucket, &frame->new.histogram) {
-		double rate = size_rate(frame, bucket);
+	printf("\n%-11s %9s\n", "up to pages", frame->remote_only ? "remote" : "requests");
+	for_each_bucket(bucket, frame) {
+		double rate = size_rate(frame, bucket, frame->remote_only);
 
 		if (rate <= 0)
 			continue;
@@ -135,16 +151,35 @@ static void print_sizes(const struct frame *frame)
 	}
 }
 
+static bool is_sender(const struct cause *named)
+{
+	return named->of[CAUSE_remote] + named->of[CAUSE_icache_remote] > 0;
+}
+
+/* Of all remote flushes, in percent. */
+static double share(const struct frame *frame, const struct cause *named)
+{
+	return 100 * named->of[CAUSE_remote] / fmax(1, frame->processes.total.of[CAUSE_remote]);
+}
+
 static void print_senders(const struct frame *frame)
 {
-	if (frame->nr_senders < 0) {
-		puts("\nTo see which processes flush, mount tracefs (CONFIG_EVENT_TRACING).");
-		return;
+	int shown = 0;
+
+	printf("\n%-15s %9s %7s %7s %7s %7s %7s\n", "name", "processes", "pid", "remote", "share",
+	       "harts", "fence.i");
+	for_each_cause(named, &frame->processes) {
+		if (!is_sender(named) || shown++ >= SHOWN_NAMES)
+			continue;
+		printf("%-15s %9d ", named->name, named->processes);
+		if (named->processes == 1)
+			printf("%7ld", named->pid);
+		else
+			printf("%7s", "-");
+		printf(" %7.0f %6.1f%% %7.0f %7.0f\n", each_second(frame, named->of[CAUSE_remote]),
+		       share(frame, named), each_second(frame, named->of[CAUSE_harts_interrupted]),
+		       each_second(frame, named->of[CAUSE_icache_remote]));
 	}
-	printf("\n%7s %-15s %s\n", "pid", "process", "share of remote flushes");
-	for (const struct sender *each = frame->senders; each < frame->senders + frame->nr_senders;
-	     each++)
-		printf("%7ld %-15s %5.1f%%\n", each->pid, each->name, each->share);
 }
 
 static void print_frame(const struct frame *frame)
@@ -166,6 +201,9 @@ static void print_frame(const struct frame *frame)
 		print_senders(frame);
 	}
 	putchar('\n');
+	if (isatty(STDOUT_FILENO) && keys_are_ours())
+		printf("q: quit  r: sizes of %s\n", frame->remote_only ? "all requests" :
+									"remote flushes alone");
 }
 
 static void json_rates(const char *key, const struct frame *frame, int cpu)
@@ -175,6 +213,28 @@ static void json_rates(const char *key, const struct frame *frame, int cpu)
 		json_count("cpu", cpu);
 	for (int rate = 0; rate < NR_RATES; rate++)
 		json_number(columns[rate].key, rate_between(&frame->old, &frame->new, cpu, rate));
+	json_close();
+}
+
+static void json_sizes(const char *key, const struct frame *frame, bool remote_only)
+{
+	json_object(key);
+	for_each_bucket(bucket, frame)
+		json_number(bucket->name,
+			    is_unhooked(frame) ? NAN : size_rate(frame, bucket, remote_only));
+	json_close();
+}
+
+static void json_sender(const struct frame *frame, const struct cause *named)
+{
+	json_object(NULL);
+	json_count("pid", named->pid);
+	json_string("name", named->name);
+	json_number("percent", share(frame, named));
+	json_count("count", named->processes);
+	json_number("remote", each_second(frame, named->of[CAUSE_remote]));
+	json_number("harts_interrupted", each_second(frame, named->of[CAUSE_harts_interrupted]));
+	json_number("fence_i_calls", each_second(frame, named->of[CAUSE_icache_remote]));
 	json_close();
 }
 
@@ -188,22 +248,13 @@ static void json_frame(const struct frame *frame)
 		json_rates(NULL, frame, cpu);
 	json_close();
 	json_rates("total", frame, ALL_CPUS);
-
-	json_object("histogram");
-	for_each_pair(bucket, &frame->new.histogram)
-		if (bucket != frame->new.histogram.at)
-			json_number(bucket->name,
-				    is_unhooked(frame) ? NAN : size_rate(frame, bucket));
-	json_close();
+	json_sizes("histogram", frame, false);
+	json_sizes("remote_histogram", frame, true);
 
 	json_array("processes");
-	for (int i = 0; i < frame->nr_senders; i++) {
-		json_object(NULL);
-		json_count("pid", frame->senders[i].pid);
-		json_string("name", frame->senders[i].name);
-		json_number("percent", frame->senders[i].share);
-		json_close();
-	}
+	for_each_cause(named, &frame->processes)
+		if (is_sender(named))
+			json_sender(frame, named);
 	json_close();
 	json_end();
 }
@@ -222,13 +273,45 @@ static struct look look(void)
 	return look_take(firmware_sees);
 }
 
+/* Returns false if the user has had enough. */
+static bool await_next(struct frame *frame, double interval)
+{
+	int key;
+
+	while ((key = keys_wait(frame->new.time + interval))) {
+		if (key == 'q')
+			return false;
+		if (key != 'r')
+			continue;
+		frame->remote_only = !frame->remote_only;
+		if (frame->old.counts && isatty(STDOUT_FILENO))
+			print_frame(frame);
+	}
+	return true;
+}
+
+/* A watch for each interval, since it has room for only so many processes. */
+static bool take_frame(struct frame *frame, double interval)
+{
+	int watch = watch_processes();
+	bool goes_on = await_next(frame, interval);
+
+	causes_free(&frame->processes);
+	if (watch >= 0) {
+		frame->processes = watch_read(watch);
+		close(watch);
+	}
+	look_free(&frame->old);
+	frame->old = frame->new;
+	frame->new = look();
+	return goes_on;
+}
+
 void cmd_top(const struct options *options)
 {
 	double interval = options->interval > 0 ? options->interval : 1;
-	struct timespec nap = { (time_t)interval, (long)(fmod(interval, 1) * 1e9) };
 	long left = options->json ? 1 : options->count;
-	struct frame frame = { .new = look(), .nr_senders = -1 };
-	bool traced;
+	struct frame frame = { .new = look(), .remote_only = options->remote };
 
 	if (options->json && options->count > 1)
 		die_usage("--json prints one document, of one interval: drop --count");
@@ -236,16 +319,13 @@ void cmd_top(const struct options *options)
 		die("the module is not loaded: run insmod rvtlb.ko (%s)",
 		    platform_is_kvm() ? "KVM does not count remote fences" :
 		    "the firmware's counters would need root and CONFIG_RISCV_PMU_SBI");
-	traced = has_module(&frame) && senders_watch();
 
-	do {
-		nanosleep(&nap, NULL);
-		frame.old = frame.new;
-		frame.new = look();
-		if (traced)
-			frame.nr_senders = senders_take(frame.senders);
+	while (take_frame(&frame, interval)) {
 		(options->json ? json_frame : print_frame)(&frame);
-		look_free(&frame.old);
-	} while (!fflush(stdout) && --left);
+		if (fflush(stdout) || !--left)
+			break;
+	}
+	causes_free(&frame.processes);
+	look_free(&frame.old);
 	look_free(&frame.new);
 }

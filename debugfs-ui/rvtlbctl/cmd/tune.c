@@ -9,12 +9,14 @@
 #include <rvtlb/policy.h>
 
 #include "cmd/commands.h"
+#include "cmd/compare.h"
 #include "lib/json.h"
 #include "lib/util.h"
 #include "measure/survey.h"
+#include "report/recommendation.h"
+#include "sys/journal.h"
 #include "sys/module.h"
 #include "sys/platform.h"
-#include "sys/undo.h"
 
 #define TUNE_ROUNDS		12
 #define TUNE_MILLISECONDS	30
@@ -80,13 +82,8 @@ static void try_threshold(struct tuning *tuning)
 	char *value, *work;
 
 	*crossover = survey_crossover(&tuning->survey, tuning->working_set);
-	if (crossover->pages > 0)
-		best = MIN((long)crossover->pages, (long)RVTLB_MAX_THRESHOLD);
-	else if (crossover->per_page.low > 0 || crossover->whole.low > 0)
-		best = crossover->whole.low > 0 ? RVTLB_MAX_THRESHOLD : 1;
-	else
-		return;
-	if (best == usual)
+	best = MIN((long)crossover->pages, (long)RVTLB_MAX_THRESHOLD);
+	if (crossover->pages <= 0 || best == usual)
 		return;
 
 	value = xasprintf("%ld", best);
@@ -123,15 +120,10 @@ static void measure(struct tuning *tuning)
 static void choose_base(struct survey *survey)
 {
 	static const struct rvtlb_policy policies[] = { RVTLB_BUILTIN_POLICIES };
-	char *threshold = module_fact("default_threshold");
 
-	survey->base = module_settings();
+	survey->base = config_defaults();
 	pairs_set(&survey->base, "policy", policies[RVTLB_EAGER].name);
-	pairs_parse(&survey->base,
-		    "fault_threshold=off batch=whole fence=auto transport=auto profile=off", NULL);
-	pairs_set(&survey->base, "threshold", threshold);
 	module_apply(&survey->base);
-	free(threshold);
 }
 
 static void print_cost(const char *what, struct estimate cost)
@@ -169,8 +161,11 @@ static void print_evidence(const struct tuning *tuning)
 	}
 }
 
+/* NULL if nothing that was measured speaks for any. */
 static const char *kernel_threshold(const struct tuning *tuning)
 {
+	if (tuning->crossover.pages <= 0)
+		return NULL;
 	return pairs_get(&tuning->advice, "threshold") ?: pairs_get(&tuning->survey.base,
 								    "threshold");
 }
@@ -183,26 +178,19 @@ static void print_tuning(const struct tuning *tuning, const char *advice, bool a
 
 	if (*advice) {
 		printf("\nRecommended%s: %s\n", applied ? ", and now set" : "", advice);
-		printf("For /etc/modprobe.d/" RVTLB_NAME ".conf:\n  options " RVTLB_NAME " %s\n",
-		       advice);
+		print_modprobe_line(advice);
 	} else {
 		puts("\nNothing beats the defaults beyond noise.");
 	}
 	if (tuning->reach > 0)
 		printf("For threshold=balance:\n  tlb_entries=%.0f\n", tuning->reach);
-	printf("For a kernel patch, on %s:\n  tlb_flush_all_threshold = %s\n",
-	       pairs_get(platform(), "core"), kernel_threshold(tuning));
+	if (kernel_threshold(tuning))
+		printf("For a kernel patch, on %s:\n  tlb_flush_all_threshold = %s\n",
+		       pairs_get(platform(), "core"), kernel_threshold(tuning));
+	else
+		puts("With no crossover, no threshold is recommended.");
 	if (platform_is_emulated())
 		puts("\nWarning: an emulator's answer does not carry over to a board.");
-}
-
-static void json_estimate(const char *key, struct estimate estimate)
-{
-	json_object(key);
-	json_number("value", estimate.value);
-	json_number("ci_low", estimate.low);
-	json_number("ci_high", estimate.high);
-	json_close();
 }
 
 static void json_tuning(const struct tuning *tuning, bool applied)
@@ -227,7 +215,7 @@ static void json_tuning(const struct tuning *tuning, bool applied)
 	}
 	json_close();
 	json_pairs("recommended", &tuning->advice);
-	json_count("tlb_flush_all_threshold", strtoul(kernel_threshold(tuning), NULL, 10));
+	json_number("tlb_flush_all_threshold", strtod(kernel_threshold(tuning) ?: "nan", NULL));
 	json_bool("applied", applied);
 	json_end();
 }
@@ -242,6 +230,9 @@ void cmd_tune(const struct options *options)
 
 	if (options->rounds == 1)
 		die_usage("tune needs --rounds of 2 or more to tell anything from noise");
+	if (options->names_work)
+		return tune_for_work(options);
+
 	lock_machine();
 	start = module_settings();
 	notice("tune switches the whole machine's flush policy while it runs");

@@ -4,6 +4,7 @@
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -146,6 +147,11 @@ size_t utf8_length(const char *text)
 	return length;
 }
 
+bool starts_with(const char *text, const char *prefix)
+{
+	return !strncmp(text, prefix, strlen(prefix));
+}
+
 bool has_word(const char *words, const char *word)
 {
 	size_t len = strlen(word);
@@ -223,4 +229,11 @@ double now(void)
 
 	clock_gettime(CLOCK_MONOTONIC, &time);
 	return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+void pause_for(double seconds)
+{
+	struct timespec left = { (time_t)seconds, (long)(fmod(seconds, 1) * 1e9) };
+
+	TEMP_FAILURE_RETRY(nanosleep(&left, &left));
 }

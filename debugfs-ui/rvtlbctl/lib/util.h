@@ -46,6 +46,9 @@ char *one_line(const char *text);
 /* The bytes in the character at @text, or 0 if they are not UTF-8 that JSON and XML can hold. */
 size_t utf8_length(const char *text);
 
+/* Whether @text starts with @prefix. */
+bool starts_with(const char *text, const char *prefix);
+
 /* Whether @word is among @words, which spaces part. */
 bool has_word(const char *words, const char *word);
 
@@ -66,5 +69,8 @@ int wait_for(pid_t child);
 
 /* The monotonic clock, in seconds. */
 double now(void);
+
+/* Sleep for that many. */
+void pause_for(double seconds);
 
 #endif

@@ -1,175 +1,173 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include <ctype.h>
-#include <errno.h>
-#include <fcntl.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "lib/util.h"
 #include "measure/command.h"
-#include "sys/cpus.h"
-#include "sys/undo.h"
+#include "measure/process.h"
 
-#define SHOWN_OUTPUT	1000	/* bytes, of a command that failed */
+/* What a counter's script prints, if no pattern says otherwise. */
+static struct figure whole_line;
 
-struct workload command_workload(char **argv, const char *metric, bool lower_is_better)
+static struct workload *make_workloads(struct command *command, char *name, struct figure *figures,
+				       int nr_figures)
+{
+	struct workload *workloads = xcalloc(nr_figures, sizeof(*workloads));
+
+	command->output = (struct output) { .figures = figures, .nr_figures = nr_figures };
+	*workloads = (struct workload) { .name = name, .unit = "s", .command = command };
+	for (int i = 0; i < nr_figures; i++)
+		workloads[i] = (struct workload) {
+			.name = name, .command = command, .figure = &figures[i],
+			.higher_is_better = !figures[i].lower_is_better,
+		};
+	return workloads;
+}
+
+struct workload *command_workloads(char **argv, struct figure *figures, int nr_figures)
 {
 	struct command *command = xcalloc(1, sizeof(*command));
-	struct workload workload = {
-		.unit = metric ? "metric" : "s",
-		.higher_is_better = metric && !lower_is_better,
-		.command = command,
-	};
-	int err = metric ? regcomp(&command->pattern, metric, REG_EXTENDED | REG_NEWLINE) : 0;
-	char reason[100];
+	char *name = NULL;
 
-	if (err) {
-		regerror(err, &command->pattern, reason, sizeof(reason));
-		die_usage("--metric \"%s\": %s", metric, reason);
-	}
 	command->argv = argv;
-	command->metric = metric;
 	for (char **word = argv; *word; word++)
-		append(&workload.name, "%s%s", word == argv ? "" : " ", *word);
-	return workload;
+		append(&name, "%s%s", word == argv ? "" : " ", *word);
+	return make_workloads(command, name, figures, nr_figures);
 }
 
-/* With a space for each NUL. */
-static char *read_output(int fd)
+struct workload *counter_workloads(const char *script, struct figure *figures, int nr_figures,
+				   bool lower_is_better)
 {
-	size_t size = lseek(fd, 0, SEEK_END);
-	char *text = xcalloc(size + 1, 1);
+	struct command *command = xcalloc(1, sizeof(*command));
+	static char *argv[] = { "sh", "-c", NULL, NULL };
 
-	if (pread(fd, text, size, 0) < 0)
-		die("cannot read the command's output: %s", strerror(errno));
-	for (size_t i = 0; i < size; i++)
-		text[i] = (char)(text[i] ?: ' ');
-	close(fd);
-	return text;
+	argv[2] = xstrdup(script);
+	*command = (struct command) { .argv = argv, .is_counter = true };
+	if (nr_figures)
+		return make_workloads(command, argv[2], figures, nr_figures);
+
+	figure_from_pattern(&whole_line, "--counter", ".*[0-9].*");
+	whole_line.lower_is_better = lower_is_better;
+	return make_workloads(command, argv[2], &whole_line, 1);
 }
 
-static void show_end_of(char *output)
+static void check_one_number(const struct output *output)
 {
-	size_t len = strlen(trim(output));
+	const char *first = strpbrk(output->text, "0123456789");
 
-	if (len)
-		fprintf(stderr, "%s\n", output + (len > SHOWN_OUTPUT ? len - SHOWN_OUTPUT : 0));
+	if (first && !strpbrk(strchrnul(first, '\n'), "0123456789"))
+		return;
+	output_show(output);
+	die("--counter must print one number, or have one picked by --metric or --figure");
 }
 
-static _Noreturn void become(char **argv, int output)
+/* Returns how long it took. */
+static double run(struct command *command)
 {
-	int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+	struct output *output = &command->output;
+	struct ending ending;
 
-	setpgid(0, 0);
-	if (nothing >= 0)
-		dup2(nothing, STDIN_FILENO);
-	dup2(output, STDOUT_FILENO);
-	dup2(output, STDERR_FILENO);
-	execvp(argv[0], argv);
-	fprintf(stderr, "cannot run %s: %s\n", argv[0], strerror(errno));
-	_exit(127);
+	output_clear(output);
+	ending = process_run(command->is_counter ? "--counter" : "the command", command->argv,
+			     output);
+	command->left_running |= ending.left_running;
+	return ending.seconds;
 }
 
-/* On all our CPUs, and in a group that a signal to us ends too. Returns all that it printed. */
-static char *run(const char *what, char **argv, double *seconds)
+static void read_figures(const struct output *output)
 {
-	int fd = memfd_create("output", MFD_CLOEXEC), status;
-	double start;
-	char *output;
-	pid_t child;
+	if (output->figures == &whole_line)
+		check_one_number(output);
 
-	if (fd < 0)
-		die("memfd_create: %s", strerror(errno));
-	cpus_unpin();
+	for (int i = 0; i < output->nr_figures; i++) {
+		bool matched = output->figures[i].last.text;
+		char *trouble = figure_read(&output->figures[i]);
 
-	start = now();
-	child = undo_fork();
-	if (!child)
-		become(argv, fd);
-	setpgid(child, child);
-	undo_kill_group(child);
-	status = wait_for(child);
-	*seconds = now() - start;
-	undo_kill_group(0);
-
-	output = read_output(fd);
-	if (status)
-		show_end_of(output);
-	if (WIFSIGNALED(status))
-		die("%s was killed (%s), so the run stops", what, strsignal(WTERMSIG(status)));
-	if (status)
-		die("%s failed with exit status %d, so the run stops", what, WEXITSTATUS(status));
-	return output;
-}
-
-/* The last match's first group, or all of it; or NULL. */
-static char *last_match(const regex_t *pattern, const char *output)
-{
-	const char *at = output;
-	regmatch_t match[2];
-	char *found = NULL;
-
-	while (*at && !regexec(pattern, at, ARRAY_SIZE(match), match,
-			       at == output || at[-1] == '\n' ? 0 : REG_NOTBOL)) {
-		const regmatch_t *part = &match[match[1].rm_so >= 0];
-
-		if (part->rm_eo > part->rm_so) {
-			free(found);
-			found = xasprintf("%.*s", part->rm_eo - part->rm_so, at + part->rm_so);
-		}
-		at += match->rm_eo ?: 1;
+		if (trouble && !matched)
+			output_show(output);
+		if (trouble)
+			die("%s", one_line(trouble));
 	}
-	return found;
 }
 
-static double read_metric(const struct command *command, char *output)
+static void sample_run(struct command *command, struct sample *samples)
 {
-	char *found = last_match(&command->pattern, output), *start, *end;
-	double value;
+	const struct output *output = &command->output;
 
-	if (!found) {
-		show_end_of(output);
-		die("nothing in the command's output matches --metric \"%s\"", command->metric);
+	*samples = (struct sample) { .operations = 1 };
+	counts_start(&samples->counts);
+	samples->value = run(command);
+	counts_stop(&samples->counts);
+
+	read_figures(output);
+	for (int i = 0; i < output->nr_figures; i++) {
+		samples[i] = *samples;
+		samples[i].value = output->figures[i].value;
+		if (samples[i].value <= 0)
+			die("%s read %g, but a ratio needs figures above 0",
+			    output->figures[i].option, samples[i].value);
 	}
-
-	start = found + strcspn(found, "0123456789");
-	start -= start > found && start[-1] == '.';
-	start -= start > found && start[-1] == '-';
-	value = strtod(start, &end);
-	/* 1,234 is a thousand to some and one to others. */
-	if (end == start || strpbrk(end, "0123456789"))
-		die("--metric matched \"%s\", which is not one plain number: put that in a (group)",
-		    one_line(found));
-	if (value <= 0 || !isfinite(value))
-		die("--metric matched \"%s\", but a ratio needs figures above 0", one_line(found));
-	free(found);
-	return value;
 }
 
-struct sample sample_command(const struct workload *workload)
+/* The counter is taken to be read halfway through its script. Returns when that was. */
+static double read_counter(struct command *command)
 {
-	const struct command *command = workload->command;
-	struct sample sample = { .operations = 1 };
-	char *output;
+	double start = now(), when = start + run(command) / 2;
 
-	counts_start(&sample.counts);
-	output = run("the command", command->argv, &sample.value);
-	counts_stop(&sample.counts);
-
-	if (command->metric)
-		sample.value = read_metric(command, output);
-	free(output);
-	return sample;
+	read_figures(&command->output);
+	return when;
 }
 
-void run_preparation(const char *script)
+/* The flushes are counted while the script is not running, and scaled to the whole time. */
+static void sample_counter(struct command *command, double nap, struct sample *samples)
 {
-	double seconds;
+	const struct output *output = &command->output;
+	double start = read_counter(command), seconds;
+	struct counts counts;
 
-	free(run("--prepare", (char *[]) { "sh", "-c", (char *)script, NULL }, &seconds));
+	for (int i = 0; i < output->nr_figures; i++)
+		samples[i].value = output->figures[i].value;
+	counts_start(&counts);
+	pause_for(nap);
+	counts_stop(&counts);
+	seconds = read_counter(command) - start;
+
+	for (int i = 0; i < output->nr_figures; i++) {
+		const struct figure *figure = &output->figures[i];
+		double before = samples[i].value, rate = (figure->value - before) / seconds;
+
+		if (rate <= 0)
+			die("the counter%s%s went from %.15g to %.15g: %s", figure->name ? " " : "",
+			    figure->name ?: "", before, figure->value,
+			    rate < 0 ? "it must only grow; was the service restarted?" :
+				       "give the service traffic, or raise --time");
+		samples[i] = (struct sample) { rate, rate * nap, counts };
+	}
+}
+
+void sample_command(struct command *command, long milliseconds, struct sample *samples)
+{
+	if (command->is_counter)
+		sample_counter(command, (double)milliseconds / 1000, samples);
+	else
+		sample_run(command, samples);
+}
+
+char *workload_unit(const struct workload *workload)
+{
+	const char *unit = workload->figure ? figure_unit(workload->figure) : workload->unit;
+
+	if (workload->command && workload->command->is_counter)
+		return xasprintf("%s/s", *unit ? unit : "counts");
+	return xstrdup(unit);
+}
+
+const char *workload_figure_name(const struct workload *workload)
+{
+	const struct figure *figure = workload->figure;
+
+	if (!figure)
+		return NULL;
+	return figure->name ?: workload->command->output.nr_figures > 1 ? figure->pattern : NULL;
 }

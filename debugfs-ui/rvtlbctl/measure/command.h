@@ -1,25 +1,33 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The user's own program as the work. */
+/* The user's own program as the work, or the counter of a service that is at work already. */
 #ifndef RVTLBCTL_COMMAND_H
 #define RVTLBCTL_COMMAND_H
 
-#include <regex.h>
-
+#include "lib/output.h"
 #include "measure/sample.h"
 
 struct command {
 	char **argv;
-	const char *metric;	/* NULL: the figure is the time that it takes */
-	regex_t pattern;
+	bool is_counter;	/* it prints growing numbers, whose rates are the figures */
+	struct output output;	/* without figures, the time that it takes is the one */
+	bool left_running;	/* in any run so far */
 };
 
-/* Make work of @argv. A @metric that is no regular expression is a usage error. */
-struct workload command_workload(char **argv, const char *metric, bool lower_is_better);
+/* The command or the script as work: a workload for each of its figures, or else one. */
+struct workload *command_workloads(char **argv, struct figure *figures, int nr_figures);
+struct workload *counter_workloads(const char *script, struct figure *figures, int nr_figures,
+				   bool lower_is_better);
 
-/* Run the command once. The program ends if it fails, or prints no figure. */
-struct sample sample_command(const struct workload *workload);
+/*
+ * Fill in a sample for each of those, from one run of the command or from @milliseconds
+ * of the counter. The program ends if it fails, or prints no figure that can be read.
+ */
+void sample_command(struct command *command, long milliseconds, struct sample *samples);
 
-/* Run the shell script of --prepare. The program ends if it fails. */
-void run_preparation(const char *script);
+/* Of its samples, for the caller to free. It may be empty. */
+char *workload_unit(const struct workload *workload);
+
+/* What tells it from the command's other figures, or NULL. */
+const char *workload_figure_name(const struct workload *workload);
 
 #endif

@@ -13,6 +13,7 @@
 #include "sys/shootdowns.h"
 
 #define DEFAULT_MILLISECONDS	200
+#define COUNTER_MILLISECONDS	1000
 
 struct config config_as_found(void)
 {
@@ -65,6 +66,18 @@ struct config config_prepare(const char *text, const struct pairs *start)
 	return config;
 }
 
+struct pairs config_defaults(void)
+{
+	struct pairs settings = module_settings();
+	char *threshold = module_fact("default_threshold");
+
+	pairs_parse(&settings, "fault_threshold=off batch=whole fence=auto transport=auto", NULL);
+	pairs_parse(&settings, "profile=off park=on icache=stock", NULL);
+	pairs_set(&settings, "threshold", threshold);
+	free(threshold);
+	return settings;
+}
+
 bool config_has(const struct config *config, const char *trait)
 {
 	return config->traits && has_word(config->traits, trait);
@@ -78,34 +91,46 @@ void config_free(struct config *config)
 	pairs_free(&config->settings);
 }
 
+static void record(struct result *result, const struct sample *sample, int round)
+{
+	result->samples[round] = sample->value;
+	result->operations += sample->operations;
+	for (int i = 0; i < NR_COUNTS; i++)
+		result->counts.of[i] += sample->counts.of[i];
+}
+
 /* Round -1 is the warm-up. Changing the settings is never timed. */
 static void take_sample(const struct comparison *all, struct result *result, int round)
 {
 	const struct workload *workload = result->workload;
-	struct sample sample;
+	const struct config *config = result->config;
+	struct sample samples[MAX_FIGURES];
+	char *stamp;
 
-	if (!result->config->as_found)
-		module_apply(&result->config->settings);
-	if (all->prepare)
-		run_preparation(all->prepare);
-	sample = workload->command ? sample_command(workload) :
-		 sample_workload(workload, all->milliseconds);
-	if (round < 0)
-		return;
+	if (!config->as_found)
+		module_apply(&config->settings);
+	stamp = module_stamp(&config->settings);
+	scripts_before_sample(&all->scripts);
+	if (workload->command)
+		sample_command(workload->command, all->milliseconds, samples);
+	else
+		*samples = sample_workload(workload, all->milliseconds);
+	module_check_stamp(&config->settings, stamp);
+	scripts_after_sample(&all->scripts);
+	free(stamp);
 
-	result->samples[round] = sample.value;
-	result->operations += sample.operations;
-	for (int i = 0; i < NR_COUNTS; i++)
-		result->counts.of[i] += sample.counts.of[i];
+	for (long row = 0; round >= 0 && row < (workload->command ? all->nr_workloads : 1); row++)
+		record(&result[row * all->nr_configs], &samples[row], round);
 }
 
+/* One run of a command gives all its figures. */
 static void measure(struct comparison *all)
 {
-	long done = 0, total = (all->rounds + 1L) * all->nr_results;
-	int configs = all->nr_configs;
+	int configs = all->nr_configs, runs = all->workloads->command ? configs : all->nr_results;
+	long done = 0, total = (all->rounds + 1L) * runs;
 
 	for (int round = -1; round < all->rounds; round++) {
-		for (int i = 0; i < all->nr_results; i++) {
+		for (int i = 0; i < runs; i++) {
 			int config = config_in_turn(round + 1 + i / configs, i % configs, configs);
 
 			progress(all->title, done++, total);
@@ -135,7 +160,8 @@ static void conclude(const struct comparison *all, struct result *result)
 void comparison_run(struct comparison *all)
 {
 	all->rounds = all->rounds ?: balanced_rounds(DEFAULT_ROUNDS, all->nr_configs);
-	all->milliseconds = all->milliseconds ?: DEFAULT_MILLISECONDS;
+	all->milliseconds = all->milliseconds ?: all->workloads->command ? COUNTER_MILLISECONDS :
+						 DEFAULT_MILLISECONDS;
 	all->nr_results = all->nr_workloads * all->nr_configs;
 	all->results = xcalloc(all->nr_results, sizeof(*all->results));
 	for (int i = 0; i < all->nr_results; i++)
@@ -154,6 +180,8 @@ void comparison_free(struct comparison *all)
 {
 	for_each_result(result, all)
 		free(result->samples);
+	for (int i = 0; i < all->nr_configs; i++)
+		config_free(&all->configs[i]);
 	for (int i = 0; i < all->nr_warnings; i++)
 		free(all->warnings[i]);
 	free(all->results);

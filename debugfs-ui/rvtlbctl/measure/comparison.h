@@ -6,6 +6,7 @@
 #include "lib/pairs.h"
 #include "lib/statistics.h"
 #include "measure/sample.h"
+#include "measure/scripts.h"
 
 /* One CONFIG of the user's, and what it came to. */
 struct config {
@@ -28,7 +29,10 @@ struct result {
 	enum verdict verdict;
 };
 
-/* For each workload, a result for each configuration. The first of those is the baseline. */
+/*
+ * For each workload, a result for each configuration. The first of those is the baseline.
+ * The workloads are all built in, or all figures of one command.
+ */
 struct comparison {
 	const char *title;	/* for the progress line */
 	const struct workload *workloads;
@@ -37,7 +41,7 @@ struct comparison {
 	int rounds;		/* 0 for the default */
 	long milliseconds;
 	double margin;
-	const char *prepare;
+	struct scripts scripts;
 	const char *swept_knob;
 
 	struct result *results;
@@ -56,6 +60,9 @@ struct config config_prepare(const char *text, const struct pairs *start);
 /* Record the settings as they are. It needs no module. */
 struct config config_as_found(void);
 
+/* The defaults of all knobs that matter under them, on top of the settings as they are. */
+struct pairs config_defaults(void);
+
 /* Whether its policy has that trait of rvtlb/policy.h. Without the module it has none. */
 bool config_has(const struct config *config, const char *trait);
 
@@ -65,7 +72,7 @@ void config_free(struct config *config);
 /* Take every sample, and fill in the results. The last settings stay in effect. */
 void comparison_run(struct comparison *all);
 
-/* Free all but the workloads and the configurations, which are the caller's. */
+/* Free all but the workloads and the array of configurations, which are the caller's. */
 void comparison_free(struct comparison *all);
 
 /* Whether the configurations differ in that knob. */

@@ -32,7 +32,6 @@ static void read_pages(struct arena *arena)
 
 static const struct workload_type reach = { .prepare = forget_pages, .operate = read_pages };
 
-/* The configurations are the caller's to free. */
 static struct comparison run(const struct survey *survey, const char *title,
 			     struct config *configs, int nr_configs,
 			     const struct workload *workloads, int nr_workloads)
@@ -45,13 +44,6 @@ static struct comparison run(const struct survey *survey, const char *title,
 
 	comparison_run(&all);
 	return all;
-}
-
-static void finish(struct comparison *all)
-{
-	for (int i = 0; i < all->nr_configs; i++)
-		config_free(&all->configs[i]);
-	comparison_free(all);
 }
 
 /* Of one operation under one configuration, as fit.h wants them. */
@@ -84,7 +76,7 @@ double survey_reach(const struct survey *survey)
 	costs = costs_of(&all, 0);
 	pages = fit_reach(&(struct curve) { sizes, NR_REACH_SIZES, all.rounds }, costs);
 	free(costs);
-	finish(&all);
+	comparison_free(&all);
 	return pages;
 }
 
@@ -115,7 +107,7 @@ struct crossover survey_crossover(const struct survey *survey, long working_set)
 	free(by_address);
 	free(whole);
 	free(one.name);
-	finish(&all);
+	comparison_free(&all);
 	return found;
 }
 
@@ -130,6 +122,6 @@ struct estimate survey_compare(const struct survey *survey, const char *from, co
 	struct estimate speedup = estimate_ratio(all.results[1].samples, all.results[0].samples,
 						 all.rounds, MAX_TRIALS);
 
-	finish(&all);
+	comparison_free(&all);
 	return speedup;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "lib/util.h"
+#include "measure/command.h"
 #include "measure/warnings.h"
 
 /* For each operation. The rest of the machine flushes too, so "never" is rarely 0. */
@@ -36,8 +37,11 @@ static void add_warning(struct comparison *all, char *text)
 /* Under any of the configurations of one workload. */
 static bool moved(const struct comparison *all, const struct result *first, enum count count)
 {
+	const struct command *command = first->workload->command;
+
+	/* What a counter counts may be very small, such as bytes. */
 	for (int i = 0; i < all->nr_configs; i++)
-		if (result_count(&first[i], count) > NEXT_TO_NONE)
+		if (result_count(&first[i], count) > (command && command->is_counter ? 0 : NEXT_TO_NONE))
 			return true;
 	return false;
 }
@@ -87,8 +91,28 @@ static void check_workload(struct comparison *all, const struct result *first)
 		add_warning(all, xasprintf("%s: %s; transport=ipi does not", name, overridden));
 }
 
+/* Where it is what is compared, its cost is the question. */
+static void check_profile(struct comparison *all)
+{
+	const char *profile = pairs_get(&all->configs->settings, "profile");
+
+	if (profile && !strcmp(profile, "on") && !comparison_varies(all, "profile") &&
+	    find_policy(all, "hooks", NULL))
+		add_warning(all, xasprintf("profile=on, whose cost is in the figures of %s: %s",
+					   "every policy but stock", "rvtlbctl set profile=off"));
+}
+
 void warnings_find(struct comparison *all)
 {
-	for (int i = 0; i < all->nr_results; i += all->nr_configs)
+	const struct command *command = all->workloads->command;
+
+	check_profile(all);
+	for (int i = 0; i < (command ? 1 : all->nr_results); i += all->nr_configs)
 		check_workload(all, &all->results[i]);
+	if (command && command->left_running)
+		add_warning(all, xasprintf("the command left something running, %s. %s",
+					   "which was not waited for and was killed if in its group",
+					   "End it with wait, or start a service with --setup"));
+	if (scripts_left_running())
+		add_warning(all, xstrdup("--setup left something running that --cleanup did not stop"));
 }

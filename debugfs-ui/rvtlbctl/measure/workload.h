@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The work that is measured: a built-in workload, or the user's command. */
+/* The work that is measured: a built-in workload, or one figure of the user's command. */
 #ifndef RVTLBCTL_WORKLOAD_H
 #define RVTLBCTL_WORKLOAD_H
 
@@ -7,12 +7,14 @@
 #include <stddef.h>
 #include <stdio.h>
 
+#include "lib/figure.h"
 #include "measure/operations.h"
 
 struct workload {
 	char *name;		/* with the keys that the user gave */
-	const char *unit;
-	const struct command *command;		/* NULL for a built-in one, which has the rest */
+	const char *unit;	/* unless it has a figure */
+	struct command *command;	/* NULL for a built-in one, which has the rest */
+	const struct figure *figure;	/* NULL if the command is timed */
 	const struct workload_type *type;
 	long pages;
 	long working_set;	/* in pages */

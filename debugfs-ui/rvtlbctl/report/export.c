@@ -15,6 +15,7 @@
 static void json_result(const struct comparison *all, const struct result *result)
 {
 	const struct workload *workload = result->workload;
+	char *unit = workload_unit(workload);
 
 	json_object(NULL);
 	json_string("workload", workload->name);
@@ -24,9 +25,11 @@ static void json_result(const struct comparison *all, const struct result *resul
 			json_string(NULL, *word);
 		json_close();
 	}
+	if (workload->figure)
+		json_string("figure", workload->figure->name ?: workload->figure->pattern);
 	json_string("config", result->config->name);
 	json_pairs("settings", &result->config->settings);
-	json_string("unit", workload->unit);
+	json_string("unit", *unit ? unit : "metric");
 	json_bool("higher_is_better", workload->higher_is_better);
 	json_array("samples");
 	for (int round = 0; round < all->rounds; round++)
@@ -45,11 +48,11 @@ static void json_result(const struct comparison *all, const struct result *resul
 	json_number("fences_per_op",
 		    result_count(result, COUNT_sfence) + result_count(result, COUNT_sinval));
 	json_close();
+	free(unit);
 }
 
 void report_json(const struct comparison *all)
 {
-	json_begin();
 	platform_json();
 	json_count("rounds", all->rounds);
 	json_number("margin", all->margin > 0 ? all->margin : NAN);
@@ -61,7 +64,6 @@ void report_json(const struct comparison *all)
 	for (int i = 0; i < all->nr_warnings; i++)
 		json_string(NULL, all->warnings[i]);
 	json_close();
-	json_end();
 }
 
 /* A name is one word, in which a slash starts a key. */
@@ -75,6 +77,22 @@ static void print_name(const char *text, bool has_keys)
 	}
 }
 
+/* Each figure has a unit of its own, which is how benchstat tells them apart. */
+static void print_unit(const struct workload *workload)
+{
+	char *unit = workload_unit(workload);
+
+	if (workload->figure)
+		print_name(workload_figure_name(workload) ?: "metric", false);
+	printf("%s%s", workload->figure && *unit ? "-" : "", unit);
+	free(unit);
+}
+
+static bool is_time(const struct workload *workload)
+{
+	return !workload->figure && has_word("s ops/s", workload->unit);
+}
+
 static void print_benchmark(const struct result *result, double value)
 {
 	const struct workload *workload = result->workload;
@@ -86,12 +104,13 @@ static void print_benchmark(const struct result *result, double value)
 		print_name(result->config->name, false);
 	}
 
-	if (!strcmp(workload->unit, "s"))
-		printf(" 1 %.8g ns/op\n", value * 1e9);
-	else if (!strcmp(workload->unit, "ops/s"))
-		printf(" 1 %.8g ns/op\n", 1e9 / value);
-	else
-		printf(" 1 %.8g %s\n", value, workload->unit);
+	if (is_time(workload)) {
+		printf(" 1 %.8g ns/op\n", workload->higher_is_better ? 1e9 / value : value * 1e9);
+	} else {
+		printf(" 1 %.8g ", value);
+		print_unit(workload);
+		putchar('\n');
+	}
 }
 
 /*
@@ -117,9 +136,11 @@ void report_benchstat(const struct comparison *all)
 	for_each_result(result, all) {
 		const struct workload *workload = result->workload;
 
-		if (result->verdict == BASELINE && !has_word("s ops/s", workload->unit))
-			printf("Unit %s better=%s\n", workload->unit,
-			       workload->higher_is_better ? "higher" : "lower");
+		if (result->verdict == BASELINE && !is_time(workload)) {
+			fputs("Unit ", stdout);
+			print_unit(workload);
+			printf(" better=%s\n", workload->higher_is_better ? "higher" : "lower");
+		}
 		for (int round = 0; round < all->rounds; round++)
 			print_benchmark(result, result->samples[round]);
 	}

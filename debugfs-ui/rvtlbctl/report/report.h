@@ -5,12 +5,13 @@
 
 #include "measure/comparison.h"
 
-/* These three print to standard output. */
+/* These print to standard output. The JSON goes into a document that the caller has begun. */
 void report_table(const struct comparison *all);
+void report_markdown(const struct comparison *all);
 void report_json(const struct comparison *all);
 void report_benchstat(const struct comparison *all);
 
-/* Draw it into a file. The program ends if that cannot be written. */
+/* Draw it into a file. If that cannot be written the program ends, and an old one is kept. */
 void report_svg(const struct comparison *all, const char *path);
 
 #endif

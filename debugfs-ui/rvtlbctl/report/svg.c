@@ -1,25 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A comparison as a picture: an interval and the samples for each result, or a sweep's curves. */
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
 #include "lib/util.h"
+#include "measure/command.h"
+#include "report/replace.h"
 #include "report/report.h"
+#include "report/words.h"
 #include "sys/platform.h"
 
-#define WIDTH		780
+#define WIDTH		880
 #define MARGIN		16
 #define LINE		16
 #define ROW		26
 #define CURVE_HEIGHT	260
-#define CAPTION_CHARS	120
+#define CAPTION_CHARS	130
+#define MAX_GRID_LINES	8
 
 #define INK		"#222"
 #define FAINT		"#777"
+#define AT_END		"text-anchor=\"end\""
+#define AT_MIDDLE	"text-anchor=\"middle\""
 
 static const char * const verdict_colours[] = {
 	[BASELINE] = FAINT, [FASTER] = "#0072b2", [SLOWER] = "#d55e00", [INCONCLUSIVE] = FAINT,
@@ -61,6 +66,13 @@ static void text(double x, double y, const char *style, int chars, const char *c
 	fprintf(out, "%s</text>\n", *content ? "&#x2026;" : "");
 }
 
+/* The same, and it frees @content. */
+static void take_text(double x, double y, const char *style, int chars, char *content)
+{
+	text(x, y, style, chars, content);
+	free(content);
+}
+
 static void line(double x1, double y1, double x2, double y2, const char *colour, double width)
 {
 	fprintf(out, "<path d=\"M%.1f %.1fL%.1f %.1f\" stroke=\"%s\" stroke-width=\"%g\"/>\n",
@@ -83,13 +95,17 @@ static double sample_speedup(const struct comparison *all, const struct result *
 	return result->workload->higher_is_better ? ratio : 1 / ratio;
 }
 
-/* It holds every sample. The interval of very few may run off its end. */
+/* It holds every sample and interval. */
 static struct axis make_axis(const struct comparison *all, double from, double to)
 {
 	struct axis axis = { 0.99, 1.01, from, to };
 	double room;
 
 	for_each_result(result, all) {
+		axis.low = fmin(axis.low, fmax(isnan(result->speedup.low) ? 1 : result->speedup.low,
+					       1e-30));
+		axis.high = fmax(axis.high, isnan(result->speedup.high) ? 1 :
+					    fmin(result->speedup.high, 1e30));
 		for (int round = 0; round < all->rounds; round++) {
 			axis.low = fmin(axis.low, sample_speedup(all, result, round));
 			axis.high = fmax(axis.high, sample_speedup(all, result, round));
@@ -102,16 +118,19 @@ static struct axis make_axis(const struct comparison *all, double from, double t
 }
 
 /* Lines at round speedups, between @start and @end on the other axis. */
-static void draw_grid(const struct axis *axis, bool upright, double start, double end)
+static void draw_grid(const struct axis *axis, bool upright, double start, double end,
+		      bool labelled)
 {
 	static const double steps[] = { 0.005, 0.01, 0.02, 0.05, 0.1, 0.25 };
-	size_t step = 0;
+	double octaves = log2(axis->high / axis->low);
+	double factor = octaves <= MAX_GRID_LINES ? 2 : exp10(ceil(octaves / log2(10) / 6));
+	size_t step = octaves > 3 ? ARRAY_SIZE(steps) : 0;
 
-	while (step < ARRAY_SIZE(steps) && (axis->high - axis->low) / steps[step] > 8)
+	while (step < ARRAY_SIZE(steps) && (axis->high - axis->low) / steps[step] > MAX_GRID_LINES)
 		step++;
 
-	for (int i = -20; i <= 20; i++) {
-		double value = step < ARRAY_SIZE(steps) ? 1 + i * steps[step] : exp2(i);
+	for (int i = -MAX_GRID_LINES; i <= MAX_GRID_LINES; i++) {
+		double value = step < ARRAY_SIZE(steps) ? 1 + i * steps[step] : pow(factor, i);
 		double at = place(axis, value);
 		char label[20];
 
@@ -120,10 +139,11 @@ static void draw_grid(const struct axis *axis, bool upright, double start, doubl
 		snprintf(label, sizeof(label), "%.4g", value);
 		if (upright) {
 			line(start, at, end, at, i ? "#ddd" : INK, 1);
-			text(start - 6, at + 4, "text-anchor=\"end\"", -1, label);
+			text(start - 6, at + 4, AT_END, -1, label);
 		} else {
 			line(at, start, at, end, i ? "#ddd" : INK, 1);
-			text(at, end + LINE, "text-anchor=\"middle\"", -1, label);
+			if (labelled)
+				text(at, end + LINE, AT_MIDDLE, -1, label);
 		}
 	}
 }
@@ -141,9 +161,12 @@ static void draw_row(const struct comparison *all, const struct result *result,
 		    y - 7 + 14.0 * (round + 0.5) / all->rounds, colour, true);
 
 	if (result->verdict == BASELINE) {
-		snprintf(label, sizeof(label), "%.5g %s",
-			 geometric_mean(result->samples, all->rounds),
-			 result->workload->unit);
+		char *mean = format_figure(geometric_mean(result->samples, all->rounds));
+		char *unit = workload_unit(result->workload);
+
+		snprintf(label, sizeof(label), "%s %s", mean, unit);
+		free(mean);
+		free(unit);
 	} else if (isnan(speedup.low)) {
 		snprintf(label, sizeof(label), "%.2f", speedup.value);
 	} else {
@@ -153,25 +176,28 @@ static void draw_row(const struct comparison *all, const struct result *result,
 	}
 	dot(place(axis, speedup.value), y, colour, false);
 	text(axis->to + 10, y + 4, "", -1, label);
+	take_text(WIDTH - MARGIN, y + 4, AT_END, -1, format_figure(result_remote_calls(result)));
 }
 
 /* These two return where they ended. */
 static double draw_intervals(const struct comparison *all, double y)
 {
-	struct axis axis = make_axis(all, 190, WIDTH - 220);
-	double bottom = y + (all->nr_results + all->nr_workloads) * ROW;
+	struct axis axis = make_axis(all, 200, WIDTH - 320);
 
-	draw_grid(&axis, false, y, bottom);
+	take_text(WIDTH - MARGIN, y + ROW - 6, AT_END, -1,
+		  xasprintf("remote calls/%s", workload_per(all->workloads)));
 	for_each_result(result, all) {
 		if (result->verdict == BASELINE) {
-			text(MARGIN, y + ROW - 6, "font-weight=\"bold\"", 100,
-			     result->workload->name);
+			take_text(MARGIN, y + ROW - 6, "font-weight=\"bold\"", 90,
+				  workload_title(result->workload));
 			y += ROW;
+			draw_grid(&axis, false, y, y + all->nr_configs * ROW,
+				  result + all->nr_configs == all->results + all->nr_results);
 		}
 		draw_row(all, result, &axis, y + ROW / 2.0);
 		y += ROW;
 	}
-	return bottom + 2 * LINE;
+	return y + 2 * LINE;
 }
 
 static const char *swept_value(const struct comparison *all, const struct result *result)
@@ -205,12 +231,24 @@ static const struct result *left_neighbour(const struct comparison *all,
 	return NULL;
 }
 
+static void draw_calls(const struct result *result, double x, double y, const char *colour)
+{
+	char *style = xasprintf(AT_MIDDLE " fill=\"%s\"", colour);
+
+	take_text(x, y, style, -1, format_figure(result_remote_calls(result)));
+	free(style);
+}
+
 static double draw_curves(const struct comparison *all, double y)
 {
 	struct axis axis = make_axis(all, y + CURVE_HEIGHT, y);
 	double left = 60, right = WIDTH - 220, step = (right - left) / all->nr_configs;
+	double calls = axis.from + 3.5 * LINE;
+	int call_rows = all->workloads->command ? 1 : all->nr_workloads;
 
-	draw_grid(&axis, true, left, right);
+	draw_grid(&axis, true, left, right, true);
+	take_text(right + 26, calls, "", -1,
+		  xasprintf("remote calls/%s", workload_per(all->workloads)));
 	for_each_result(result, all) {
 		const struct result *before = left_neighbour(all, result);
 		int curve = (int)(result - all->results) / all->nr_configs;
@@ -230,15 +268,16 @@ static double draw_curves(const struct comparison *all, double y)
 			line(x - step, place(&axis, before->speedup.value), x, at, colour, 1.5);
 		} else {
 			dot(right + MARGIN, y + curve * LINE + 4, colour, false);
-			text(right + 26, y + curve * LINE + 8, "", 28, result->workload->name);
+			take_text(right + 26, y + curve * LINE + 8, "", 28,
+				  workload_title(result->workload));
 		}
 		if (!curve)
-			text(column, axis.from + LINE, "text-anchor=\"middle\"", 12,
-			     swept_value(all, result));
+			text(column, axis.from + LINE, AT_MIDDLE, 12, swept_value(all, result));
+		if (curve < call_rows)
+			draw_calls(result, column, calls + curve * LINE, colour);
 	}
-	text((left + right) / 2, axis.from + 2 * LINE, "text-anchor=\"middle\"", -1,
-	     all->swept_knob);
-	return axis.from + 3 * LINE;
+	text((left + right) / 2, axis.from + 2 * LINE, AT_MIDDLE, -1, all->swept_knob);
+	return calls + call_rows * LINE;
 }
 
 /* Takes @content, which has no text of the user's but a CONFIG, and folds it at spaces. */
@@ -284,9 +323,8 @@ void report_svg(const struct comparison *all, const char *path)
 				all->configs->name : "the mean", all->rounds,
 				all->nr_configs > 1 ? ", and the 95% interval" : "");
 	double y = 2.5 * LINE;
-	char *body;
+	char *body, *picture = NULL;
 	size_t size;
-	FILE *file;
 
 	/* The height is known only at the end. */
 	out = open_memstream(&body, &size);
@@ -297,18 +335,14 @@ void report_svg(const struct comparison *all, const char *path)
 	y = draw_captions(all, y - LINE / 2.0) + MARGIN;
 	fclose(out);
 
-	file = fopen(path, "we");
-	if (!file)
-		die("%s: %s", path, strerror(errno));
-	fprintf(file, "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%.0f\" ",
-		WIDTH, y);
-	fprintf(file, "viewBox=\"0 0 %d %.0f\" font-family=\"sans-serif\" font-size=\"12\" ", WIDTH,
-		y);
-	fprintf(file,
-		"fill=\"" INK "\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n");
-	fprintf(file, "%s</svg>\n", body);
-	if (ferror(file) | fclose(file))
-		die("%s: %s", path, strerror(errno));
+	append(&picture, "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%.0f\" ",
+	       WIDTH, y);
+	append(&picture, "viewBox=\"0 0 %d %.0f\" font-family=\"sans-serif\" font-size=\"12\" ",
+	       WIDTH, y);
+	append(&picture, "fill=\"" INK "\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n");
+	append(&picture, "%s</svg>\n", body);
+	replace_file(path, picture);
+	free(picture);
 	free(body);
 	free(title);
 }

@@ -8,10 +8,12 @@
 #include <signal.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/syscall.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "lib/util.h"
@@ -22,23 +24,34 @@
 #define CODE_OFFSET	64	/* from a probe, whose own byte is data */
 
 struct trial *trial;
+static int pagemap;
 
 static _Thread_local struct landing {
 	sigjmp_buf here;
 } *on_fault;
 
-static void fault_handler(int number)
+/* A signal that somebody sent says nothing about translations. */
+static void fault_handler(int number, siginfo_t *info, void *context)
 {
-	if (on_fault)
+	bool is_fault = info->si_code > 0;
+
+	(void)context;
+	if (is_fault && number == SIGSEGV && on_fault)
 		siglongjmp(on_fault->here, 1);
+	if (is_fault)
+		trial->crash = number;
 	signal(number, SIG_DFL);
+	raise(number);
 }
 
 void catch_faults(void)
 {
-	struct sigaction action = { .sa_handler = fault_handler, .sa_flags = SA_NODEFER };
+	struct sigaction action = {
+		.sa_sigaction = fault_handler, .sa_flags = SA_SIGINFO | SA_NODEFER,
+	};
 
 	sigaction(SIGSEGV, &action, NULL);
+	sigaction(SIGILL, &action, NULL);
 }
 
 int try_access(char *probe, char value)
@@ -58,7 +71,6 @@ int try_access(char *probe, char value)
 
 static bool is_present(const char *probe)
 {
-	static int pagemap;
 	off_t page = (off_t)((uintptr_t)probe / SMALL_PAGE);
 	uint64_t entry;
 
@@ -129,27 +141,44 @@ static const char *make_mremap(void)
 			       trial->start + 2 * HUGE_PAGE) == MAP_FAILED);
 }
 
+/*
+ * Now and then Linux 6.12 takes a table of NAPOT pages for a shared one, and fork does not
+ * copy it. The child then has no translation, stale or not, and rightly finds zeros.
+ */
+static bool was_not_copied(void)
+{
+	pagemap = 0;
+	for (int i = 0; trial->napot && i < trial->nr_probes; i++)
+		if (!is_present(trial->probes[i]))
+			return true;
+	return false;
+}
+
 static const char *make_fork(void)
 {
 	pid_t child = undo_fork();
 
 	if (!child) {
 		sem_wait(&trial->child_may_look);
-		for (int i = 0; i < trial->nr_probes; i++)
-			trial->stale |= READ_ONCE(*trial->probes[i]) == NEW;
-		_exit(READ_ONCE(*trial->start) != OLD);
+		trial->not_copied = was_not_copied();
+		for (int i = 0; !trial->not_copied && i < trial->nr_probes; i++)
+			trial->stale |= READ_ONCE(*trial->probes[i]) != OLD;
+		_exit(EXIT_SUCCESS);
 	}
 	trial->child = child;
 	return NULL;
 }
 
-/* About once in 300 forks of NAPOT pages, 6.12's child finds zeros, with or without rvtlb. */
 static const char *ask_child(void)
 {
+	int status;
+
 	sem_post(&trial->child_may_look);
-	if (wait_for(trial->child) && !trial->stale)
-		return "the child did not inherit the pages";
-	return NULL;
+	status = wait_for(trial->child);
+	/* The other thread may have taken the SIGCHLD, and be on its way to say so. */
+	if (WIFSIGNALED(status))
+		trial->lost_to = WTERMSIG(status);
+	return trial->not_copied ? "the kernel's fork did not copy the pages; run it again" : NULL;
 }
 
 static const char *make_pageout(void)
@@ -164,7 +193,7 @@ static const char *make_pageout(void)
 		if (!present)
 			return NULL;
 	}
-	return "the pages stayed in memory; is there swap?";
+	return "the pages stayed in memory: is there swap? Add some with swapon (zram will do)";
 }
 
 static int node_of(char *probe)
@@ -181,10 +210,10 @@ static const char *make_migration(void)
 	unsigned long nodes = 1UL << target;
 
 	if (syscall(SYS_mbind, trial->start, trial->size, MPOL_BIND, &nodes, 64, MPOL_MF_MOVE))
-		return "it needs a second NUMA node";
+		return "it needs a second NUMA node: boot with numa=fake=2, if the kernel has CONFIG_NUMA_EMU";
 	for (int i = 0; i < trial->nr_probes; i++) {
 		if (node_of(trial->probes[i]) != target)
-			return "the pages did not move";
+			return "the pages did not move: free some memory on each node";
 		WRITE_ONCE(*trial->probes[i], NEW);
 	}
 	return NULL;
@@ -226,7 +255,7 @@ static void write_code(unsigned char value)
 static const char *prepare_code(void)
 {
 	if (mprotect(trial->start, trial->size, PROT_READ | PROT_WRITE | PROT_EXEC))
-		return "this system allows no writable code";
+		return "this system allows no writable code: run outside the sandbox or policy that forbids it";
 	write_code(OLD);
 	return NULL;
 }

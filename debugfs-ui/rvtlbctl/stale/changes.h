@@ -27,7 +27,10 @@ struct trial {
 	sem_t begin, cached, changed, judged, child_may_look, decoy_begin, decoy_done;
 	int spin_over;
 	bool stale;
+	bool napot, not_copied;
 	pid_t child;
+	int crash;			/* the signal for a fault that nothing expected */
+	int lost_to;			/* the signal that ended or stopped a process of the trial */
 };
 
 struct change {
@@ -44,7 +47,7 @@ struct change {
 extern struct trial *trial;
 extern const struct change changes[];	/* ends with a row that has no name */
 
-/* From now on, a fault in try_access() is one of its results. */
+/* From now on, a fault in try_access() is one of its results, and any other is a crash. */
 void catch_faults(void);
 
 /* Write @value unless it is 0, then read. Returns the byte, or FAULT. */

@@ -6,8 +6,10 @@
  * Afterwards the witness must see the change on every page, and nothing else.
  */
 
+#include <errno.h>
 #include <pthread.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -158,7 +160,9 @@ static const char *map_range(const struct setup *setup, unsigned int turn)
 	if (kind->hugetlb)
 		flags |= MAP_HUGETLB | __builtin_ctzl(kind->page) << MAP_HUGE_SHIFT;
 	if (mmap(trial->start, trial->size, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED)
-		return "no such huge pages are reserved";
+		return kind->page == NAPOT_PAGE ?
+		       "no such huge pages could be had: they need Svnapot and CONFIG_RISCV_ISA_SVNAPOT" :
+		       "no such huge pages could be had: they need CONFIG_HUGETLBFS, and free memory";
 	if (!kind->hugetlb)
 		madvise(trial->start, trial->size,
 			kind->page == HUGE_PAGE ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
@@ -175,7 +179,7 @@ static const char *map_range(const struct setup *setup, unsigned int turn)
 	}
 
 	if (kind->page == HUGE_PAGE && !kind->hugetlb && !has_thp())
-		return "the kernel gave no transparent huge page";
+		return "the kernel gave no transparent huge page: it needs CONFIG_TRANSPARENT_HUGEPAGE, and free memory";
 	return setup->change->prepare ? setup->change->prepare() : NULL;
 }
 
@@ -221,6 +225,18 @@ static const char *run_trial(const struct setup *setup)
 	return obstacle;
 }
 
+/* The decoy and fork's child are waited for with semaphores, which their end would not post. */
+static void on_child(int number, siginfo_t *info, void *context)
+{
+	(void)number;
+	(void)context;
+	if (info->si_code == CLD_CONTINUED || (info->si_code == CLD_EXITED && !info->si_status))
+		return;
+	if (info->si_code != CLD_EXITED)
+		trial->lost_to = info->si_status;
+	_exit(info->si_code == CLD_EXITED ? EXIT_FAILURE : EXIT_SUCCESS);
+}
+
 static const char *run_trials(const struct setup *setup)
 {
 	/* Small pages come in more sizes of range, and cost less. */
@@ -229,12 +245,16 @@ static const char *run_trials(const struct setup *setup)
 		&trial->begin, &trial->cached, &trial->changed, &trial->judged,
 		&trial->child_may_look, &trial->decoy_begin, &trial->decoy_done,
 	};
+	struct sigaction action = { .sa_sigaction = on_child, .sa_flags = SA_SIGINFO | SA_RESTART };
 	const char *obstacle = NULL;
 	pthread_t thread;
 
 	for (size_t i = 0; i < ARRAY_SIZE(semaphores); i++)
 		sem_init(semaphores[i], 1, 0);
+	trial->napot = setup->kind->page == NAPOT_PAGE;
 	catch_faults();
+	sigaction(SIGCHLD, &action, NULL);
+	signal(SIGALRM, SIG_DFL);
 	if (setup->witness == DISPLACED && !undo_fork())
 		decoy();
 	if (pthread_create(&thread, NULL, witness, (void *)setup->change))
@@ -250,13 +270,44 @@ static const char *run_trials(const struct setup *setup)
 	return obstacle;
 }
 
+/* One that is stopped might stay so for good. */
+static void await_case(pid_t child)
+{
+	int status;
+
+	if (TEMP_FAILURE_RETRY(waitpid(child, &status, WUNTRACED)) < 0)
+		die("waitpid: %s", strerror(errno));
+	if (WIFSTOPPED(status)) {
+		trial->lost_to = WSTOPSIG(status);
+		kill(child, SIGKILL);
+		wait_for(child);
+	} else if (WIFSIGNALED(status)) {
+		trial->lost_to = WTERMSIG(status);
+	} else if (status) {
+		exit(EXIT_FAILURE);	/* it has said why */
+	}
+}
+
+static void explain_loss(struct outcome *outcome, int signal)
+{
+	const char *cause = "something else sent that; run it again";
+
+	if (signal == SIGBUS)
+		cause = "a page could not be had; is there a hugetlb cgroup limit?";
+	else if (signal == SIGALRM)
+		cause = "it made no progress; run it on an idle machine";
+	else if (signal == SIGKILL)
+		cause = "somebody sent that, or memory ran out; run it again";
+	snprintf(outcome->remark, sizeof(outcome->remark), "a process of the test got \"%s\": %s",
+		 strsignal(signal), cause);
+}
+
 /* In a process of its own, since a stale translation may well crash it. */
 static void run_case(const struct setup *setup, struct outcome *outcome)
 {
 	static const char * const witnesses[] = { "spinning", "asleep", "displaced" };
 	static unsigned int turn;
 	pid_t child;
-	int status;
 
 	/* Afresh, since the last decoy may not have died yet. */
 	trial = xmap(NULL, sizeof(*trial), PROT_READ | PROT_WRITE, MAP_SHARED);
@@ -271,13 +322,13 @@ static void run_case(const struct setup *setup, struct outcome *outcome)
 		_exit(EXIT_SUCCESS);
 	}
 
-	status = wait_for(child);
-	outcome->stale = trial->stale || WIFSIGNALED(status);
-	if (WIFSIGNALED(status))
+	await_case(child);
+	outcome->stale = trial->stale || trial->crash;
+	if (outcome->stale)
 		snprintf(outcome->remark, sizeof(outcome->remark), "%s",
-			 strsignal(WTERMSIG(status)));
-	else if (status)
-		exit(EXIT_FAILURE);	/* it has said why */
+			 trial->crash ? strsignal(trial->crash) : "");
+	else if (trial->lost_to)
+		explain_loss(outcome, trial->lost_to);
 	turn = trial->turn;
 	munmap(trial, sizeof(*trial));
 }

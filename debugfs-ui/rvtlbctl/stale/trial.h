@@ -12,7 +12,7 @@ enum witness { SPINNING, ASLEEP, DISPLACED, NR_WITNESSES };
 struct outcome {
 	char name[48];		/* the change, the kind of page and the witness */
 	bool stale;
-	char remark[80];	/* how it failed, or why it could not be tried; else empty */
+	char remark[128];	/* how it failed, or why it could not be tested; else empty */
 };
 
 /* What to try, and whom to tell. */

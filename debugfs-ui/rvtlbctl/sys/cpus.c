@@ -1,18 +1,53 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include <ctype.h>
 #include <errno.h>
 #include <sched.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "lib/util.h"
 #include "sys/cpus.h"
 
-static cpu_set_t allowed;
+static cpu_set_t given, allowed;
+
+/* The file reads as "1,4-7". */
+static void add_isolated(cpu_set_t *set)
+{
+	char *text = read_file("/sys/devices/system/cpu/isolated");
+
+	for (char *at = text; at && isdigit((unsigned char)*at); at += *at == ',') {
+		long cpu = strtol(at, &at, 10), last = *at == '-' ? strtol(at + 1, &at, 10) : cpu;
+
+		for (; cpu <= last; cpu++)
+			CPU_SET(cpu, set);
+	}
+	free(text);
+}
+
+static void find_cpus(void)
+{
+	cpu_set_t wider;
+
+	if (sched_getaffinity(0, sizeof(given), &given))
+		die("sched_getaffinity: %s", strerror(errno));
+	allowed = given;
+	wider = given;
+	add_isolated(&wider);
+	if (CPU_EQUAL(&wider, &given) || CPU_COUNT(&wider) < sysconf(_SC_NPROCESSORS_ONLN))
+		return;
+
+	/* The kernel leaves out those that are offline, or outside our cpuset. */
+	sched_setaffinity(0, sizeof(wider), &wider);
+	sched_getaffinity(0, sizeof(allowed), &allowed);
+	sched_setaffinity(0, sizeof(given), &given);
+}
 
 int cpus_count(void)
 {
-	if (!CPU_COUNT(&allowed) && sched_getaffinity(0, sizeof(allowed), &allowed))
-		die("sched_getaffinity: %s", strerror(errno));
+	if (!CPU_COUNT(&allowed))
+		find_cpus();
 	return CPU_COUNT(&allowed);
 }
 
@@ -34,5 +69,5 @@ void cpus_pin(int nth)
 void cpus_unpin(void)
 {
 	if (cpus_count())
-		sched_setaffinity(0, sizeof(allowed), &allowed);
+		sched_setaffinity(0, sizeof(given), &given);
 }

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The CPUs that this program was given at its start. */
+/*
+ * The CPUs that this program may use: those that it was given at its start, and
+ * the isolated ones too if nothing but their isolation kept it from them.
+ */
 #ifndef RVTLBCTL_CPUS_H
 #define RVTLBCTL_CPUS_H
 
@@ -9,7 +12,7 @@ int cpus_count(void);
 /* Move the calling thread to the @nth of them, counting from 0 and wrapping round. */
 void cpus_pin(int nth);
 
-/* Let the calling thread run on all of them again. */
+/* Let the calling thread run where it could at the start, as the user's command expects. */
 void cpus_unpin(void);
 
 #endif

@@ -4,19 +4,27 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-#include <rvtlb/interface.h>
 
 #include "lib/util.h"
 #include "sys/module.h"
 #include "sys/undo.h"
 
 #define DEBUGFS		"/sys/kernel/debug/" RVTLB_NAME "/"
-#define PROCFS		"/proc/driver/" RVTLB_NAME "/"
 #define SYSFS		"/sys/module/" RVTLB_NAME "/"
+#define TAMPERED	"something else changed the settings or loaded the module during the run, " \
+			"so it did not test what it names"
+
+/* Once it has answered, there is only one reason why it would not. */
+static bool has_answered;
 
 bool module_is_loaded(void)
 {
 	return !access(SYSFS "parameters", F_OK);
+}
+
+bool module_only_observes(void)
+{
+	return file_has(SYSFS "parameters/observe_only", "Y");
 }
 
 static bool has_debugfs(void)
@@ -32,8 +40,10 @@ bool module_is_readable(void)
 	return !access(REPORT("info"), R_OK);
 }
 
-static _Noreturn void die_unreachable(const char *path, int err)
+void module_die_unreachable(const char *path, int err)
 {
+	if (has_answered && (err == EIO || access(PROCFS "info", F_OK)))
+		die("the module was unloaded during the run");
 	if (!module_is_loaded())
 		die("the module is not loaded: run insmod rvtlb.ko, or first rvtlbctl doctor");
 	if (err == EACCES)
@@ -50,7 +60,8 @@ static char *must_read(const char *path)
 	char *text = read_file(path);
 
 	if (!text)
-		die_unreachable(path, errno);
+		module_die_unreachable(path, errno);
+	has_answered = true;
 	return text;
 }
 
@@ -94,6 +105,33 @@ struct pairs module_settings(void)
 	pairs_parse(&settings, text, NULL);
 	free(text);
 	return settings;
+}
+
+char *module_stamp(const struct pairs *settings)
+{
+	char *wanted, *stamp;
+	struct pairs info;
+
+	if (!settings->count)
+		return NULL;
+
+	wanted = pairs_format(settings);
+	info = module_info();
+	if (strcmp(pairs_get(&info, "config") ?: "", wanted) != 0)
+		die(TAMPERED);
+	stamp = xstrdup(pairs_get(&info, "changed_ns") ?: "");
+	pairs_free(&info);
+	free(wanted);
+	return stamp;
+}
+
+void module_check_stamp(const struct pairs *settings, const char *stamp)
+{
+	char *latest = module_stamp(settings);
+
+	if (latest ? strcmp(latest, stamp) != 0 : module_is_readable())
+		die(TAMPERED);
+	free(latest);
 }
 
 /* There may be no debugfs, and lockdown keeps everyone from opening a file that can be written. */
@@ -140,8 +178,8 @@ int module_try(const struct pairs *settings)
 	int err = by_parameters ? write_parameters(settings) : write_file(DEBUGFS "config", text);
 
 	free(text);
-	if (err == EACCES || err == ENOENT)
-		die_unreachable(by_parameters ? SYSFS "parameters" : DEBUGFS "config", err);
+	if (err == EACCES || err == ENOENT || err == EIO)
+		module_die_unreachable(by_parameters ? SYSFS "parameters" : DEBUGFS "config", err);
 	return err;
 }
 

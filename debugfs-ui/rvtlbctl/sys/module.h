@@ -5,8 +5,11 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <rvtlb/interface.h>
 
 #include "lib/pairs.h"
+
+#define PROCFS	"/proc/driver/" RVTLB_NAME "/"
 
 /* The table in "stats". Its last row is the total. */
 struct stats {
@@ -15,9 +18,13 @@ struct stats {
 	uint64_t *cells;
 };
 
-/* These two never fail. The second also needs the rights to read its files. */
+/* These three never fail. The second also needs the rights to read its files. */
 bool module_is_loaded(void);
 bool module_is_readable(void);
+bool module_only_observes(void);
+
+/* Say why one of its files gave @err. */
+_Noreturn void module_die_unreachable(const char *path, int err);
 
 /* The lines of "info". */
 struct pairs module_info(void);
@@ -33,6 +40,13 @@ int module_try(const struct pairs *settings);
 
 /* The same, but a refusal ends the program with the module's reason. */
 void module_apply(const struct pairs *settings);
+
+/*
+ * Check that @settings, as module_settings() gave them, are in effect; empty ones stand for no
+ * module. The stamp, which the caller frees, later shows that they have been so all along.
+ */
+char *module_stamp(const struct pairs *settings);
+void module_check_stamp(const struct pairs *settings, const char *stamp);
 
 /* However the program ends, put back the settings as they are now. */
 void module_restore_at_exit(void);

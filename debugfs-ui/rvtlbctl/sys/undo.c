@@ -6,41 +6,85 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "lib/util.h"
+#include "sys/journal.h"
 #include "sys/undo.h"
 
-#define LOCK_FILE	"/run/rvtlbctl.lock"
-
 struct undo {
-	const char *path, *text, *complaint;	/* without a text, @path is to be removed */
-	bool outdated;				/* by a later call for the same file */
+	const char *path, *text, *complaint;
+	ino_t inode;
+	bool outdated;		/* by a later call for the same file */
 	struct undo *older;
 };
 
-static const int signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE };
 static struct undo *_Atomic newest;
-static _Atomic pid_t group;
+static _Atomic pid_t victim;
+static const char *_Atomic due_script;
+static void (*_Atomic due_function)(void);
 static pid_t owner;
+
+static void complain(const char *text)
+{
+	if (write(STDERR_FILENO, text, strlen(text)) < 0)
+		return;
+}
+
+/* With all signals blocked. If it hangs, SIGINT lets us go on without it. */
+static void run_script(const char *script)
+{
+	pid_t child = fork();
+	sigset_t signals;
+	int status = 0;
+
+	sigemptyset(&signals);
+	if (!child) {
+		int nothing = open("/dev/null", O_RDWR);
+
+		setpgid(0, 0);
+		sigprocmask(SIG_SETMASK, &signals, NULL);
+		for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+			dup2(nothing, fd);
+		execl("/bin/sh", "sh", "-c", script, NULL);
+		_exit(127);
+	}
+
+	sigaddset(&signals, SIGCHLD);
+	sigaddset(&signals, SIGINT);
+	while (child > 0 && !waitpid(child, &status, WNOHANG))
+		if (sigwaitinfo(&signals, NULL) == SIGINT)
+			return;
+	if (child < 0 || status)
+		complain("rvtlbctl: --cleanup failed on the way out\n");
+}
 
 /* Runs in signal handlers too. */
 static void undo_all(void)
 {
+	sigset_t all;
+
 	if (getpid() != owner)
 		return;
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, NULL);
 
-	if (group)
-		kill(-group, SIGKILL);
+	if (due_function)
+		due_function();
+	if (victim)
+		kill(victim, SIGKILL);
+	if (due_script)
+		run_script(due_script);
 	for (const struct undo *undo = newest; undo; undo = undo->older)
-		if (!undo->outdated &&
-		    (undo->text ? write_file(undo->path, undo->text) : rmdir(undo->path)) &&
-		    write(STDERR_FILENO, undo->complaint, strlen(undo->complaint)) < 0)
-			continue;
+		if (!undo->outdated && put_back(undo->path, undo->inode, undo->text))
+			complain(undo->complaint);
+	journal_clear();
 }
 
+/* It is delivered again on return, when the mask is put back. */
 static void undo_and_die(int number)
 {
 	undo_all();
@@ -48,9 +92,27 @@ static void undo_and_die(int number)
 	raise(number);
 }
 
+/*
+ * A signal that was ignored stays so, as nohup wants. But a shell ignores SIGINT and
+ * SIGQUIT for any job in the background.
+ */
+static bool would_end_us(int number)
+{
+	static const int harmless[] = {
+		SIGCHLD, SIGCONT, SIGURG, SIGWINCH, SIGTSTP, SIGTTIN, SIGTTOU,
+	};
+	struct sigaction old;
+
+	for (size_t i = 0; i < ARRAY_SIZE(harmless); i++)
+		if (number == harmless[i])
+			return false;
+	return number == SIGINT || number == SIGQUIT || number == SIGTERM ||
+	       (!sigaction(number, NULL, &old) && old.sa_handler == SIG_DFL);
+}
+
 static void catch_endings(void)
 {
-	struct sigaction action = { .sa_handler = undo_and_die }, old;
+	struct sigaction action = { .sa_handler = undo_and_die };
 
 	if (owner)
 		return;
@@ -58,12 +120,22 @@ static void catch_endings(void)
 	atexit(undo_all);
 
 	sigfillset(&action.sa_mask);
-	for (size_t i = 0; i < ARRAY_SIZE(signals); i++) {
-		/* Under nohup the user wants the run to outlive the terminal. */
-		sigaction(signals[i], NULL, &old);
-		if (signals[i] != SIGHUP || old.sa_handler != SIG_IGN)
-			sigaction(signals[i], &action, NULL);
-	}
+	for (int number = 1; number < NSIG; number++)
+		if (would_end_us(number))
+			sigaction(number, &action, NULL);
+}
+
+static void write_journal(void)
+{
+	char *entries = NULL;
+
+	if (due_script)
+		journal_add_cleanup(&entries, due_script);
+	for (const struct undo *undo = newest; undo; undo = undo->older)
+		if (!undo->outdated)
+			journal_add_file(&entries, undo->path, undo->inode, undo->text);
+	journal_store(entries);
+	free(entries);
 }
 
 bool undo_has(const char *path)
@@ -77,29 +149,41 @@ bool undo_has(const char *path)
 void undo_add(const char *path, const char *text)
 {
 	struct undo *undo = xcalloc(1, sizeof(*undo));
+	struct stat status = { };
 
 	catch_endings();
-	undo->path = xstrdup(path);
-	undo->text = text ? xstrdup(text) : NULL;
-	undo->complaint = text ? xasprintf("rvtlbctl: could not put \"%s\" back in %s\n", text,
-					   path) :
-				 xasprintf("rvtlbctl: could not remove %s\n", path);
-	undo->older = newest;
+	stat(path, &status);
+	*undo = (struct undo) {
+		.path = xstrdup(path),
+		.text = xstrdup(text),
+		.complaint = xasprintf("rvtlbctl: could not put \"%s\" back in %s\n", text, path),
+		.inode = status.st_ino,
+		.older = newest,
+	};
 	newest = undo;
 
 	for (struct undo *older = undo->older; older; older = older->older)
 		older->outdated |= !strcmp(older->path, path);
+	write_journal();
 }
 
-void undo_add_rmdir(const char *path)
-{
-	undo_add(path, NULL);
-}
-
-void undo_kill_group(pid_t leader)
+void undo_kill(pid_t target)
 {
 	catch_endings();
-	group = leader;
+	victim = target;
+}
+
+void undo_run(const char *script)
+{
+	catch_endings();
+	due_script = script;
+	write_journal();
+}
+
+void undo_call(void (*function)(void))
+{
+	catch_endings();
+	due_function = function;
 }
 
 pid_t undo_fork(void)
@@ -110,16 +194,11 @@ pid_t undo_fork(void)
 	child = fork();
 	if (child < 0)
 		die("cannot start a process: %s", strerror(errno));
-	if (!child && (prctl(PR_SET_PDEATHSIG, SIGKILL) || getppid() != parent))
+	if (child)
+		return child;
+
+	if (prctl(PR_SET_PDEATHSIG, SIGKILL) || getppid() != parent)
 		_exit(EXIT_FAILURE);
-	return child;
-}
-
-void lock_machine(void)
-{
-	int fd = open(LOCK_FILE, O_RDONLY | O_CREAT | O_CLOEXEC, 0600);
-
-	/* A user who may not make the file may not change anything either. */
-	if (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB))
-		die("another rvtlbctl is running on this machine: wait for it, or stop it");
+	journal_close();
+	return 0;
 }

@@ -9,19 +9,21 @@
 /* Whether something is to be written to @path already. */
 bool undo_has(const char *path);
 
-/* Write @text to @path when the program ends. Call it before making the change. */
+/* Write @text, one line, to @path when the program ends. Call it before making the change. */
 void undo_add(const char *path, const char *text);
 
-/* Remove that directory when the program ends. */
-void undo_add_rmdir(const char *path);
+/* These three hold one thing each, until they are given 0 or NULL. */
 
-/* The process group that is not to outlive us, or 0 for none. */
-void undo_kill_group(pid_t leader);
+/* What is not to outlive us, as kill() takes it. */
+void undo_kill(pid_t target);
+
+/* A shell script to run before the files are written. */
+void undo_run(const char *script);
+
+/* A function to call first of all. It must be safe in a signal handler. */
+void undo_call(void (*function)(void));
 
 /* A child that undoes nothing, and does not outlive us. */
 pid_t undo_fork(void);
-
-/* Until we exit. Two runs would spoil each other's figures, and put back the wrong settings. */
-void lock_machine(void);
 
 #endif

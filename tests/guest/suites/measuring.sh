@@ -80,24 +80,28 @@ test_the_suite_runs_every_workload_that_can() {
 	expect_like notices "$(cat /tmp/errors)" "*skipped: reclaim needs*skipped: reclaim-dirty*"
 }
 
-thp_settings() {
-	cat /sys/kernel/mm/transparent_hugepage/hugepages-*/enabled
+test_it_warns_that_profile_was_left_on() {
+	configure profile=on
+	expect_exit 0 "*Warning: profile=on*set profile=off*" rvtlbctl ab stock eager --rounds 1 -- true
+	expect_exit 0 '*"warnings": ??}' rvtlbctl sweep profile off on --rounds 1 --json -- true
 }
 
-test_each_signal_leaves_the_machine_as_it_was() {
-	local thp
+test_a_service_is_started_and_stopped_under_each_setting() {
+	set -- "cat $PARAMS/policy >>/tmp/log"
+	rvtlbctl ab eager lazy --rounds 1 --setup "$1" --cleanup "$1" --markdown \
+		--figure 'more=(.)r' --figure 'less:lower=(.)r' -- sed 's/eager/1r/; s/lazy/2r/' "$PARAMS/policy" >/tmp/table
+	expect policies "$(xargs </tmp/log)" "eager eager lazy lazy lazy lazy eager eager"
+	expect_like table "$(squeeze </tmp/table)" "#### more of*| lazy | 2.00 | 2.00 |*#### less of*| lazy | 2.00 | 0.50 |*"
+}
 
-	thp=$(thp_settings)
-	for signal in INT TERM HUP; do
-		rvtlbctl ab observe eager --workload fault --time 60000 &
-		while [ "$(thp_settings)" = "$thp" ]; do usleep 10000; done
-		expect_exit 1 "*another rvtlbctl is running*" rvtlbctl run --workload mprotect
-		kill -$signal $!
-		wait $! && fail "it did not die of SIG$signal"
-		expect "what it died of" "$(kill -l $?)" $signal
-		expect "config after SIG$signal" "$(cat "$R/config")" "$(cat /tmp/defaults)"
-		expect "THP after SIG$signal" "$(thp_settings)" "$thp"
-	done
+# The command's figure is best under one policy, and one threshold. tests/host/climb.c has noise.
+test_tune_finds_what_is_best_for_a_command() {
+	set -- --rounds 2 --metric '.*' -- awk "/policy=eager/ { n++ } /threshold=8 / { n++ } END { print n + 9 }" "$R/config"
+	expect_exit 0 "*threshold=8 on*taken*verify 'policy=eager threshold=8'*options rvtlb policy=eager threshold=8?*" \
+		rvtlbctl tune --apply "$@"
+	expect_like config "$(info config)" "policy=eager threshold=8 *"
+	expect_exit 0 '*"recommended": {}, "applied": false}' rvtlbctl tune --json --apply --rounds 2 --metric . -- echo 1
+	expect_like config "$(info config)" "policy=eager threshold=8 *"
 }
 
 test_a_command_that_fails_stops_the_run() {
@@ -115,13 +119,55 @@ test_top_shows_rates_sizes_and_senders() {
 	sleep 1
 	rvtlbctl top --count 1 --interval 0.5 >/tmp/top
 	expect_like top "$(squeeze </tmp/top)" "policy=observe *all [1-9]* - - [1-9]*.[0-9] [1-9]*.[0-9] [1-9]* \
-up to pages requests 1 [1-9]*#*flushes $! run *"
-	expect "trace buffers" "$(ls "$TRACING/instances")" ""
+up to pages requests 1 [1-9]*#*name processes pid remote share harts fence.i run 1 $! [1-9]*"
 
 	configure policy=stock
 	expect_like stock "$(rvtlbctl top --count 1 --interval 0.2 | squeeze)" "*all - - - - - - - [1-9]*"
 	rmmod rvtlb
-	expect_like "no module" "$(rvtlbctl stats | squeeze)" "*sbi_calls sbi_fences ipis 0 [1-9]*"
+	expect_like "no module" "$(rvtlbctl stats | squeeze)" "*sbi_calls sbi_fences ipis fence.i 0 [1-9]*"
+}
+
+# Of two stopped processes, one is to make remote flushes of a page and one remote fence.i.
+test_top_groups_processes_by_name_and_can_leave_out_local_flushes() {
+	local processes=
+
+	configure policy=observe
+	for action in madvise code; do
+		known $action 50 0 wait &
+		processes="$processes $!"
+		await grep -q '^State:.T' /proc/$!/status
+	done
+	rvtlbctl top --json --interval 4 >/tmp/json &
+	await sh -c "ls -l /proc/$!/fd 2>&1 | grep -q processes"
+	# shellcheck disable=SC2086 # a list
+	kill -CONT $processes
+	wait $!
+	# shellcheck disable=SC2086
+	kill -KILL $processes
+	expect_like known "$(cat /tmp/json)" '*"name": "known", "percent": *, "count": 2, "remote": 1[0-2].*"fence_i_calls": 1[0-2].*'
+
+	# On one hart, every flush of the loop is local.
+	taskset 1 rvtlbctl run --workload mprotect:pages=300,siblings=none --time 1min &
+	trap 'kill $!' EXIT
+	await sh -c "rvtlbctl top --count 1 --interval 0.2 | grep -q '^512 '"
+	expect "remote ones of that size" "$(rvtlbctl top --count 1 --interval 0.2 --remote | grep -c '^512 ')" 0
+}
+
+# shellcheck disable=SC2016 # the terminal's shell expands it
+test_top_takes_keys_and_leaves_the_terminal_as_it_was() {
+	mkdir -p /dev/pts
+	mount -t devpts none /dev/pts
+	: >/tmp/screen
+	{
+		await grep -q 'r: sizes of remote' /tmp/screen
+		printf r
+		await grep -q 'r: sizes of all' /tmp/screen
+		printf q
+		await grep -q 'status' /tmp/screen
+	} | script -qc 'stty -g >/tmp/before; rvtlbctl top --interval 0.2; s=$?; stty -g >/tmp/after; echo status $s' \
+		/dev/null >>/tmp/screen
+	expect_like screen "$(cat /tmp/screen)" "*status 0*"
+	expect modes "$(cat /tmp/after)" "$(cat /tmp/before)"
 }
 
 test_verify_passes_on_every_policy() {
@@ -130,6 +176,7 @@ test_verify_passes_on_every_policy() {
 	pools=$(cat /sys/kernel/mm/hugepages/*/nr_hugepages)
 	rvtlbctl verify --rounds 1 >/tmp/verify 2>&1
 	expect_like notice "$(head -n 1 /tmp/verify)" "*switches the whole machine's*"
+	expect_like "what comes first" "$(sed -n 2,6p /tmp/verify | squeeze)" "Not tested: could not test*napot*Svnapot*"
 	expect policies "$(sed -n 's/: ok: [5-8][0-9] cases passed.*//p' /tmp/verify | xargs)" "$(choices policy)"
 	expect "huge pages" "$(cat /sys/kernel/mm/hugepages/*/nr_hugepages)" "$pools"
 	expect config "$(cat "$R/config")" "$(cat /tmp/defaults)"

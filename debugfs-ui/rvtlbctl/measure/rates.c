@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "lib/util.h"
-#include "sys/rates.h"
+#include "measure/rates.h"
 #include "sys/shootdowns.h"
 
 static const char * const columns[] = {
@@ -30,9 +30,16 @@ static bool is_counted(enum rate rate, const struct look *look)
 	return rate != RATE_TIME_SHARE || profile;
 }
 
+static double cell(const struct stats *stats, size_t row, const char *column)
+{
+	return (double)stats_cell(stats, row, stats_column(stats, column));
+}
+
 static void read_module(struct look *look)
 {
 	struct stats stats = module_stats();
+	struct pairs info = module_info();
+	bool sees_fence_i = !strcmp(pairs_get(&info, "flush_icache_mm") ?: "", "hooked");
 
 	look->settings = module_settings();
 	look->traits = module_fact("policy_traits");
@@ -40,12 +47,15 @@ static void read_module(struct look *look)
 	for (size_t row = 0; row + 1 < stats.rows; row++) {
 		long cpu = strtol(stats.row_names[row], NULL, 10);
 
-		for (size_t rate = 0; cpu < look->cpus && rate < ARRAY_SIZE(columns); rate++)
+		if (cpu >= look->cpus)
+			continue;
+		for (size_t rate = 0; rate < ARRAY_SIZE(columns); rate++)
 			if (is_counted(rate, look))
-				look->counts[cpu][rate] = (double)
-					stats_cell(&stats, row,
-						   stats_column(&stats, columns[rate]));
+				look->counts[cpu][rate] = cell(&stats, row, columns[rate]);
+		if (sees_fence_i && isnan(look->counts[cpu][RATE_FENCE_I]))
+			look->counts[cpu][RATE_FENCE_I] = cell(&stats, row, "icache_remote");
 	}
+	pairs_free(&info);
 	stats_free(&stats);
 }
 
@@ -63,6 +73,7 @@ struct look look_take(bool firmware_sees)
 		if (firmware_sees) {
 			counts[RATE_SBI_CALLS] = count_sbi_calls(cpu);
 			counts[RATE_SBI_FENCES] = count_sbi_fences(cpu);
+			counts[RATE_FENCE_I] = count_sbi_fence_i(cpu);
 		}
 	}
 	if (module_is_loaded())

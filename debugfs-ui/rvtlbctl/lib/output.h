@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What a command prints, searched for its figures in bounded memory. */
+#ifndef RVTLBCTL_OUTPUT_H
+#define RVTLBCTL_OUTPUT_H
+
+#include <sys/types.h>
+
+#include "lib/figure.h"
+
+/* Start with all but the figures 0. */
+struct output {
+	struct figure *figures;
+	int nr_figures;
+	char *text;		/* the latest of it, with a newline for each CR, and no NUL */
+	size_t len;
+	uint64_t offset;	/* how much came before that */
+	bool after_nul;
+};
+
+/* Take in what one read() of @fd gives, and return what that returned. */
+ssize_t output_read(struct output *output, int fd);
+
+/* There is no more: search the rest. Each figure is then ready for figure_read(). */
+void output_end(struct output *output);
+
+/* Print its last lines on standard error. */
+void output_show(const struct output *output);
+
+/* Make it ready for another run. */
+void output_clear(struct output *output);
+
+#endif

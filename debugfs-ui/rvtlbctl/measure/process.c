@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "lib/util.h"
+#include "measure/process.h"
+#include "sys/cpus.h"
+#include "sys/undo.h"
+
+#define PIPE_SIZE	(1 << 20)
+#define QUIET_MS	10	/* between two reads, unless the pipe is filling up */
+#define GRACE_MS	100	/* for a process that ends just after its parent */
+
+static pid_t start(char * const *argv, int output)
+{
+	pid_t child;
+
+	cpus_unpin();
+	child = undo_fork();
+	if (!child) {
+		int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+
+		setpgid(0, 0);
+		if (nothing >= 0)
+			dup2(nothing, STDIN_FILENO);
+		dup2(output, STDOUT_FILENO);
+		dup2(output, STDERR_FILENO);
+		execvp(argv[0], argv);
+		fprintf(stderr, "cannot run %s: %s\n", argv[0], strerror(errno));
+		_exit(127);
+	}
+	setpgid(child, child);
+	undo_kill(-child);
+	return child;
+}
+
+static _Noreturn void die_of(const char *what, int status, const struct output *output)
+{
+	output_show(output);
+	if (WIFSIGNALED(status))
+		die("%s was killed (%s), so the run stops", what, strsignal(WTERMSIG(status)));
+	die("%s failed with exit status %d, so the run stops", what, WEXITSTATUS(status));
+}
+
+/* To wake for each line would be part of what is measured. Returns when @child ended. */
+static double read_until_end(pid_t child, int pipe, struct output *output)
+{
+	struct pollfd fds[] = {
+		{ .fd = (int)syscall(SYS_pidfd_open, child, 0), .events = POLLIN },
+		{ .fd = pipe, .events = POLLIN },
+	};
+	int nearly_full = fcntl(pipe, F_GETPIPE_SZ) / 4;
+	double end;
+
+	if (fds->fd < 0)
+		die("pidfd_open: %s", strerror(errno));
+	while (poll(fds, ARRAY_SIZE(fds), -1) < 0 || !fds->revents) {
+		ssize_t got = output_read(output, pipe);
+
+		if (got < nearly_full)
+			poll(fds, 1, got ? QUIET_MS : -1);
+	}
+	end = now();
+	close(fds->fd);
+	return end;
+}
+
+/* Orphans come to us. A service that a script started earlier went to init. */
+static bool has_children(void)
+{
+	pid_t child;
+
+	do
+		child = waitpid(-1, NULL, WNOHANG);
+	while (child > 0);
+	return !child;
+}
+
+struct ending process_run(const char *what, char * const *argv, struct output *output)
+{
+	struct ending ending = { };
+	int ends[2], status;
+	double started;
+	pid_t child;
+
+	if (pipe2(ends, O_CLOEXEC))
+		die("pipe: %s", strerror(errno));
+	fcntl(ends[0], F_SETPIPE_SZ, PIPE_SIZE);
+	fcntl(ends[0], F_SETFL, O_NONBLOCK);
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+
+	started = now();
+	child = start(argv, ends[1]);
+	close(ends[1]);
+	ending.seconds = read_until_end(child, ends[0], output) - started;
+	status = wait_for(child);
+
+	for (int ms = 0; ms < GRACE_MS && has_children(); ms += QUIET_MS) {
+		output_read(output, ends[0]);
+		poll(NULL, 0, QUIET_MS);
+	}
+	ending.left_running = has_children();
+	if (ending.left_running && !kill(-child, SIGKILL))
+		while (waitpid(-child, NULL, 0) > 0)
+			;
+	prctl(PR_SET_CHILD_SUBREAPER, 0);
+	undo_kill(0);
+
+	/* No more than the pipe held: one that has left the group may never stop printing. */
+	for (ssize_t left = PIPE_SIZE, got = 1; left > 0 && got > 0; left -= got)
+		got = output_read(output, ends[0]);
+	close(ends[0]);
+	if (status)
+		die_of(what, status, output);
+	output_end(output);
+	return ending;
+}
+
+/* Into a file, so that a service can go on printing when we no longer listen. */
+pid_t process_run_script(const char *what, const char *script, void (*ended)(void))
+{
+	struct output output = { };
+	FILE *file = tmpfile();
+	int fd, status;
+	pid_t child;
+
+	if (!file)
+		die("no temporary file for %s: %s", what, strerror(errno));
+	fd = fileno(file);
+	fcntl(fd, F_SETFD, FD_CLOEXEC);
+	child = start((char *[]) { "sh", "-c", (char *)script, NULL }, fd);
+	status = wait_for(child);
+	undo_kill(0);
+	if (ended)
+		ended();
+
+	if (status) {
+		off_t size = lseek(fd, 0, SEEK_END);
+
+		lseek(fd, MAX(0, size - PIPE_SIZE), SEEK_SET);
+		output_read(&output, fd);
+		die_of(what, status, &output);
+	}
+	fclose(file);
+	return child;
+}

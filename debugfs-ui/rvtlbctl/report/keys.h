@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Single keys from the terminal, for a display that is redrawn. */
+#ifndef RVTLBCTL_KEYS_H
+#define RVTLBCTL_KEYS_H
+
+#include <stdbool.h>
+
+/* Whether standard input is a terminal, and we are in its foreground. */
+bool keys_are_ours(void);
+
+/* Wait until now() is @deadline, and return 0; or return a key that is pressed before. */
+int keys_wait(double deadline);
+
+#endif

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "lib/util.h"
+#include "measure/command.h"
+#include "report/words.h"
+
+#define WIDTH	75
+
+void print_folded(const char *label, int indent, char *text)
+{
+	char *rest = text, *word;
+	int column = printf("%-*s", indent, label), start = column;
+
+	while ((word = strsep(&rest, " "))) {
+		if (column > start && column + 1 + (int)strlen(word) > WIDTH) {
+			printf("\n%*s", indent, "");
+			column = indent;
+			start = indent;
+		}
+		column += printf("%s%s", column > start ? " " : "", word);
+	}
+	putchar('\n');
+	free(text);
+}
+
+char *format_figure(double value)
+{
+	int decimals = value > 0 && value < 100 ? MIN(9, 2 - (int)floor(log10(value))) : 0;
+
+	return isnan(value) ? xstrdup("unavailable") : xasprintf("%.*f", decimals, value);
+}
+
+static int decimals_for(struct estimate speedup)
+{
+	return speedup.high > speedup.low && speedup.high - speedup.low < 0.05 ? 3 : 2;
+}
+
+char *format_speedup(const struct result *result)
+{
+	return xasprintf("%.*f", decimals_for(result->speedup), result->speedup.value);
+}
+
+char *format_interval(const struct result *result)
+{
+	struct estimate speedup = result->speedup;
+	int decimals = decimals_for(speedup);
+
+	if (result->verdict == BASELINE || isnan(speedup.low))
+		return xstrdup("");
+	return xasprintf("%.*f-%.*f", decimals, speedup.low, decimals, speedup.high);
+}
+
+char *workload_title(const struct workload *workload)
+{
+	const char *figure = workload_figure_name(workload);
+
+	return xasprintf("%s%s%s", figure ?: "", figure ? " of " : "", workload->name);
+}
+
+char *workload_heading(const struct comparison *all, const struct workload *workload)
+{
+	char *title = workload_title(workload), *heading = one_line(title);
+
+	append(&heading, " (%d round%s; %s is better)", all->rounds, all->rounds == 1 ? "" : "s",
+	       workload->higher_is_better ? "higher" : "lower");
+	free(title);
+	return heading;
+}
+
+const char *workload_per(const struct workload *workload)
+{
+	return workload->command && !workload->command->is_counter ? "run" : "op";
+}
+
+static void append_change(char **text, double speedup)
+{
+	if (speedup >= 2)
+		append(text, "%.2f times as fast", speedup);
+	else
+		append(text, "%.1f%% %s", fabs(speedup - 1) * 100, speedup < 1 ? "slower" :
+		       "faster");
+}
+
+char *result_conclusion(const struct comparison *all, const struct result *result)
+{
+	const char *name = result->config->name, *baseline = all->configs->name;
+	struct estimate speedup = result->speedup;
+	char *text = NULL;
+
+	if (isnan(speedup.low))
+		return xasprintf("One round cannot tell %s from %s.", name, baseline);
+
+	if (result->verdict == FASTER || result->verdict == SLOWER) {
+		append(&text, "%s is ", name);
+		append_change(&text, speedup.value);
+		append(&text, " %s %s", speedup.value >= 2 ? "as" : "than", baseline);
+	} else if (result->verdict == EQUIVALENT) {
+		append(&text, "%s is within %g%% of %s", name, all->margin * 100, baseline);
+	} else {
+		append(&text, "This run cannot tell %s from %s", name, baseline);
+	}
+
+	append(&text, ": at worst ");
+	append_change(&text, speedup.low);
+	append(&text, ", at best ");
+	append_change(&text, speedup.high);
+	append(&text, ".");
+	if (all->margin > 0)
+		append(&text, " A loss of over %g%% is %s.", all->margin * 100,
+		       speedup.low >= 1 - all->margin ? "ruled out" : "not ruled out");
+	return text;
+}

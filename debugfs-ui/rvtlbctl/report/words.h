@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the reports for people have in common. Each text is for the caller to free. */
+#ifndef RVTLBCTL_WORDS_H
+#define RVTLBCTL_WORDS_H
+
+#include "measure/comparison.h"
+
+#define CALLS_LEGEND	"calls: remote flushes and fence.i. harts: those that the flushes interrupted."
+
+/* Print @text after @label, folded at spaces to the width of a commit message, and free it. */
+void print_folded(const char *label, int indent, char *text);
+
+/* Three significant digits or more, and no exponent. NAN is "unavailable". */
+char *format_figure(double value);
+
+/* The speedup, and its interval or "", with as many decimals as tell the ends apart. */
+char *format_speedup(const struct result *result);
+char *format_interval(const struct result *result);
+
+/* The work's name, after its figure's. */
+char *workload_title(const struct workload *workload);
+
+/* That on one line, with the rounds and the direction. */
+char *workload_heading(const struct comparison *all, const struct workload *workload);
+
+/* What its counts are for each of: "op" or "run". Not to be freed. */
+const char *workload_per(const struct workload *workload);
+
+/* A sentence or two on how a result stands to its baseline. */
+char *result_conclusion(const struct comparison *all, const struct result *result);
+
+#endif

@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * usage: known ACTION COUNT BUSY [wait]
+ *
+ * Flushes whose cause and number are known. With a sibling on each other hart, of which
+ * BUSY spin, do ACTION that often to one page. With "wait" the process stops itself before
+ * and after that, so that nothing else of it is seen.
+ */
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "lib/util.h"
+#include "sys/code.h"
+#include "sys/cpus.h"
+#include "sys/siblings.h"
+#include "sys/undo.h"
+
+#define PAGE		4096UL
+#define MAX_COUNT	200
+
+/* Of each four, the second is acted on and the fourth is a hole. So no table is freed. */
+static char *pages;
+
+static void drop(char *page)
+{
+	*page = 1;
+	madvise(page, PAGE, MADV_DONTNEED);
+}
+
+static void protect(char *page)
+{
+	mprotect(page, PAGE, PROT_READ);
+}
+
+static void unmap(char *page)
+{
+	munmap(page, PAGE);
+}
+
+static void move(char *page)
+{
+	mremap(page, PAGE, PAGE, MREMAP_MAYMOVE | MREMAP_FIXED, page + 2 * PAGE);
+}
+
+static void spawn(char *page)
+{
+	pid_t child = fork();
+
+	if (!child)
+		_exit(*page);
+	wait_for(child);
+}
+
+static void write_to(char *page)
+{
+	WRITE_ONCE(*page, 2);
+}
+
+static void page_out(char *page)
+{
+	madvise(page, PAGE, MADV_PAGEOUT);
+}
+
+static void publish(char *page)
+{
+	code_publish(page, PAGE);
+}
+
+static const struct action {
+	const char *name;
+	void (*act)(char *page);
+} actions[] = {
+	{ "madvise", drop }, { "mprotect", protect }, { "munmap", unmap }, { "mremap", move },
+	{ "fork", spawn }, { "cow", write_to }, { "pageout", page_out }, { "code", publish },
+};
+
+int main(int argc, char **argv)
+{
+	const struct action *action = actions;
+	pid_t self = getpid();
+	long count;
+
+	if (argc < 4)
+		die_usage("usage: known ACTION COUNT BUSY [wait]");
+	while (strcmp(action->name, argv[1]) != 0)
+		if (++action == actions + ARRAY_SIZE(actions))
+			die_usage("no such action: %s", argv[1]);
+	count = parse_number("COUNT", argv[2], 0, MAX_COUNT);
+
+	cpus_pin(0);
+	pages = xmap(NULL, (4 * count + 2) * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE);
+	memset(pages, 1, (4 * count + 2) * PAGE);
+	for (long i = 0; i < count; i++)
+		munmap(pages + (4 * i + 3) * PAGE, PAGE);
+	if (action->act == write_to && !undo_fork())
+		pause();
+	siblings_start(cpus_count() - 1, parse_number("BUSY", argv[3], 0, cpus_count() - 1), NULL);
+
+	if (argc > 4)
+		kill(self, SIGSTOP);
+	/* For the siblings to fall asleep. */
+	usleep(50000);
+	for (long i = 0; i < count; i++)
+		action->act(pages + (4 * i + 1) * PAGE);
+	if (argc > 4)
+		kill(self, SIGSTOP);
+	return 0;
+}

@@ -1,0 +1,148 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=busybox
+# rvtlbctl explain, on the flushes of known.c.
+
+# of CAUSE KEY...: from /tmp/json.
+of() {
+	local row key
+
+	row=$(grep -oE "\{\"cause\": \"$1\"[^}]*" /tmp/json) || fail "no $1 in $(cat /tmp/json)"
+	shift
+	for key; do
+		echo "$row" | sed "s/.*\"$key\": \([^,]*\).*/\1/"
+	done | xargs
+}
+
+await_stop() {
+	await grep -q '^State:.T' "/proc/$1/status"
+}
+
+# It opens that once it is counting.
+is_counting() {
+	find "/proc/$1/fd" -type l -exec readlink {} \; | grep -q signalfd
+}
+
+# explain_known ACTION: 50 of them and nothing else, into /tmp/json.
+explain_known() {
+	local process explainer
+
+	known "$1" 50 0 wait &
+	process=$!
+	await_stop $process
+	rvtlbctl explain --pid $process --time 5min --json >/tmp/json &
+	explainer=$!
+	await is_counting $explainer
+	kill -CONT $process
+	await_stop $process
+	kill -INT $explainer
+	wait $explainer
+	kill -KILL $process
+}
+
+# Until the test ends.
+flush_beside() {
+	(
+		while :; do
+			known madvise 200 0
+			known mremap 200 0
+		done
+	) &
+	neighbour=$!
+	trap 'kill $neighbour' EXIT
+}
+
+# expect_cause ACTION CAUSE PAGES: it comes first, with 50 requests that each interrupt three harts.
+expect_cause() {
+	explain_known "$1"
+	expect "the first cause of $1" "$(results cause | cut -d' ' -f1)" "$2"
+	expect "$1" "$(of "$2" requests remote harts_interrupted typical_pages)" "50 50 150 $3"
+	[ "$(of "$2" wait_ns)" -gt 0 ] || fail "$1 took no time"
+}
+
+test_it_names_each_cause_with_its_counts_while_another_process_flushes() {
+	configure policy=stock
+	flush_beside
+	for call in madvise mprotect munmap mremap; do
+		expect_cause $call $call 1
+		expect "causes of $call" "$(results cause)" $call
+	done
+	expect_cause cow fault 1
+	explain_known fork
+	expect fork "$(of clone requests remote harts_interrupted typical_pages)" "50 50 150 null"
+	explain_known code
+	expect fence.i "$(of riscv_flush_icache requests icache_remote)" "0 50"
+	expect config "$(info config)" "$(sed 's/policy=[a-z]*/policy=stock/' /tmp/defaults)"
+}
+
+test_reclaim_is_put_down_to_whoever_does_it() {
+	only_with SWAP
+	configure policy=observe
+	explain_known pageout
+	expect pageout "$(of madvise requests remote harts_interrupted)" "50 50 150"
+
+	# With the watermarks above what is free, kswapd takes what it can.
+	known madvise 200 0 wait &
+	sleeper=$! least=$(cat /proc/sys/vm/min_free_kbytes)
+	trap 'echo $least >/proc/sys/vm/min_free_kbytes; kill -KILL $sleeper' EXIT
+	await_stop $sleeper
+	rvtlbctl explain --time 5min --json >/tmp/json &
+	await is_counting $!
+	awk '$1 == "MemFree:" { print int($2 * 0.8) }' /proc/meminfo >/proc/sys/vm/min_free_kbytes
+	await grep -qE 'VmSwap:\s+[1-9]' /proc/$sleeper/status
+	echo "$least" >/proc/sys/vm/min_free_kbytes
+	kill -INT $!
+	wait $!
+	expect_like "the machine's causes" "$(results cause)" "*kswapd[0-9]*"
+}
+
+test_a_command_is_counted_with_its_children_and_orphans() {
+	rmmod rvtlb
+	load observe_only=1
+	flush_beside
+	trap 'kill $neighbour; rmmod rvtlb' EXIT
+	rvtlbctl explain --json -- sh -c 'echo hello; known mremap 20 0; (known mremap 30 0 &) | cat' \
+		>/tmp/json 2>/tmp/errors
+	expect mremap "$(of mremap requests remote harts_interrupted)" "50 50 150"
+	expect "its output" "$(cat /tmp/errors)" hello
+	expect_like causes " $(results cause) " "* execve *"
+	expect_exit 1 "*Shootdowns do not matter here*exit status 3" rvtlbctl explain -- sh -c 'exit 3'
+	expect_exit 1 "*cannot run nonesuch*" rvtlbctl explain -- nonesuch
+	expect profile "$(cat "$PARAMS/profile")" off
+}
+
+test_its_forecast_is_what_lazy_then_spares() {
+	local forecast spared
+
+	for action in madvise munmap; do
+		configure policy=observe
+		rvtlbctl explain --json -- known $action 200 1 >/tmp/json
+		forecast=$(of $action harts_sparable)
+		configure policy=lazy
+		rvtlbctl explain --json -- known $action 200 1 >/tmp/json
+		spared=$(of $action harts_spared)
+		echo "$action: forecast $forecast, spared $spared" | tee /dev/console >/tmp/said
+		[ "$spared" -ge 360 ] && [ $((10 * forecast)) -ge $((9 * spared)) ] &&
+			[ $((10 * forecast)) -le $((11 * spared)) ] || fail "$(cat /tmp/said)"
+	done
+}
+
+test_it_says_what_would_help() {
+	configure policy=observe
+	expect_like asleep "$(rvtlbctl explain -- known madvise 200 0 | squeeze)" \
+		"*madvise 200 200 600 * 1 *% 0 *total*lazy would spare*for madvise*compare stock and lazy*"
+	expect_like busy "$(rvtlbctl explain -- known madvise 200 3 | squeeze)" \
+		"*were running the address space*No policy can spare*"
+}
+
+test_a_watch_takes_one_process_and_ends_with_the_module() {
+	exec 3<>/proc/driver/rvtlb/causes
+	! echo 99999 >&3 || fail "it watches a process that does not exist"
+	echo 0 >&3
+	! echo 0 >&3 || fail "it took a second process"
+	known madvise 7 0
+	expect madvise "$(awk '$2 == 233 { sum += $4 } END { print sum }' <&3)" 7
+	rmmod rvtlb
+	load
+	known madvise 7 0
+	! cat <&3 || fail "it can still be read"
+}
