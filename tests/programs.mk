@@ -5,6 +5,9 @@ include debugfs-ui/rvtlbctl/flags.mk
 
 GUEST_CC := riscv64-linux-gnu-gcc -O2 -g -Werror $(TOOL_FLAGS)
 GUEST_PARTS := $(patsubst $(TOOL)/%.c,build/tool/%.o,$(TOOL_SOURCES))
+GUEST_FOLDERS := tests/guest tests/guest/tool
+GUEST_PROGRAMS := $(patsubst %.c,build/guest/%,$(notdir $(wildcard $(GUEST_FOLDERS:=/*.c))))
+vpath %.c $(GUEST_FOLDERS)
 
 HOST_CC := gcc -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all $(TOOL_FLAGS)
 HOST_PARTS := $(patsubst $(TOOL)/%.c,build/host/tool/%.o,$(TOOL_SOURCES))
@@ -13,7 +16,7 @@ HOST_HEADERS := $(wildcard include/rvtlb/*.h module/*/*.h tests/host/*.h tests/h
 HOST_TESTS := plan rules move strict statistics fit figures climb trials
 
 .PHONY: guest host list-host
-guest: build/plugin/tlb.so build/guest/rvtlbctl $(patsubst tests/guest/%.c,build/guest/%,$(wildcard tests/guest/*.c))
+guest: build/plugin/tlb.so build/guest/rvtlbctl $(GUEST_PROGRAMS)
 host: $(addprefix build/host/,$(HOST_TESTS) mover recognise rvtlbctl rvtlbctl-plain) build/plugin/tlb.so build/plugin/bare
 
 list-host:
@@ -31,7 +34,7 @@ build/guest/rvtlbctl: $(GUEST_PARTS)
 	mkdir -p $(@D)
 	$(GUEST_CC) -static -s -o $@ $^ -lm
 
-build/guest/%: tests/guest/%.c build/tool/parts.a tests/plugin/marks.h $(wildcard tests/guest/*.h)
+build/guest/%: %.c build/tool/parts.a tests/plugin/marks.h $(wildcard tests/guest/*.h)
 	mkdir -p $(@D)
 	$(GUEST_CC) -Itests -static -s -o $@ $(filter-out %.h,$^) -lm
 

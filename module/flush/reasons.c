@@ -26,10 +26,21 @@ static enum rvtlb_stat reason(unsigned int cpu, const struct rvtlb_request *req,
 void rvtlb_count_reasons(const struct rvtlb_request *req, const struct cpumask *others,
 			 const struct rvtlb_settings *settings, bool after_sparing)
 {
-	unsigned int cpu;
+	enum rvtlb_stat last = RVTLB_STAT_harts_kernel;
+	unsigned int cpu, count = 0;
 
 	if (req->kind == RVTLB_REQ_BATCH)
 		return;
-	for_each_cpu(cpu, others)
-		rvtlb_count_by_cause(reason(cpu, req, settings, after_sparing), 1);
+	/* Harts of the same reason go together: a watch's own time is part of wait_ns. */
+	for_each_cpu(cpu, others) {
+		enum rvtlb_stat stat = reason(cpu, req, settings, after_sparing);
+
+		if (stat != last) {
+			rvtlb_count_by_cause(last, count);
+			last = stat;
+			count = 0;
+		}
+		count++;
+	}
+	rvtlb_count_by_cause(last, count);
 }

@@ -160,9 +160,14 @@ results() {
 	grep -oE "\"$1\": (\"[^\"]*\"|[^,}]*)" /tmp/json | cut -d' ' -f2- | xargs
 }
 
-# await COMMAND...: until it succeeds. The guest's own time limit ends a wait in vain.
+# await COMMAND...: until it succeeds.
 await() {
-	until "$@"; do usleep 20000; done
+	local deadline=$(($(date +%s) + 120))
+
+	until "$@"; do
+		[ "$(date +%s)" -lt $deadline ] || fail "waited in vain for $*"
+		usleep 20000
+	done
 }
 
 # The input on one line, with one space between words.

@@ -55,6 +55,7 @@ test_what_a_command_leaves_running_is_named_and_ended() {
 	expect_exit 0 "*left something running*" rvtlbctl run --rounds 1 -- setsid -f sleep 2
 	expect_exit 0 '*"warnings": ??}' rvtlbctl run --rounds 1 --json --setup 'sleep 50 & echo $! >pid' \
 		--cleanup 'kill $(cat pid)' -- sh -c 'sleep 0.1 & wait'
+	expect_exit 0 '*"warnings": ??}' bash -c 'exec rvtlbctl run --rounds 1 --json -- true > >(cat)'
 	expect_exit 0 "*--setup left something running*" rvtlbctl run --rounds 1 --setup 'sleep 2 &' -- true
 }
 

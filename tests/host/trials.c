@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "ktap.h"
@@ -91,6 +92,25 @@ static void a_fault_that_nothing_expects_is_stale(void)
 	expect_outcome((struct mishap) { OF_FORKS_CHILD, 0, read_nowhere, true, "Segmentation" });
 }
 
+static void fault_until_the_alarm(void)
+{
+	char *page = xmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_PRIVATE);
+
+	for (int i = 0; i < 200000; i++) {
+		WRITE_ONCE(*page, 1);
+		madvise(page, 1, MADV_DONTNEED);
+	}
+	raise(SIGALRM);
+}
+
+static void a_fault_that_never_ends_is_stale(void)
+{
+	expect_outcome((struct mishap) {
+		OF_FORKS_CHILD, 0, fault_until_the_alarm, true, "again and again"
+	});
+	expect_outcome((struct mishap) { OF_FORKS_CHILD, SIGALRM, NULL, false, "no progress" });
+}
+
 static void lose_a_byte(void)
 {
 	*trial->probes[trial->nr_probes - 1] = 0;
@@ -106,6 +126,7 @@ int main(void)
 	static const struct test tests[] = {
 		TEST(a_process_that_is_sent_a_signal_could_not_test),
 		TEST(a_fault_that_nothing_expects_is_stale),
+		TEST(a_fault_that_never_ends_is_stale),
 		TEST(a_child_that_reads_wrong_data_is_stale),
 	};
 

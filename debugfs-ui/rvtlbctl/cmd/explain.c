@@ -91,11 +91,11 @@ static pid_t spawn(char **argv, bool keep_stdout_clean)
 	return child;
 }
 
-/* Returns its status, or 0 if we were asked to end it. Ctrl-C has gone to it as well. */
+/* Returns its status, or 0 if we were asked to end it. Ctrl-C goes to all of our group. */
 static int run_command(const struct options *options, const sigset_t *signals)
 {
+	bool had_children = has_children(), interrupted = false;
 	pid_t child = spawn(options->command, options->json), ended = 0;
-	bool interrupted = false;
 	siginfo_t signal;
 	int status = 0;
 
@@ -105,15 +105,12 @@ static int run_command(const struct options *options, const sigset_t *signals)
 		if (ended || sigwaitinfo(signals, &signal) < 0 || signal.si_signo == SIGCHLD)
 			continue;
 		interrupted = true;
-		if (signal.si_code != SI_KERNEL)
+		if (signal.si_code != SI_KERNEL || getpgid(child) != getpgrp())
 			kill(child, signal.si_signo);
 	}
 	undo_kill(0);
 
-	do
-		ended = waitpid(-1, NULL, WNOHANG);
-	while (ended > 0);
-	if (!ended)
+	if (!had_children && has_children())
 		notice("the command left something running, which is counted only until now");
 	return interrupted ? 0 : status;
 }

@@ -55,7 +55,7 @@ static void provide_huge_pages(void)
 			continue;
 		more = xasprintf("%ld", strtol(old, NULL, 10) + MORE_HUGETLB);
 		undo_add(pools[i], old);
-		write_file(pools[i], more);
+		undo_write(pools[i], more);
 		free(more);
 		free(old);
 	}

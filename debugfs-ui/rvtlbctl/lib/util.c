@@ -223,6 +223,16 @@ int wait_for(pid_t child)
 	return status;
 }
 
+bool has_children(void)
+{
+	pid_t child;
+
+	do
+		child = waitpid(-1, NULL, WNOHANG);
+	while (child > 0);
+	return !child;
+}
+
 double now(void)
 {
 	struct timespec time;

@@ -67,6 +67,9 @@ int write_file(const char *path, const char *text);
 /* Wait for a child to end. Returns its status, as from waitpid(). */
 int wait_for(pid_t child);
 
+/* Reap the children that have ended. Returns whether any is left. */
+bool has_children(void);
+
 /* The monotonic clock, in seconds. */
 double now(void);
 

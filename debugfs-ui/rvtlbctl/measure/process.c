@@ -76,19 +76,18 @@ static double read_until_end(pid_t child, int pipe, struct output *output)
 	return end;
 }
 
-/* Orphans come to us. A service that a script started earlier went to init. */
-static bool has_children(void)
+/*
+ * Orphans come to us, and a service that a script started went to init. But a shell may
+ * have left us children of its own, for >(...): then only the group tells.
+ */
+static bool has_leftovers(pid_t group, bool had_children)
 {
-	pid_t child;
-
-	do
-		child = waitpid(-1, NULL, WNOHANG);
-	while (child > 0);
-	return !child;
+	return has_children() && (!had_children || !kill(-group, 0));
 }
 
 struct ending process_run(const char *what, char * const *argv, struct output *output)
 {
+	bool had_children = has_children();
 	struct ending ending = { };
 	int ends[2], status;
 	double started;
@@ -106,11 +105,11 @@ struct ending process_run(const char *what, char * const *argv, struct output *o
 	ending.seconds = read_until_end(child, ends[0], output) - started;
 	status = wait_for(child);
 
-	for (int ms = 0; ms < GRACE_MS && has_children(); ms += QUIET_MS) {
+	for (int ms = 0; ms < GRACE_MS && has_leftovers(child, had_children); ms += QUIET_MS) {
 		output_read(output, ends[0]);
 		poll(NULL, 0, QUIET_MS);
 	}
-	ending.left_running = has_children();
+	ending.left_running = has_leftovers(child, had_children);
 	if (ending.left_running && !kill(-child, SIGKILL))
 		while (waitpid(-child, NULL, 0) > 0)
 			;

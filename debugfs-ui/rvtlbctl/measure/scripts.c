@@ -27,10 +27,9 @@ static void await_service(double seconds)
 {
 	double deadline = now() + seconds;
 
-	while (!left_running && !kill(-setup_group, 0)) {
-		left_running = now() > deadline;
+	while (!kill(-setup_group, 0) && now() < deadline)
 		pause_for(0.01);
-	}
+	left_running |= !kill(-setup_group, 0);
 }
 
 /* A signal in the middle of the cleanup has it run again, but its own failure does not. */

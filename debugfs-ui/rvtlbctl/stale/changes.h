@@ -29,6 +29,7 @@ struct trial {
 	bool stale;
 	bool napot, not_copied;
 	pid_t child;
+	long faults_before;
 	int crash;			/* the signal for a fault that nothing expected */
 	int lost_to;			/* the signal that ended or stopped a process of the trial */
 };

@@ -16,6 +16,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -28,6 +29,7 @@
 #define NAPOT_PAGE	(64UL << 10)
 #define ARENA		(6 * HUGE_PAGE)
 #define PATIENCE	120	/* seconds, for one trial */
+#define ENDLESS_FAULTS	100000	/* in that time */
 
 static const struct kind {
 	const char *name;
@@ -213,11 +215,29 @@ static const char *change_under_witness(const struct setup *setup)
 	return obstacle ?: change->conclude ? change->conclude() : NULL;
 }
 
+static long count_faults(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_SELF, &usage);
+	return usage.ru_minflt;
+}
+
+/* An entry that allows less than its PTE has a hart fault for good. */
+static void on_alarm(int number)
+{
+	if (count_faults() - trial->faults_before > ENDLESS_FAULTS)
+		trial->crash = number;
+	trial->lost_to = number;
+	_exit(EXIT_SUCCESS);
+}
+
 static const char *run_trial(const struct setup *setup)
 {
 	unsigned int turn = ++trial->turn;
 	const char *obstacle;
 
+	trial->faults_before = count_faults();
 	alarm(PATIENCE);
 	trial->hart = cpus_count() > 1 ? 1 + (int)(turn / 2) % (cpus_count() - 1) : 0;
 	obstacle = map_range(setup, turn) ?: change_under_witness(setup);
@@ -254,7 +274,7 @@ static const char *run_trials(const struct setup *setup)
 	trial->napot = setup->kind->page == NAPOT_PAGE;
 	catch_faults();
 	sigaction(SIGCHLD, &action, NULL);
-	signal(SIGALRM, SIG_DFL);
+	signal(SIGALRM, on_alarm);
 	if (setup->witness == DISPLACED && !undo_fork())
 		decoy();
 	if (pthread_create(&thread, NULL, witness, (void *)setup->change))
@@ -283,7 +303,7 @@ static void await_case(pid_t child)
 		wait_for(child);
 	} else if (WIFSIGNALED(status)) {
 		trial->lost_to = WTERMSIG(status);
-	} else if (status) {
+	} else if (status && !trial->stale && !trial->crash) {
 		exit(EXIT_FAILURE);	/* it has said why */
 	}
 }
@@ -326,6 +346,7 @@ static void run_case(const struct setup *setup, struct outcome *outcome)
 	outcome->stale = trial->stale || trial->crash;
 	if (outcome->stale)
 		snprintf(outcome->remark, sizeof(outcome->remark), "%s",
+			 trial->crash == SIGALRM ? "it faults again and again" :
 			 trial->crash ? strsignal(trial->crash) : "");
 	else if (trial->lost_to)
 		explain_loss(outcome, trial->lost_to);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The boot's id, and then lines of "INODE PATH TEXT" or "cleanup SCRIPT". */
+/* The boot's id, and then lines of "INODE PATH TEXT[<tab>LEFT]" or "cleanup SCRIPT". */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -38,19 +38,22 @@ int put_back(const char *path, ino_t inode, const char *text)
 static void recover_file(char *line)
 {
 	ino_t inode = strtoull(strsep(&line, " "), NULL, 10);
-	const char *path = strsep(&line, " ");
-	char *before = line ? read_file(path) : NULL, *after;
-	int err;
+	const char *path = strsep(&line, " "), *text = strsep(&line, "\t"), *left = line;
+	char *before = text ? read_file(path) : NULL, *after;
+	int err = 0;
 
 	if (!before)
 		return;
-	err = put_back(path, inode, line);
+	if (left && strcmp(left, before) != 0)
+		notice("an earlier run was killed; %s has been changed since, and stays", path);
+	else
+		err = put_back(path, inode, text);
 	after = read_file(path);
 	if (err)
-		notice("an earlier run was killed, and \"%s\" cannot be put back in %s: %s", line,
+		notice("an earlier run was killed, and \"%s\" cannot be put back in %s: %s", text,
 		       path, strerror(err));
 	else if (after && strcmp(before, after) != 0)
-		notice("an earlier run was killed: put \"%s\" back in %s", line, path);
+		notice("an earlier run was killed: put \"%s\" back in %s", text, path);
 	free(before);
 	free(after);
 }
@@ -101,9 +104,11 @@ void journal_recover(void)
 	journal_close();
 }
 
-void journal_add_file(char **entries, const char *path, ino_t inode, const char *text)
+void journal_add_file(char **entries, const char *path, ino_t inode, const char *text,
+		      const char *left)
 {
-	append(entries, "%ju %s %s\n", (uintmax_t)inode, path, text);
+	append(entries, "%ju %s %s%s%s\n", (uintmax_t)inode, path, text, left ? "\t" : "",
+	       left ?: "");
 }
 
 void journal_add_cleanup(char **entries, const char *script)

@@ -14,8 +14,12 @@ void lock_machine(void);
 /* If a run was killed, put back what it left, and say so. Without root it does nothing. */
 void journal_recover(void);
 
-/* Add to *@entries, which starts as NULL: a file to write, and a --cleanup that is due. */
-void journal_add_file(char **entries, const char *path, ino_t inode, const char *text);
+/*
+ * Add to *@entries, which starts as NULL: a file to write if it still holds @left, or with
+ * NULL whatever it holds; and a --cleanup that is due.
+ */
+void journal_add_file(char **entries, const char *path, ino_t inode, const char *text,
+		      const char *left);
 void journal_add_cleanup(char **entries, const char *script);
 
 /* Store them in place of the last. Without the lock these do nothing. */

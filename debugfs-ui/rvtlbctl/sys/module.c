@@ -146,7 +146,7 @@ static bool needs_parameters(void)
 static int write_parameter(const struct pair *knob)
 {
 	char *path = xasprintf(SYSFS "parameters/%s", knob->name);
-	int err = write_file(path, knob->value);
+	int err = undo_write(path, knob->value);
 
 	free(path);
 	return err;
@@ -175,7 +175,7 @@ int module_try(const struct pairs *settings)
 {
 	char *text = pairs_format(settings);
 	bool by_parameters = needs_parameters();
-	int err = by_parameters ? write_parameters(settings) : write_file(DEBUGFS "config", text);
+	int err = by_parameters ? write_parameters(settings) : undo_write(DEBUGFS "config", text);
 
 	free(text);
 	if (err == EACCES || err == ENOENT || err == EIO)

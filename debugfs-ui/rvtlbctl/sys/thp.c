@@ -47,7 +47,7 @@ static void set_switch(long bytes, const char *word)
 				die("%s: %s: run this as root", path, strerror(errno));
 			if (!undo_has(path))
 				undo_add(path, old);
-			err = write_file(path, word);
+			err = undo_write(path, word);
 			if (err)
 				die("%s: %s", path, strerror(err));
 		}

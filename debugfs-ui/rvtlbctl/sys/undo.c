@@ -12,11 +12,13 @@
 #include <unistd.h>
 
 #include "lib/util.h"
+#include "sys/cpus.h"
 #include "sys/journal.h"
 #include "sys/undo.h"
 
 struct undo {
 	const char *path, *text, *complaint;
+	char *left;		/* what the file held after our last change; NULL during one */
 	ino_t inode;
 	bool outdated;		/* by a later call for the same file */
 	struct undo *older;
@@ -34,9 +36,13 @@ static void complain(const char *text)
 		return;
 }
 
-/* With all signals blocked. If it hangs, SIGINT lets us go on without it. */
+/*
+ * With all signals blocked. If it hangs, SIGINT or SIGTERM lets us go on without it; but
+ * not at once, since the signal that brought us here may have been sent twice.
+ */
 static void run_script(const char *script)
 {
+	double start = now();
 	pid_t child = fork();
 	sigset_t signals;
 	int status = 0;
@@ -45,6 +51,7 @@ static void run_script(const char *script)
 	if (!child) {
 		int nothing = open("/dev/null", O_RDWR);
 
+		cpus_unpin();
 		setpgid(0, 0);
 		sigprocmask(SIG_SETMASK, &signals, NULL);
 		for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
@@ -55,9 +62,10 @@ static void run_script(const char *script)
 
 	sigaddset(&signals, SIGCHLD);
 	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGTERM);
 	while (child > 0 && !waitpid(child, &status, WNOHANG))
-		if (sigwaitinfo(&signals, NULL) == SIGINT)
-			return;
+		if (sigwaitinfo(&signals, NULL) != SIGCHLD && now() > start + 1)
+			return complain("rvtlbctl: --cleanup is still running\n");
 	if (child < 0 || status)
 		complain("rvtlbctl: --cleanup failed on the way out\n");
 }
@@ -84,12 +92,18 @@ static void undo_all(void)
 	journal_clear();
 }
 
-/* It is delivered again on return, when the mask is put back. */
+/* The first process of a container does not die of its own signal. */
 static void undo_and_die(int number)
 {
+	sigset_t others;
+
 	undo_all();
 	signal(number, SIG_DFL);
+	sigfillset(&others);
+	sigdelset(&others, number);
+	sigprocmask(SIG_SETMASK, &others, NULL);
 	raise(number);
+	_exit(128 + number);
 }
 
 /*
@@ -133,7 +147,7 @@ static void write_journal(void)
 		journal_add_cleanup(&entries, due_script);
 	for (const struct undo *undo = newest; undo; undo = undo->older)
 		if (!undo->outdated)
-			journal_add_file(&entries, undo->path, undo->inode, undo->text);
+			journal_add_file(&entries, undo->path, undo->inode, undo->text, undo->left);
 	journal_store(entries);
 	free(entries);
 }
@@ -165,6 +179,27 @@ void undo_add(const char *path, const char *text)
 	for (struct undo *older = undo->older; older; older = older->older)
 		older->outdated |= !strcmp(older->path, path);
 	write_journal();
+}
+
+static void note_files(bool is_changing)
+{
+	if (!newest)
+		return;
+	for (struct undo *undo = newest; undo; undo = undo->older) {
+		free(undo->left);
+		undo->left = is_changing || undo->outdated ? NULL : read_file(undo->path);
+	}
+	write_journal();
+}
+
+int undo_write(const char *path, const char *text)
+{
+	int err;
+
+	note_files(true);
+	err = write_file(path, text);
+	note_files(false);
+	return err;
 }
 
 void undo_kill(pid_t target)

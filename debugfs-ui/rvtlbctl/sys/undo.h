@@ -12,6 +12,12 @@ bool undo_has(const char *path);
 /* Write @text, one line, to @path when the program ends. Call it before making the change. */
 void undo_add(const char *path, const char *text);
 
+/*
+ * write_file(), for such a change. If we are killed, the next run can then tell it from a
+ * change that somebody has made since.
+ */
+int undo_write(const char *path, const char *text);
+
 /* These three hold one thing each, until they are given 0 or NULL. */
 
 /* What is not to outlive us, as kill() takes it. */

@@ -48,12 +48,16 @@ test_the_next_run_puts_back_what_a_killed_one_left() {
 	expect "afterwards" "$(machine_state)" "$before"
 	expect_exit 0 "policy *" rvtlbctl status
 
-	# The settings of a module that was loaded since are its own.
+	# Settings that were made since, or are those of a new load, are somebody's own.
 	# shellcheck disable=SC2016 # the command expands it
-	rvtlbctl ab eager lazy --cleanup "echo stop" -- sh -c 'kill -KILL $PPID' || :
+	set -- rvtlbctl ab eager lazy --cleanup "echo stop" -- sh -c 'kill -KILL $PPID'
+	"$@" || :
+	configure policy=observe
+	expect_exit 0 "*before its --cleanup*echo stop*changed since*policy *observe*" rvtlbctl status
+	"$@" || :
 	rmmod rvtlb
-	load policy=observe
-	expect_exit 0 "*before its --cleanup*echo stop?policy *observe*" rvtlbctl status
+	load policy=eager
+	expect_like "after a new load" "$(rvtlbctl status | head -n 1)" "policy *eager"
 }
 
 test_a_change_of_the_settings_fails_the_run_even_if_it_is_taken_back() {
@@ -67,11 +71,9 @@ test_a_change_of_the_settings_fails_the_run_even_if_it_is_taken_back() {
 	expect_exit 1 "$said" rvtlbctl tune -- sh -c "$tamper"
 	expect_exit 1 "$said" rvtlbctl explain -- sh -c "$tamper"
 
-	rvtlbctl tune --time 1min >/tmp/said 2>&1 &
-	await grep -q '\[eager' "$R/policy"
-	rmmod rvtlb
-	kill -ALRM "$(pidof -o $! rvtlbctl)" || :
-	expect_failure "*unloaded during the run"
+	rvtlbctl tune --time 1s >/tmp/said 2>&1 &
+	until grep -q 'did not test' /tmp/said; do sh -c "$tamper"; done
+	expect_failure "$said"
 }
 
 test_rmmod_fails_the_run() {

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=busybox
-# rvtlbctl explain, on the flushes of known.c.
+# rvtlbctl explain, on the flushes of tool/known.c.
 
 # of CAUSE KEY...: from /tmp/json.
 of() {
@@ -19,14 +19,15 @@ await_stop() {
 
 # It opens that once it is counting.
 is_counting() {
-	find "/proc/$1/fd" -type l -exec readlink {} \; | grep -q signalfd
+	find "/proc/$1/fd" -type l -exec readlink {} \; 2>&1 | grep -q signalfd
 }
 
 # explain_known ACTION: 50 of them and nothing else, into /tmp/json.
 explain_known() {
 	local process explainer
 
-	known "$1" 50 0 wait &
+	# The kernel writes to the page of rseq whenever it likes, and after a fork that copies it.
+	GLIBC_TUNABLES=glibc.pthread.rseq=0 known "$1" 50 0 wait &
 	process=$!
 	await_stop $process
 	rvtlbctl explain --pid $process --time 5min --json >/tmp/json &
@@ -76,7 +77,8 @@ test_it_names_each_cause_with_its_counts_while_another_process_flushes() {
 
 test_reclaim_is_put_down_to_whoever_does_it() {
 	only_with SWAP
-	configure policy=observe
+	# After a batch, the next call would flush once more.
+	configure policy=eager
 	explain_known pageout
 	expect pageout "$(of madvise requests remote harts_interrupted)" "50 50 150"
 
@@ -124,6 +126,15 @@ test_its_forecast_is_what_lazy_then_spares() {
 		[ "$spared" -ge 360 ] && [ $((10 * forecast)) -ge $((9 * spared)) ] &&
 			[ $((10 * forecast)) -le $((11 * spared)) ] || fail "$(cat /tmp/said)"
 	done
+}
+
+test_ctrl_c_ends_the_command_and_not_the_explanation() {
+	: >/tmp/screen
+	{
+		await grep -q started /tmp/screen
+		printf '\003'
+	} | terminal rvtlbctl explain -- sh -c 'known madvise 5 0; echo started; exec sleep 600' >>/tmp/screen
+	expect_like screen "$(squeeze </tmp/screen)" "*madvise 5 5 15 *"
 }
 
 test_it_says_what_would_help() {

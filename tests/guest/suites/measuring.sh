@@ -127,7 +127,7 @@ up to pages requests 1 [1-9]*#*name processes pid remote share harts fence.i run
 	expect_like "no module" "$(rvtlbctl stats | squeeze)" "*sbi_calls sbi_fences ipis fence.i 0 [1-9]*"
 }
 
-# Of two stopped processes, one is to make remote flushes of a page and one remote fence.i.
+# Of two stopped processes, one is to make 50 remote flushes and one 50 remote fence.i.
 test_top_groups_processes_by_name_and_can_leave_out_local_flushes() {
 	local processes=
 
@@ -155,8 +155,6 @@ test_top_groups_processes_by_name_and_can_leave_out_local_flushes() {
 
 # shellcheck disable=SC2016 # the terminal's shell expands it
 test_top_takes_keys_and_leaves_the_terminal_as_it_was() {
-	mkdir -p /dev/pts
-	mount -t devpts none /dev/pts
 	: >/tmp/screen
 	{
 		await grep -q 'r: sizes of remote' /tmp/screen
@@ -164,8 +162,8 @@ test_top_takes_keys_and_leaves_the_terminal_as_it_was() {
 		await grep -q 'r: sizes of all' /tmp/screen
 		printf q
 		await grep -q 'status' /tmp/screen
-	} | script -qc 'stty -g >/tmp/before; rvtlbctl top --interval 0.2; s=$?; stty -g >/tmp/after; echo status $s' \
-		/dev/null >>/tmp/screen
+	} | terminal sh -c 'stty -g >/tmp/before; rvtlbctl top --interval 0.2; s=$?; stty -g >/tmp/after; echo status $s' \
+		>>/tmp/screen
 	expect_like screen "$(cat /tmp/screen)" "*status 0*"
 	expect modes "$(cat /tmp/after)" "$(cat /tmp/before)"
 }

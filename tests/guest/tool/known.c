@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "lib/util.h"
@@ -23,7 +24,7 @@
 #define MAX_COUNT	200
 
 /* Of each four, the second is acted on and the fourth is a hole. So no table is freed. */
-static char *pages;
+#define PAGES		((char *)0x40000000)
 
 static void drop(char *page)
 {
@@ -46,9 +47,10 @@ static void move(char *page)
 	mremap(page, PAGE, PAGE, MREMAP_MAYMOVE | MREMAP_FIXED, page + 2 * PAGE);
 }
 
+/* The C library's would have the kernel write the child's id, to a page that it must copy. */
 static void spawn(char *page)
 {
-	pid_t child = fork();
+	pid_t child = (pid_t)syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0);
 
 	if (!child)
 		_exit(*page);
@@ -92,10 +94,9 @@ int main(int argc, char **argv)
 	count = parse_number("COUNT", argv[2], 0, MAX_COUNT);
 
 	cpus_pin(0);
-	pages = xmap(NULL, (4 * count + 2) * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE);
-	memset(pages, 1, (4 * count + 2) * PAGE);
-	for (long i = 0; i < count; i++)
-		munmap(pages + (4 * i + 3) * PAGE, PAGE);
+	for (long i = 0; i <= count; i++)
+		memset(xmap(PAGES + 4 * i * PAGE, 3 * PAGE, PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_FIXED), 1, 3 * PAGE);
 	if (action->act == write_to && !undo_fork())
 		pause();
 	siblings_start(cpus_count() - 1, parse_number("BUSY", argv[3], 0, cpus_count() - 1), NULL);
@@ -105,7 +106,7 @@ int main(int argc, char **argv)
 	/* For the siblings to fall asleep. */
 	usleep(50000);
 	for (long i = 0; i < count; i++)
-		action->act(pages + (4 * i + 1) * PAGE);
+		action->act(PAGES + (4 * i + 1) * PAGE);
 	if (argc > 4)
 		kill(self, SIGSTOP);
 	return 0;
