@@ -37,6 +37,23 @@ test_a_sweep_is_drawn_in_the_order_of_its_values() {
 		sort -n | cut -d' ' -f2 | xargs)" "8 64 threshold 128 balance"
 }
 
+# Two rounds give an interval that is much wider than its samples.
+test_a_plot_has_whole_intervals_clear_titles_units_and_calls() {
+	: >/tmp/runs
+	# shellcheck disable=SC2016 # the command expands it
+	rvtlbctl ab eager lazy --rounds 2 --svg /tmp/svg --figure 'one=x(.)' --figure 'two=x(.)' -- \
+		sh -c 'echo >>/tmp/runs; echo x$(wc -l </tmp/runs) ms' >/dev/null
+	expect_like texts "$(cat /tmp/svg)" "*>remote calls/run<*>one of sh*[0-9] ms<*>two of sh*"
+	expect faults "$(tr -c '0-9.\n' ' ' </tmp/svg | paste -d' ' - /tmp/svg | awk '
+		/font-weight/ { titles[$2] }
+		/<path.*width="3"/ && ++intervals && ($1 <= 200 || $3 >= 560) { print "clipped" }
+		/<path.*width="1"/ { from[++lines] = $2; to[lines] = $4 }
+		END {
+			for (y in titles) for (i in from) if (from[i] < y + 0 && to[i] > y - 12) print "crossed"
+			print intervals
+		}')" 2
+}
+
 test_remote_calls_are_counted_by_whoever_sees_them() {
 	rvtlbctl ab stock eager eager,transport=ipi --rounds 1 --time 400 --json \
 		--workload mprotect --workload mprotect:siblings=none >/tmp/json
