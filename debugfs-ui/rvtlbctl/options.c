@@ -190,7 +190,7 @@ static void take_option(struct options *options, int letter)
 		break;
 	case 'C':
 		if (options->counter)
-			die_usage("give --counter once: with --figure, one script can have several");
+			die_usage("give --counter once: one script can have several figures");
 		options->counter = optarg;
 		break;
 	case 'S':
@@ -251,8 +251,8 @@ static const char *stray_command(const struct options *options)
 static bool may_name_work(char **argv)
 {
 	for (; *argv; argv++)
-		if (!strcmp(*argv, "--") || starts_with(*argv, "--w") || starts_with(*argv, "--su") ||
-		    starts_with(*argv, "--counte"))
+		if (!strcmp(*argv, "--") || starts_with(*argv, "--w") ||
+		    starts_with(*argv, "--su") || starts_with(*argv, "--counte"))
 			return true;
 	return false;
 }
@@ -262,7 +262,7 @@ static void refuse_stray_command(const struct options *options)
 	const char *command = stray_command(options);
 
 	if (command)
-		die_usage("put -- before the command, and rvtlbctl's own options before that: -- %s ...",
+		die_usage("put -- before the command, and our own options before that: -- %s ...",
 			  command);
 }
 
@@ -270,7 +270,6 @@ static void read_arguments(struct options *options, bool *given, int argc, char 
 {
 	struct option known[ARRAY_SIZE(flags) + ARRAY_SIZE(abbreviations) + 1] = { };
 	bool lacks_work = !may_name_work(argv + 1);
-	int letter;
 
 	for (size_t i = 0; i < ARRAY_SIZE(flags); i++)
 		known[i] = (struct option) {
@@ -278,15 +277,20 @@ static void read_arguments(struct options *options, bool *given, int argc, char 
 		};
 	memcpy(known + ARRAY_SIZE(flags), abbreviations, sizeof(abbreviations));
 
-	for (int at = 1; (letter = getopt_long(argc, argv, "-:h", known, NULL)) != -1; at = optind) {
+	for (;;) {
+		const char *as_typed = argv[optind];
+		int letter = getopt_long(argc, argv, "-:h", known, NULL);
+
+		if (letter == -1)
+			break;
 		if (letter == 1)
 			options->words[options->nr_words++] = optarg;
 		if (letter == '?' || (letter == 1 && lacks_work))
 			refuse_stray_command(options);
 		if (letter == '?')
-			die_usage("no such option: %s; see rvtlbctl --help", argv[at]);
+			die_usage("no such option: %s; see rvtlbctl --help", as_typed);
 		if (letter == ':')
-			die_usage("%s needs a value", argv[at]);
+			die_usage("%s needs a value", as_typed);
 		take_option(options, letter);
 		given[letter] = true;
 	}
@@ -312,7 +316,7 @@ static void take_switches(struct options *options, const bool *given)
 	if ((given['L'] || given['H']) && given['f'] && !given['m'])
 		die_usage("a --figure has its own direction: say NAME:lower=REGEX");
 	if ((given['L'] || given['H']) && !given['m'] && !given['C'])
-		die_usage("only the figure of --metric or --counter can be better higher or lower: add one");
+		die_usage("only --metric and --counter can be better higher or lower: add one");
 	for (int i = 0; i < options->nr_figures; i++)
 		options->figures[i].lower_is_better |= given['L'] && !options->figures[i].name;
 }

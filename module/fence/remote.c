@@ -44,7 +44,8 @@ static bool sbi_has_fenced(int err, int function)
 
 	rvtlb_count(RVTLB_STAT_sbi_errors, 1);
 	return !rvtlb_may_ipi() &&
-	       !sbi_ecall(SBI_EXT_RFENCE, function, 0, SBI_ALL_HARTS, 0, RVTLB_NO_RANGE, 0, 0).error;
+	       !sbi_ecall(SBI_EXT_RFENCE, function, 0, SBI_ALL_HARTS, 0, RVTLB_NO_RANGE,
+			  0, 0).error;
 }
 
 enum rvtlb_transport rvtlb_remote_fence(const struct rvtlb_plans *plans,

@@ -82,9 +82,9 @@ const struct rvtlb_cause_row *rvtlb_watch_row(const struct rvtlb_watch *watch, u
 
 extern unsigned long rvtlb_nr_watches;
 
-/* A flush that races with the start or the end of a watch may be counted or not. */
 static __always_inline bool rvtlb_is_watched(void)
 {
+	/* A flush that races with the start or the end of a watch may be counted or not. */
 	return unlikely(data_race(rvtlb_nr_watches));
 }
 

@@ -24,7 +24,7 @@ static bool is_able(const struct rvtlb_back_end *back_end, const struct rvtlb_ho
 {
 	if (set->needs_patch)
 		return back_end == &rvtlb_patch_back_end;
-	/* Where a patch is refused for a user's kprobe, ours would silence that: only on request. */
+	/* If a patch is refused for a user's kprobe, ours would silence that: only on request. */
 	return !set->untraceable || back_end == &rvtlb_patch_back_end ||
 	       (back_end == &rvtlb_kprobes_back_end && back_end == wanted);
 }

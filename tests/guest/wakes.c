@@ -17,7 +17,7 @@
 
 #define OPERATIONS	301
 #define MAX_TRIES	(100 * OPERATIONS)
-#define INTERRUPTS	4	/* an IPI to each hart, taken by the firmware and then by the kernel */
+#define INTERRUPTS	4	/* an IPI to each hart, taken by the firmware and by the kernel */
 
 static struct counts count_all(void)
 {

@@ -89,7 +89,8 @@ static double share_recommending(const char *wanted)
 		climb_free(&climb);
 	}
 	printf("# %s at %g%% gain and %g%% noise: %d of %d, in %ld samples each\n",
-	       wanted ?: "anything", 100 * world.gain, 100 * world.noise, hits, RUNS, samples / RUNS);
+	       wanted ?: "anything", 100 * world.gain, 100 * world.noise, hits, RUNS,
+	       samples / RUNS);
 	return (double)hits / RUNS;
 }
 

@@ -48,7 +48,7 @@ static double read_text(const char *text)
 
 static bool is_close(double got, double wanted)
 {
-	return isnan(wanted) ? isnan(got) : fabs(got - wanted) <= 1e-9 * fabs(wanted);
+	return isnan(wanted) ? isnan(got) : fabs(got - wanted) <= fabs(wanted) / 1e9;
 }
 
 static void expect(const char *text, double got, double wanted)
@@ -157,14 +157,16 @@ static void real_programs_are_read(void)
 	} cases[] = {
 		{ "IOPS=([0-9.]+)", "", { "fio-fast", "fio-slow" }, { 8029000, 11 } },
 		{ "BW=([^ ]+)", "KiB/s", { "fio-slow", "fio-fast" }, { 767, 30.6 * 0x1p20 } },
-		{ "clat .*avg=([0-9.]+)", "usec", { "fio-slow", "fio-fast" }, { 3496.95, 0.01394 } },
+		{ "clat .*avg=([0-9.]+)", "usec", { "fio-slow", "fio-fast" },
+		  { 3496.95, 0.01394 } },
 		{ "99.00th=\\[ *([0-9]+)", "nsec", { "fio-fast", "fio-slow" }, { 30, 5473000 } },
 		{ "Req/Sec +([0-9.]+)", "", { "wrk-slow", "wrk-fast" }, { 209.7, 1640 } },
 		{ "Requests/sec:(.*)", "", { "wrk-slow", "wrk-fast" }, { 208.12, 1621.98 } },
 		{ "Latency +([0-9.]+)", "us", { "wrk-fast", "wrk-slow" }, { 628.48, 4790 } },
 		{ " 50% (.*)", "ms", { "wrk-slow", "wrk-fast" }, { 4.73, 0.592 } },
 		{ "Transfer/sec:(.*)", "KB", { "wrk-slow", "wrk-fast" }, { 414.81, REFUSED } },
-		{ "([0-9.]+) requests per", "", { "redis-quiet", "redis-full" }, { 73529.41, 73170.73 } },
+		{ "([0-9.]+) requests per", "", { "redis-quiet", "redis-full" },
+		  { 73529.41, 73170.73 } },
 		{ "p50=([0-9.]+)", "msec", { "redis-quiet" }, { 0.391 } },
 		{ "^\"SET\",\"([0-9.]+)", "", { "redis-csv" }, { 71428.57 } },
 		{ "\"([0-9.]+)\",\"[0-9.]+\"$", "", { "redis-csv" }, { 0.855 } },
@@ -198,7 +200,8 @@ struct notation {
 /* Returns the value that it has printed, after the rounding. */
 static double print_number(char **text, const struct notation *notation)
 {
-	long whole = (long)exp10(7 * uniform()), hundredths = (long)random_below(2) * (long)random_below(100);
+	long whole = (long)exp10(7 * uniform());
+	long hundredths = (long)random_below(2) * (long)random_below(100);
 	char *digits = xasprintf("%ld", whole);
 	int unit = notation->step > 0 ? (int)random_below(4) : 0;
 
@@ -211,7 +214,8 @@ static double print_number(char **text, const struct notation *notation)
 	else if (notation->form == MINUTES)
 		append(text, "%ldm%ld", whole / 60, whole % 60);
 	for (const char *at = digits; notation->form == DECIMAL && *at; at++)
-		append(text, "%s%c", at > digits && !(strlen(at) % 3) ? notation->thousands : "", *at);
+		append(text, "%s%c", at > digits && !(strlen(at) % 3) ? notation->thousands : "",
+		       *at);
 	if (hundredths)
 		append(text, "%s%02ld", notation->point, hundredths);
 	append(text, "%s", notation->units[unit] ?: "");
@@ -256,9 +260,11 @@ static void random_numbers_are_right_or_refused(void)
 		{ "underscores", "_", ".", { }, 0, DECIMAL, false },
 		{ "exponent", "", ".", { }, 0, EXPONENT, false },
 		{ "multiples", "", ".", { "", "k", "M", "G" }, 1000, DECIMAL, false },
-		{ "words", "", ".", { "", " thousand", " million", " billion" }, 1000, DECIMAL, false },
+		{ "words", "", ".", { "", " thousand", " million", " billion" }, 1000,
+		  DECIMAL, false },
 		{ "times", "", ".", { "ns", "us", "ms", "s" }, 1000, DECIMAL, false },
-		{ "long times", ",", ".", { " nsec", " usec", " msec", " sec" }, 1000, DECIMAL, true },
+		{ "long times", ",", ".", { " nsec", " usec", " msec", " sec" }, 1000,
+		  DECIMAL, true },
 		{ "sizes", "", ".", { "B/s", "KiB/s", "MiB/s", "GiB/s" }, 1024, DECIMAL, false },
 		{ "clock", "", ".", { }, 0, CLOCK, false },
 		{ "minutes", "", ".", { "s" }, 0, MINUTES, false },

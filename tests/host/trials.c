@@ -48,7 +48,8 @@ static void report(const struct outcome *outcome, int done, int total)
 	}
 	check(!strcmp(outcome->name, mishap.in));
 	if (outcome->stale != mishap.stale || !strstr(outcome->remark, mishap.remark))
-		fail("%s: stale is %d, with \"%s\"", outcome->name, outcome->stale, outcome->remark);
+		fail("%s: stale is %d, with \"%s\"", outcome->name, outcome->stale,
+		     outcome->remark);
 	_exit(EXIT_SUCCESS);
 }
 

@@ -20,16 +20,18 @@ static void check_usage(const struct options *options)
 		    !!options->counter;
 
 	if (!kinds)
-		die_usage("there is no work to do: add --workload NAME, --suite, --counter SCRIPT or -- COMMAND");
+		die_usage("there is no work to do: add %s",
+			  "--workload NAME, --suite, --counter SCRIPT or -- COMMAND");
 	if (kinds > 1)
-		die_usage("give either %s or %s, not both", options->counter ? "--counter" : "workloads",
+		die_usage("give either %s or %s, not both",
+			  options->counter ? "--counter" : "workloads",
 			  options->command ? "a command" : "workloads");
 	if (options->command && options->milliseconds)
-		die_usage("--time is for workloads and --counter: a command takes as long as it takes");
+		die_usage("--time is not for a command, which takes as long as it takes");
 	if (options->nr_figures && !options->command && !options->counter)
 		die_usage("%s reads a command's output: add -- COMMAND", options->figures->option);
 	if (options->json + options->benchstat + options->markdown > 1)
-		die_usage("--json, --benchstat and --markdown each want standard output: choose one");
+		die_usage("--json, --benchstat and --markdown share standard output: choose one");
 	if (options->svg)
 		check_replaceable(options->svg);
 }

@@ -134,7 +134,7 @@ static void check_usage(const struct options *options)
 	if (options->command && options->pid)
 		die_usage("give either --pid or a command, not both");
 	if (options->command && options->milliseconds)
-		die_usage("--time is for --pid and the machine: a command takes as long as it takes");
+		die_usage("--time is not for a command, which takes as long as it takes");
 	if (options->time_lacks_unit && options->milliseconds < 100)
 		die_usage("--time is in milliseconds: say %lds, or %ldms if you mean that",
 			  options->milliseconds, options->milliseconds);
@@ -163,9 +163,8 @@ static int count(struct explanation *found, const struct options *options)
 	else
 		look_on(options, &signals);
 
-	found->causes = watch_read(watch);
+	found->causes = watch_end(watch);
 	found->seconds = now() - start;
-	close(watch);
 	return status;
 }
 

@@ -127,19 +127,23 @@ static double size_rate(const struct frame *frame, const struct pair *bucket, bo
 }
 
 /* The first row is the header. */
-#define for_each_bucket(each, frame)						\
-	for (const struct pair *each = (frame)->new.histogram.at;		\
-	     each && ++each < (frame)->new.histogram.at + (frame)->new.histogram.count;)
+static struct pairs buckets_of(const struct frame *frame)
+{
+	const struct pairs *rows = &frame->new.histogram;
+
+	return rows->count ? (struct pairs) { rows->at + 1, rows->count - 1 } : *rows;
+}
 
 static void print_sizes(const struct frame *frame)
 {
+	struct pairs buckets = buckets_of(frame);
 	double most = 0;
 
-	for_each_bucket(bucket, frame)
+	for_each_pair(bucket, &buckets)
 		most = fmax(most, size_rate(frame, bucket, frame->remote_only));
 
 	printf("\n%-11s %9s\n", "up to pages", frame->remote_only ? "remote" : "requests");
-	for_each_bucket(bucket, frame) {
+	for_each_pair(bucket, &buckets) {
 		double rate = size_rate(frame, bucket, frame->remote_only);
 
 		if (rate <= 0)
@@ -218,8 +222,10 @@ static void json_rates(const char *key, const struct frame *frame, int cpu)
 
 static void json_sizes(const char *key, const struct frame *frame, bool remote_only)
 {
+	struct pairs buckets = buckets_of(frame);
+
 	json_object(key);
-	for_each_bucket(bucket, frame)
+	for_each_pair(bucket, &buckets)
 		json_number(bucket->name,
 			    is_unhooked(frame) ? NAN : size_rate(frame, bucket, remote_only));
 	json_close();
@@ -297,10 +303,8 @@ static bool take_frame(struct frame *frame, double interval)
 	bool goes_on = await_next(frame, interval);
 
 	causes_free(&frame->processes);
-	if (watch >= 0) {
-		frame->processes = watch_read(watch);
-		close(watch);
-	}
+	if (watch >= 0)
+		frame->processes = watch_end(watch);
 	look_free(&frame->old);
 	frame->old = frame->new;
 	frame->new = look();

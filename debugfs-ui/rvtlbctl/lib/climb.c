@@ -42,7 +42,8 @@ static void run_heat(const struct climb *climb, struct entrant *entrants, int co
 		settings[i] = changed(&climb->best, entrants[i].change);
 	speeds = climb->measure(settings, count, rounds);
 	for (int i = 0; i < count; i++) {
-		entrants[i].score += rounds * log(geometric_mean(&speeds[(size_t)i * rounds], rounds));
+		for (int round = 0; round < rounds; round++)
+			entrants[i].score += log(speeds[i * rounds + round]);
 		pairs_free(&settings[i]);
 	}
 	qsort(entrants, count, sizeof(*entrants), by_score);
@@ -54,7 +55,8 @@ static void run_heat(const struct climb *climb, struct entrant *entrants, int co
 static bool is_settled(const struct climb *climb, const struct pair *change)
 {
 	for (const struct step *step = climb->steps; step < climb->steps + climb->nr_steps; step++)
-		if (step->taken ? !strcmp(step->change->name, change->name) : step->change == change)
+		if (step->taken ? !strcmp(step->change->name, change->name) :
+				  step->change == change)
 			return true;
 	return false;
 }
@@ -115,7 +117,7 @@ static bool take_step(struct climb *climb, const struct pair *change)
 bool climb_run(struct climb *climb, const struct pairs *baseline)
 {
 	const struct pair *change;
-	struct estimate speedup;
+	struct estimate speedup = { };
 
 	do
 		change = race(climb);

@@ -181,7 +181,7 @@ char *figure_read(struct figure *figure)
 	if (!last->text)
 		return xasprintf("nothing in the command's output matches %s", figure->option);
 	if (figure->name_seen)
-		return xasprintf("%s would take any number: if the output's is meant, give %s=%s=%s",
+		return xasprintf("%s would take any number: do you mean %s=%s=%s?",
 				 figure->option, figure->name, figure->name, figure->pattern);
 
 	trouble = read_match(figure);

@@ -50,10 +50,13 @@ static const char *find_point(const char *start, const char *end, const char **t
 
 	while (last > first && is_digit(last[-1]))
 		last--;
-	if (last-- == first || !strchr(".,", *last) || (last != first && *last == *first))
+	if (last == first)
+		return end;
+	last--;
+	if (!strchr(".,", *last) || (last != first && *last == *first))
 		return end;
 	if (*first == ',' && last == first && end - last == 4 && last - start <= 3 && *start != '0')
-		*trouble = "is thousands to some and a fraction to others: remove or replace the comma, with tr";
+		*trouble = "is thousands to some, a fraction to others: change the comma with tr";
 	return last;
 }
 
@@ -197,9 +200,9 @@ static bool may_go_on(const char *line, const struct number *number, const char 
 	if (digits <= 3 && is_whole(number) && *after == ' ' && strspn(after + 1, DIGITS) == 3 &&
 	    after + 1 >= end)
 		return true;
-	if (digits != 3 || at - line < 2 || *--at != ' ' || at > start)
+	if (digits != 3 || at - line < 2 || at[-1] != ' ' || at - 1 > start)
 		return false;
-	while (at > line && is_digit(at[-1]))
+	for (at--; at > line && is_digit(at[-1]);)
 		at--;
 	digits = strspn(at, DIGITS);
 	return digits && digits <= 3 && (at == line || (!isalpha((unsigned char)at[-1]) &&
@@ -284,7 +287,7 @@ static char *read_number(char *text, const struct match *match, struct quantity 
 	char *from = text + match->from, *to = text + match->to;
 	char *digit = from + strcspn(from, DIGITS);
 	const char *line = line_start(text, digit);
-	struct number number = { };
+	struct number number;
 
 	if (digit >= to)
 		return xstrdup("has no number");
@@ -295,7 +298,8 @@ static char *read_number(char *text, const struct match *match, struct quantity 
 		if (*to == ',')
 			*to = '\0';
 	}
-	for (number.end = line; number.end <= digit;)
+	number = scan(line, line);
+	while (number.end <= digit)
 		number = scan(line, number.end);
 
 	if (number.end + strcspn(number.end, DIGITS) < to)
@@ -304,7 +308,7 @@ static char *read_number(char *text, const struct match *match, struct quantity 
 		return xasprintf("cuts the number %.*s: match all of it",
 				 (int)(number.end - number.start), number.start);
 	if (may_go_on(line, &number, text + match->start, text + match->end))
-		return xstrdup("may cut a number that has a space in it: match its neighbour too, or remove the space");
+		return xstrdup("may cut a number at a space: match its neighbour too, or join them");
 	if (number.trouble)
 		return xstrdup(number.trouble);
 

@@ -10,7 +10,8 @@
 #define __ARCH_WANT_SET_GET_RLIMIT
 #define __ARCH_WANT_SYS_CLONE3
 #define __ARCH_WANT_MEMFD_SECRET
-#define __SYSCALL(number, function)	[number] = #function,
+#define __SYSCALL(number, function)	\
+	[number] = #function,
 
 static const char * const functions[] = {
 #include <asm-generic/unistd.h>

@@ -112,7 +112,8 @@ static void choose_start(struct pairs *start)
 void advice_find(struct advice *advice, const struct comparison *the_work)
 {
 	char *policies = module_fact("policies"), *rest = policies, *policy;
-	struct pair *changes = xcalloc(ARRAY_SIZE(knob_changes) + strlen(policies), sizeof(*changes));
+	struct pair *changes = xcalloc(ARRAY_SIZE(knob_changes) + strlen(policies),
+				       sizeof(*changes));
 	struct climb *climb = &advice->climb;
 	struct pairs stock = { };
 

@@ -40,8 +40,10 @@ struct workload *counter_workloads(const char *script, struct figure *figures, i
 				   bool lower_is_better)
 {
 	struct command *command = xcalloc(1, sizeof(*command));
-	static char *argv[] = { "sh", "-c", NULL, NULL };
+	char **argv = xcalloc(4, sizeof(*argv));
 
+	argv[0] = "sh";
+	argv[1] = "-c";
 	argv[2] = xstrdup(script);
 	*command = (struct command) { .argv = argv, .is_counter = true };
 	if (nr_figures)

@@ -242,8 +242,9 @@ double result_fence_i_calls(const struct result *result)
 
 double result_remote_calls(const struct result *result)
 {
-	return result_count(result, result->config->firmware_sees ? COUNT_SBI_CALLS : COUNT_remote) +
-	       result_fence_i_calls(result);
+	enum count flushes = result->config->firmware_sees ? COUNT_SBI_CALLS : COUNT_remote;
+
+	return result_count(result, flushes) + result_fence_i_calls(result);
 }
 
 /*

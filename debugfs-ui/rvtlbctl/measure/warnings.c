@@ -38,10 +38,11 @@ static void add_warning(struct comparison *all, char *text)
 static bool moved(const struct comparison *all, const struct result *first, enum count count)
 {
 	const struct command *command = first->workload->command;
-
 	/* What a counter counts may be very small, such as bytes. */
+	double least = command && command->is_counter ? 0 : NEXT_TO_NONE;
+
 	for (int i = 0; i < all->nr_configs; i++)
-		if (result_count(&first[i], count) > (command && command->is_counter ? 0 : NEXT_TO_NONE))
+		if (result_count(&first[i], count) > least)
 			return true;
 	return false;
 }
@@ -114,5 +115,5 @@ void warnings_find(struct comparison *all)
 					   "which was not waited for and was killed if in its group",
 					   "End it with wait, or start a service with --setup"));
 	if (scripts_left_running())
-		add_warning(all, xstrdup("--setup left something running that --cleanup did not stop"));
+		add_warning(all, xstrdup("--setup left something running: stop it in --cleanup"));
 }

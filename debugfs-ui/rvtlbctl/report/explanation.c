@@ -98,11 +98,13 @@ static void append_what_to_do(char **text, const struct explanation *found)
 {
 	const struct cause *total = &found->causes.total;
 	bool mostly_fence_i = total->of[CAUSE_icache_remote] > total->of[CAUSE_harts_interrupted];
+	bool spares_fence_i = found->spares &&
+			      !strcmp(pairs_get(&found->settings, "icache"), "lazy");
 
-	if (mostly_fence_i && found->spares && !strcmp(pairs_get(&found->settings, "icache"), "lazy"))
-		append(text, " Most are fence.i for harts that run the code: only fewer calls would help.");
+	if (mostly_fence_i && spares_fence_i)
+		append(text, " Most are fence.i for harts that run the code: make fewer of them.");
 	else if (mostly_fence_i)
-		append(text, " Most are fence.i: compare stock and lazy,icache=lazy with rvtlbctl ab.");
+		append(text, " Most are fence.i: try rvtlbctl ab stock lazy,icache=lazy.");
 	else if (!found->spares && spared_share(total) >= 25)
 		append(text, " lazy would spare %.0f%% of those harts: %s.", spared_share(total),
 		       "compare stock and lazy with rvtlbctl ab");
@@ -124,8 +126,9 @@ static char *conclusion(const struct explanation *found)
 	if (shootdowns_matter(found)) {
 		for_each_cause(cause, &found->causes)
 			largest = interruptions(cause) > interruptions(largest) ? cause : largest;
-		append(&text, "Other harts were interrupted %.0f times a second, %.0f%% of them for %s,",
-		       rate, 100 * interruptions(largest) / interruptions(total), largest->name);
+		append(&text, "Other harts were interrupted %.0f times a second,", rate);
+		append(&text, " %.0f%% of them for %s,",
+		       100 * interruptions(largest) / interruptions(total), largest->name);
 		append(&text, " and flushes took %.1f%% of one hart's time.", time_share(found));
 		append_what_to_do(&text, found);
 		return text;
@@ -142,7 +145,8 @@ static char *conclusion(const struct explanation *found)
 	return text;
 }
 
-static void print_cause(const struct explanation *found, const struct cause *cause, const char *name)
+static void print_cause(const struct explanation *found, const struct cause *cause,
+			const char *name)
 {
 	char *size = format_size(cause), *share = xasprintf("%.0f%%", spared_share(cause));
 	char *fence_i = xasprintf("%.0f", cause->of[CAUSE_icache_remote]);

@@ -36,10 +36,13 @@ void check_replaceable(const char *path)
 /* Returns an errno, and closes @fd. */
 static int write_all(int fd, const char *text)
 {
-	int err = fd < 0 || dprintf(fd, "%s", text) < 0 || (fsync(fd) && errno != EINVAL) ? errno : 0;
+	int err = 0;
 
-	if (fd >= 0)
-		close(fd);
+	if (fd < 0)
+		return errno;
+	if (dprintf(fd, "%s", text) < 0 || (fsync(fd) && errno != EINVAL))
+		err = errno;
+	close(fd);
 	return err;
 }
 

@@ -20,6 +20,7 @@
 #define CURVE_HEIGHT	260
 #define CAPTION_CHARS	130
 #define MAX_GRID_LINES	8
+#define FARTHEST	1e100
 
 #define INK		"#222"
 #define FAINT		"#777"
@@ -102,10 +103,8 @@ static struct axis make_axis(const struct comparison *all, double from, double t
 	double room;
 
 	for_each_result(result, all) {
-		axis.low = fmin(axis.low, fmax(isnan(result->speedup.low) ? 1 : result->speedup.low,
-					       1e-30));
-		axis.high = fmax(axis.high, isnan(result->speedup.high) ? 1 :
-					    fmin(result->speedup.high, 1e30));
+		axis.low = fmax(fmin(axis.low, result->speedup.low), 1 / FARTHEST);
+		axis.high = fmin(fmax(axis.high, result->speedup.high), FARTHEST);
 		for (int round = 0; round < all->rounds; round++) {
 			axis.low = fmin(axis.low, sample_speedup(all, result, round));
 			axis.high = fmax(axis.high, sample_speedup(all, result, round));
@@ -339,7 +338,8 @@ void report_svg(const struct comparison *all, const char *path)
 	       WIDTH, y);
 	append(&picture, "viewBox=\"0 0 %d %.0f\" font-family=\"sans-serif\" font-size=\"12\" ",
 	       WIDTH, y);
-	append(&picture, "fill=\"" INK "\">\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n");
+	append(&picture, "fill=\"" INK "\">\n");
+	append(&picture, "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n");
 	append(&picture, "%s</svg>\n", body);
 	replace_file(path, picture);
 	free(picture);

@@ -210,7 +210,7 @@ static const char *make_migration(void)
 	unsigned long nodes = 1UL << target;
 
 	if (syscall(SYS_mbind, trial->start, trial->size, MPOL_BIND, &nodes, 64, MPOL_MF_MOVE))
-		return "it needs a second NUMA node: boot with numa=fake=2, if the kernel has CONFIG_NUMA_EMU";
+		return "it needs a second NUMA node: try numa=fake=2, with CONFIG_NUMA_EMU";
 	for (int i = 0; i < trial->nr_probes; i++) {
 		if (node_of(trial->probes[i]) != target)
 			return "the pages did not move: free some memory on each node";
@@ -255,7 +255,7 @@ static void write_code(unsigned char value)
 static const char *prepare_code(void)
 {
 	if (mprotect(trial->start, trial->size, PROT_READ | PROT_WRITE | PROT_EXEC))
-		return "this system allows no writable code: run outside the sandbox or policy that forbids it";
+		return "writable code is forbidden: run outside that sandbox or security policy";
 	write_code(OLD);
 	return NULL;
 }

@@ -31,7 +31,7 @@ struct trial {
 	pid_t child;
 	long faults_before;
 	int crash;			/* the signal for a fault that nothing expected */
-	int lost_to;			/* the signal that ended or stopped a process of the trial */
+	int lost_to;			/* the signal that ended or stopped one of its processes */
 };
 
 struct change {

@@ -163,8 +163,8 @@ static const char *map_range(const struct setup *setup, unsigned int turn)
 		flags |= MAP_HUGETLB | __builtin_ctzl(kind->page) << MAP_HUGE_SHIFT;
 	if (mmap(trial->start, trial->size, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED)
 		return kind->page == NAPOT_PAGE ?
-		       "no such huge pages could be had: they need Svnapot and CONFIG_RISCV_ISA_SVNAPOT" :
-		       "no such huge pages could be had: they need CONFIG_HUGETLBFS, and free memory";
+		       "no such huge pages here: they need Svnapot and CONFIG_RISCV_ISA_SVNAPOT" :
+		       "no such huge pages here: they need CONFIG_HUGETLBFS, and free memory";
 	if (!kind->hugetlb)
 		madvise(trial->start, trial->size,
 			kind->page == HUGE_PAGE ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
@@ -181,7 +181,7 @@ static const char *map_range(const struct setup *setup, unsigned int turn)
 	}
 
 	if (kind->page == HUGE_PAGE && !kind->hugetlb && !has_thp())
-		return "the kernel gave no transparent huge page: it needs CONFIG_TRANSPARENT_HUGEPAGE, and free memory";
+		return "no THP was given: it needs CONFIG_TRANSPARENT_HUGEPAGE, and free memory";
 	return setup->change->prepare ? setup->change->prepare() : NULL;
 }
 
@@ -274,7 +274,7 @@ static const char *run_trials(const struct setup *setup)
 	trial->napot = setup->kind->page == NAPOT_PAGE;
 	catch_faults();
 	sigaction(SIGCHLD, &action, NULL);
-	signal(SIGALRM, on_alarm);
+	sigaction(SIGALRM, &(struct sigaction) { .sa_handler = on_alarm }, NULL);
 	if (setup->witness == DISPLACED && !undo_fork())
 		decoy();
 	if (pthread_create(&thread, NULL, witness, (void *)setup->change))

@@ -66,7 +66,7 @@ static void recover(void)
 	if (line && !strcmp(line, boot_id())) {
 		while ((line = strsep(&rest, "\n"))) {
 			if (starts_with(line, CLEANUP))
-				notice("an earlier run was killed before its --cleanup, which is left to you: %s",
+				notice("an earlier run was killed before its --cleanup; run it: %s",
 				       line + strlen(CLEANUP));
 			else
 				recover_file(line);

@@ -11,8 +11,8 @@
 
 #define DEBUGFS		"/sys/kernel/debug/" RVTLB_NAME "/"
 #define SYSFS		"/sys/module/" RVTLB_NAME "/"
-#define TAMPERED	"something else changed the settings or loaded the module during the run, " \
-			"so it did not test what it names"
+#define TAMPERED	"something else changed the settings or loaded the module " \
+			"during the run, so it did not test what it names"
 
 /* Once it has answered, there is only one reason why it would not. */
 static bool has_answered;

@@ -54,7 +54,7 @@ static void run_script(const char *script)
 		cpus_unpin();
 		setpgid(0, 0);
 		sigprocmask(SIG_SETMASK, &signals, NULL);
-		for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		for (int fd = STDIN_FILENO; nothing >= 0 && fd <= STDERR_FILENO; fd++)
 			dup2(nothing, fd);
 		execl("/bin/sh", "sh", "-c", script, NULL);
 		_exit(127);

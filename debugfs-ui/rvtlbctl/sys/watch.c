@@ -144,9 +144,9 @@ static void merge(struct causes *causes)
 	qsort(causes->at, causes->count, sizeof(*causes->at), by_size);
 }
 
-struct causes watch_read(int watch)
+struct causes watch_end(int watch)
 {
-	FILE *file = fdopen(dup(watch), "r");
+	FILE *file = fdopen(watch, "r");
 	char *text = NULL, *rest, *line;
 	struct causes causes = { };
 	size_t size = 0;

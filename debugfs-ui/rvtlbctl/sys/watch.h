@@ -42,13 +42,13 @@ extern const char * const cause_count_names[];
 
 /*
  * Start to count for a process and its descendants, or with 0 for all but ourselves.
- * Returns a file that ends the watch when it is closed, or -1 with errno.
+ * Returns a file for watch_end(), or -1 with errno.
  */
 int watch_causes(pid_t root);
 int watch_processes(void);
 
-/* What it has counted, for causes_free(). Nothing, if the module has been unloaded. */
-struct causes watch_read(int watch);
+/* Returns what it has counted, for causes_free(); nothing, if the module has been unloaded. */
+struct causes watch_end(int watch);
 void causes_free(struct causes *causes);
 
 #endif

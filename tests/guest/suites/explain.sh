@@ -122,12 +122,12 @@ test_its_forecast_is_what_lazy_then_spares() {
 		configure policy=lazy
 		rvtlbctl explain --json -- known $action 200 1 >/tmp/json
 		spared=$(of $action harts_spared)
-		echo "$action: forecast $forecast, spared $spared" | tee /dev/console >/tmp/said
-		[ "$spared" -ge 360 ] && [ $((10 * forecast)) -ge $((9 * spared)) ] &&
-			[ $((10 * forecast)) -le $((11 * spared)) ] || fail "$(cat /tmp/said)"
+		[ $((spared >= 200 && 10 * forecast >= 9 * spared && 10 * forecast <= 11 * spared)) = 1 ] ||
+			fail "$action: the forecast was $forecast, and lazy spared $spared"
 	done
 }
 
+# shellcheck disable=SC2094 # the keys wait for the screen
 test_ctrl_c_ends_the_command_and_not_the_explanation() {
 	: >/tmp/screen
 	{

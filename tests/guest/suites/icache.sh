@@ -13,7 +13,7 @@ before_test() {
 test_the_kernels_own_are_counted_and_are_no_requests() {
 	for config in policy=observe "policy=eager icache=lazy" "policy=lazy icache=stock"; do
 		configure "$config"
-		expect_counts 0 @jit icache_remote=$flushes icache_spared=0 requests=1
+		expect_counts 0 @jit icache_remote="$flushes" icache_spared=0 requests=1
 	done
 	[ "$(info auto_transport)" = ipi ] || expect_counts 0 @jit firmware_fence_i=4
 }
@@ -27,7 +27,7 @@ test_exactly_the_busy_hart_is_interrupted() {
 		configure "transport=$transport"
 		calls=$((4 - flushes))
 		[ "$transport" = ipi ] || calls=4
-		expect_counts 1 @jit icache_remote=$flushes icache_spared=$((2 * flushes)) firmware_fence_i=$calls
+		expect_counts 1 @jit icache_remote="$flushes" icache_spared=$((2 * flushes)) firmware_fence_i=$calls
 	done
 }
 

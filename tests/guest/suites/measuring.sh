@@ -44,14 +44,14 @@ test_a_plot_has_whole_intervals_clear_titles_units_and_calls() {
 	rvtlbctl ab eager lazy --rounds 2 --svg /tmp/svg --figure 'one=x(.)' --figure 'two=x(.)' -- \
 		sh -c 'echo >>/tmp/runs; echo x$(wc -l </tmp/runs) ms' >/dev/null
 	expect_like texts "$(cat /tmp/svg)" "*>remote calls/run<*>one of sh*[0-9] ms<*>two of sh*"
-	expect faults "$(tr -c '0-9.\n' ' ' </tmp/svg | paste -d' ' - /tmp/svg | awk '
+	expect faults "$(awk '{ line = $0; gsub(/[^0-9.]/, " "); $0 = $0 " " line }
 		/font-weight/ { titles[$2] }
 		/<path.*width="3"/ && ++intervals && ($1 <= 200 || $3 >= 560) { print "clipped" }
 		/<path.*width="1"/ { from[++lines] = $2; to[lines] = $4 }
 		END {
 			for (y in titles) for (i in from) if (from[i] < y + 0 && to[i] > y - 12) print "crossed"
 			print intervals
-		}')" 2
+		}' /tmp/svg)" 2
 }
 
 test_remote_calls_are_counted_by_whoever_sees_them() {
@@ -170,7 +170,7 @@ test_top_groups_processes_by_name_and_can_leave_out_local_flushes() {
 	expect "remote ones of that size" "$(rvtlbctl top --count 1 --interval 0.2 --remote | grep -c '^512 ')" 0
 }
 
-# shellcheck disable=SC2016 # the terminal's shell expands it
+# shellcheck disable=SC2016,SC2094 # the terminal's shell expands it; the keys wait for the screen
 test_top_takes_keys_and_leaves_the_terminal_as_it_was() {
 	: >/tmp/screen
 	{
