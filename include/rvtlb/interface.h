@@ -18,4 +18,11 @@
 /* What may stand between the words of a configuration. */
 #define RVTLB_SEPARATORS	" \t\r\n,"
 
+/* The counters that a watch keeps by cause. */
+#define RVTLB_CAUSE_STATS(X)							\
+	X(requests) X(remote) X(harts_interrupted) X(wait_ns)			\
+	X(harts_sparable) X(harts_spared)					\
+	X(harts_running) X(harts_holding) X(harts_kernel)			\
+	X(icache_remote) X(icache_spared)
+
 #endif

@@ -7,15 +7,9 @@
 #define RVTLB_CAUSES_H
 
 #include <linux/sched.h>
+#include <rvtlb/interface.h>
 
 #include "fence/stats.h"
-
-/* Those that are kept by cause. */
-#define RVTLB_CAUSE_STATS(X)							\
-	X(requests) X(remote) X(harts_interrupted) X(wait_ns)			\
-	X(harts_sparable) X(harts_spared)					\
-	X(harts_running) X(harts_holding) X(harts_kernel)			\
-	X(icache_remote) X(icache_spared)
 
 #define RVTLB_NO_SYSCALL	(-1)
 #define RVTLB_CAUSE_ROWS	128	/* for each CPU; one more takes the rest */

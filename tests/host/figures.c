@@ -122,6 +122,7 @@ static void a_later_run_is_read_in_the_unit_of_the_first(void)
 		{ "IOPS=([0-9.]+)", "IOPS=10.2k, BW", "IOPS=5100, BW", 0.5 },
 		{ "took (.*)", "took 600ms", "took 1.2s", 2 },
 		{ "took ([0-9.]+)", "took 600 \u00b5s", "took 1.2 MSEC", 2 },
+		{ "took ([0-9.]+)", "took 600\033[0m ms", "took 1.2\033[0;1ms", 2 },
 		{ "took (.*)", "took 45s", "took 1m30s", 2 },
 		{ "took (.*)", "took 1 second", "took 2 seconds", 2 },
 		{ "rate (.*)", "rate 900 ops/s", "rate 1.8k ops/s", 2 },

@@ -46,7 +46,7 @@ static void find_neighbours(const char *pattern, struct match *match)
 void figure_from_pattern(struct figure *figure, const char *option, const char *pattern)
 {
 	/* It matches the same with "^", and is not tried again from each byte of a line. */
-	bool anchor = *(pattern + (*pattern == '(')) == '.' &&
+	bool anchor = *(pattern + (*pattern == '(')) == '.' && !strchr(pattern, '|') &&
 		      strspn(pattern + (*pattern == '(') + 1, "*+");
 	char *text = xasprintf("%s%s", anchor ? "^" : "", pattern), reason[100];
 	int err;

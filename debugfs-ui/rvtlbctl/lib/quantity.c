@@ -221,9 +221,18 @@ static const char *take_unit(struct quantity *quantity, const char *at)
 	return at + len;
 }
 
+/* And past a terminal's colour codes. */
 static const char *past_blanks(const char *at)
 {
-	return at + (starts_with(at, "\xc2\xa0") ? 2 : strspn(at, " \t"));
+	for (;;) {
+		at += strspn(at, " \t");
+		if (starts_with(at, "\xc2\xa0"))
+			at += 2;
+		else if (starts_with(at, "\033[") && at[2 + strspn(at + 2, DIGITS ";")] == 'm')
+			at += 3 + strspn(at + 2, DIGITS ";");
+		else
+			return at;
+	}
 }
 
 /* A word with a value of its own, as in "min=3", is no unit. */

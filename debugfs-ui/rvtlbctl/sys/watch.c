@@ -14,7 +14,7 @@
 #include "sys/watch.h"
 
 #define CAUSE_NAME(name)	#name,
-const char * const cause_count_names[] = { CAUSE_COUNTS(CAUSE_NAME) };
+const char * const cause_count_names[] = { RVTLB_CAUSE_STATS(CAUSE_NAME) };
 
 static int start(const char *path, pid_t root)
 {

@@ -5,16 +5,10 @@
 
 #include <stddef.h>
 #include <sys/types.h>
-
-/* Columns of those files. */
-#define CAUSE_COUNTS(X)								\
-	X(requests) X(remote) X(harts_interrupted) X(wait_ns)			\
-	X(harts_sparable) X(harts_spared)					\
-	X(harts_running) X(harts_holding) X(harts_kernel)			\
-	X(icache_remote) X(icache_spared)
+#include <rvtlb/interface.h>
 
 #define CAUSE_ID(name)	CAUSE_##name,
-enum cause_count { CAUSE_COUNTS(CAUSE_ID) NR_CAUSE_COUNTS };
+enum cause_count { RVTLB_CAUSE_STATS(CAUSE_ID) NR_CAUSE_COUNTS };
 
 /* Requests of up to 2 to the power of the index pages. The last have no range. */
 #define NR_SIZES	64
