@@ -205,7 +205,7 @@ static void print_frame(const struct frame *frame)
 		print_senders(frame);
 	}
 	putchar('\n');
-	if (isatty(STDOUT_FILENO) && keys_are_ours())
+	if (keys_are_ours())
 		printf("q: quit  r: sizes of %s\n", frame->remote_only ? "all requests" :
 									"remote flushes alone");
 }
@@ -290,7 +290,7 @@ static bool await_next(struct frame *frame, double interval)
 		if (key != 'r')
 			continue;
 		frame->remote_only = !frame->remote_only;
-		if (frame->old.counts && isatty(STDOUT_FILENO))
+		if (frame->old.counts)
 			print_frame(frame);
 	}
 	return true;

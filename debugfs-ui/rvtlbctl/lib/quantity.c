@@ -317,7 +317,7 @@ static char *read_number(char *text, const struct match *match, struct quantity 
 		return xasprintf("cuts the number %.*s: match all of it",
 				 (int)(number.end - number.start), number.start);
 	if (may_go_on(line, &number, text + match->start, text + match->end))
-		return xstrdup("may cut a number at a space: match its neighbour too, or join them");
+		return xstrdup("may cut a number at a space: match both parts, or join them");
 	if (number.trouble)
 		return xstrdup(number.trouble);
 

@@ -115,8 +115,8 @@ static void take_sample(const struct comparison *all, struct result *result, int
 		sample_command(workload->command, all->milliseconds, samples);
 	else
 		*samples = sample_workload(workload, all->milliseconds);
-	module_check_stamp(&config->settings, stamp);
 	scripts_after_sample(&all->scripts);
+	module_check_stamp(&config->settings, stamp);
 	free(stamp);
 
 	for (long row = 0; round >= 0 && row < (workload->command ? all->nr_workloads : 1); row++)

@@ -15,7 +15,7 @@ static bool changed;
 
 bool keys_are_ours(void)
 {
-	return tcgetpgrp(STDIN_FILENO) == getpgrp();
+	return isatty(STDOUT_FILENO) && tcgetpgrp(STDIN_FILENO) == getpgrp();
 }
 
 static void restore_terminal(void)

@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-/* Whether standard input is a terminal, and we are in its foreground. */
+/* Whether we are in a terminal's foreground, and not in front of a pager that reads it too. */
 bool keys_are_ours(void);
 
 /* Wait until now() is @deadline, and return 0; or return a key that is pressed before. */
