@@ -164,8 +164,8 @@ results() {
 await() {
 	local deadline=$(($(date +%s) + 120))
 
-	until "$@"; do
-		[ "$(date +%s)" -lt $deadline ] || fail "waited in vain for $*"
+	until "$@" 2>/tmp/awaited; do
+		[ "$(date +%s)" -lt $deadline ] || fail "waited in vain for $*: $(cat /tmp/awaited)"
 		usleep 20000
 	done
 }

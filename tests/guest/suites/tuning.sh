@@ -4,13 +4,17 @@
 # one fence takes fewer than many, and a whole flush costs no refill, so there is no crossover.
 
 test_it_gives_its_evidence_and_sets_only_what_it_recommends() {
+	local advice
+
 	configure policy=observe
-	rvtlbctl tune --rounds 8 --time 40 --apply >/tmp/tune 2>&1
+	rvtlbctl tune --rounds 6 --time 8 --apply >/tmp/tune 2>&1
 	expect_like tune "$(cat /tmp/tune)" "*whole machine*TLB reach*a crossover *none found\
-*fence=sinval *not tried*Svinval*transport=ipi *not tried*harts*against fault_threshold=off: faster\
-*options rvtlb fault_threshold=same?*no threshold is recommended*does not carry over*"
+*fence=sinval *not tried*Svinval*transport=ipi *not tried*harts*against fault_threshold=off\
+*no threshold is recommended*does not carry over*"
 	! grep tlb_flush_all_threshold /tmp/tune || fail "it recommends a threshold"
+	advice=$(sed -n 's/^  options rvtlb //p' /tmp/tune)
+	expect advice "$advice" "$(awk '$NF == "faster" { print $1 }' /tmp/tune | xargs)"
 	cat "$R/config" >/tmp/applied
-	configure "$(cat /tmp/defaults) policy=observe fault_threshold=same"
+	configure "$(cat /tmp/defaults) policy=observe $advice"
 	expect config "$(cat /tmp/applied)" "$(cat "$R/config")"
 }

@@ -24,7 +24,7 @@
 #define MAX_COUNT	200
 
 /* Of each four, the second is acted on and the fourth is a hole. So no table is freed. */
-#define PAGES		((char *)0x40000000)
+#define PAGES		((char *)(64UL << 30))
 
 static void drop(char *page)
 {
@@ -96,7 +96,7 @@ int main(int argc, char **argv)
 	cpus_pin(0);
 	for (long i = 0; i <= count; i++)
 		memset(xmap(PAGES + 4 * i * PAGE, 3 * PAGE, PROT_READ | PROT_WRITE,
-			    MAP_PRIVATE | MAP_FIXED), 1, 3 * PAGE);
+			    MAP_PRIVATE | MAP_FIXED_NOREPLACE), 1, 3 * PAGE);
 	if (action->act == write_to && !undo_fork())
 		pause();
 	siblings_start(cpus_count() - 1, parse_number("BUSY", argv[3], 0, cpus_count() - 1), NULL);
