@@ -64,7 +64,9 @@ test_it_names_each_cause_with_its_counts_while_another_process_flushes() {
 	configure policy=stock
 	flush_beside
 	for call in madvise mprotect munmap mremap; do
-		expect_cause $call $call 1
+		# Without that entry point, the other three flush the whole address space.
+		[ $call = mremap ] || present flush_tlb_mm_range && pages=1 || pages=null
+		expect_cause $call $call $pages
 		expect "causes of $call" "$(results cause)" $call
 	done
 	expect_cause cow fault 1
