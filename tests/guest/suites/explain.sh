@@ -66,7 +66,7 @@ test_it_names_each_cause_with_its_counts_while_another_process_flushes() {
 	for call in madvise mprotect munmap mremap; do
 		# Without that entry point, the other three flush the whole address space.
 		[ $call = mremap ] || present flush_tlb_mm_range && pages=1 || pages=null
-		expect_cause $call $call $pages
+		expect_cause $call $call "$pages"
 		expect "causes of $call" "$(results cause)" $call
 	done
 	expect_cause cow fault 1
