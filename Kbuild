@@ -4,7 +4,8 @@ obj-m := rvtlb.o
 
 # On the path of a flush, a fault or a context switch. Not traceable: the patch sites would cost time.
 flush-path := $(addprefix module/,lazy/follow.o lazy/park.o lazy/lazy.o fence/remote.o fault/fault.o) \
-	$(addprefix module/flush/,batch.o causes.o entry.o flush.o icache.o ranges.o reasons.o)
+	$(addprefix module/flush/,batch.o causes.o code.o entry.o flush.o icache.o ranges.o reasons.o \
+		reclaim.o)
 
 include $(src)/module/base/compat.mk
 
@@ -13,12 +14,12 @@ rvtlb-y := $(if $(ftrace-redirects),module/hook/trampoline.o) module/lazy/switch
 rvtlb-y += $(flush-path) module/main.o
 rvtlb-y += module/hook/$(if $(ftrace-redirects),ftrace.o,no_ftrace.o)
 rvtlb-y += $(addprefix module/base/,machine.o symbols.o)
-rvtlb-y += $(addprefix module/text/,decode.o jump.o move.o tasks.o write.o)
+rvtlb-y += $(addprefix module/text/,calls.o decode.o jump.o move.o tasks.o write.o)
 rvtlb-y += $(addprefix module/hook/,hook.o hooks.o kprobes.o moved.o patch.o slots.o)
 rvtlb-$(CONFIG_KPROBES) += module/hook/insn_slots.o
 rvtlb-y += module/fence/stats.o module/lazy/tables.o
-rvtlb-y += $(addprefix module/flush/,original.o state.o)
-rvtlb-y += $(addprefix module/fault/,patch.o recognise.o)
+rvtlb-y += $(addprefix module/flush/,original.o reclaim_ends.o state.o)
+rvtlb-y += $(addprefix module/fault/,loop.o patch.o recognise.o stubs.o)
 rvtlb-y += $(addprefix module/config/,change.o knobs.o policies.o)
 rvtlb-y += $(addprefix debugfs-ui/kernel/,files.o params.o reports.o watches.o)
 

@@ -18,7 +18,7 @@ KERNEL ?= stable
 MACHINE ?= sbi
 
 BUILT_KERNELS = $(shell grep -o '^linux-[a-z]*' tests/kernels/list)
-SHORT_KERNELS := stable linux-bare linux-debug
+SHORT_KERNELS := stable linux-plain linux-debug
 
 # Any other KERNEL is a directory in which the user has built one. The harness calls it "own".
 ifeq ($(filter-out stable backports $(BUILT_KERNELS),$(value KERNEL)),)

@@ -12,6 +12,7 @@
 #include "fault/patch.h"
 #include "flush/entry.h"
 #include "flush/icache.h"
+#include "flush/reclaim.h"
 #include "hook/back_end.h"
 #include "hook/hooks.h"
 #include "lazy/follow.h"
@@ -21,9 +22,10 @@
 #define CREATE_TRACE_POINTS
 #include "flush/trace.h"
 
-/* The back ends have room for all three sets. */
-static_assert(RVTLB_NR_ENTRIES + RVTLB_NR_SWITCH_HOOKS + RVTLB_NR_ICACHE_HOOKS <= RVTLB_MAX_HOOKS);
-static_assert(RVTLB_TRACEABLE_SETS >= 2 && RVTLB_MAX_SETS >= 3);
+/* The back ends have room for all four sets. */
+static_assert(RVTLB_NR_ENTRIES + RVTLB_NR_SWITCH_HOOKS + RVTLB_NR_ICACHE_HOOKS +
+	      RVTLB_NR_RECLAIM_HOOKS <= RVTLB_MAX_HOOKS);
+static_assert(RVTLB_TRACEABLE_SETS >= 2 && RVTLB_MAX_SETS >= 4);
 
 static int __init rvtlb_init(void)
 {
@@ -39,7 +41,7 @@ static int __init rvtlb_init(void)
 	rvtlb_tables_init();
 
 	err = rvtlb_hooks_init(rvtlb_params_hooks(), &why) ?: rvtlb_entries_init(&why) ?:
-	      rvtlb_follow_init(&why) ?: rvtlb_icache_init(&why);
+	      rvtlb_follow_init(&why) ?: rvtlb_icache_init(&why) ?: rvtlb_reclaim_init(&why);
 	if (err)
 		goto refuse;
 

@@ -39,6 +39,10 @@ expect_exit() {
 before_test() { :; }
 after_test() { :; }
 
+# And this, which comes after the result of a test that has failed.
+after_failure() { :; }
+
+# The first KTAP_DONE tests are left out: another run has given their results.
 ktap_run() {
 	ktap_output=$(mktemp) ktap_number=0
 	echo "KTAP version 1"
@@ -47,6 +51,8 @@ ktap_run() {
 	for ktap_suite; do
 		ktap_tests=$(sed -n 's/^test_\([a-z0-9_]*\).*/\1/p' "$ktap_suite")
 		for ktap_test in $ktap_tests; do
+			ktap_number=$((ktap_number + 1))
+			[ $ktap_number -gt "${KTAP_DONE:-0}" ] || continue
 			ktap_start=$(date +%s)
 			(
 				set -e
@@ -58,7 +64,6 @@ ktap_run() {
 			ktap_status=$?
 			after_test >>"$ktap_output" 2>&1 || ktap_status=1
 
-			ktap_number=$((ktap_number + 1))
 			ktap_name=${ktap_suite##*/}
 			ktap_name="$ktap_number ${ktap_name%.sh}: $ktap_test"
 			case $ktap_status in
@@ -67,6 +72,7 @@ ktap_run() {
 			*)
 				sed 's/^/# /' "$ktap_output"
 				echo "not ok $ktap_name"
+				after_failure
 				;;
 			esac
 		done

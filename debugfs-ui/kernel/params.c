@@ -7,7 +7,9 @@
 
 #include <linux/module.h>
 #include <linux/string.h>
+#include <rvtlb/rules.h>
 
+#include "base/machine.h"
 #include "config/change.h"
 #include "ui.h"
 
@@ -63,11 +65,24 @@ module_param_string(hooks, hooks, sizeof(hooks), 0444);
 MODULE_PARM_DESC(hooks, "How to hook the kernel: auto, direct, patch, callback or kprobes");
 
 module_param_named(observe_only, rvtlb_observe_only, bool, 0444);
-MODULE_PARM_DESC(observe_only, "Start in observe, and allow only that and stock");
+MODULE_PARM_DESC(observe_only, "Allow no policy but observe and stock");
 
 const char *rvtlb_params_hooks(void)
 {
 	return strim(hooks);
+}
+
+/* Whoever gives a knob that "observe" leaves idle wants rvtlb to flush. */
+static bool implies_flushing(const struct rvtlb_settings *settings)
+{
+	int id;
+
+	if (at_load[RVTLB_KNOB_policy].given || rvtlb_observe_only)
+		return false;
+	for (id = 0; id < RVTLB_NR_KNOBS; id++)
+		if (at_load[id].given && !rvtlb_knob_matters(id, settings))
+			return true;
+	return false;
 }
 
 static int start_locked(struct rvtlb_error *why)
@@ -83,6 +98,8 @@ static int start_locked(struct rvtlb_error *why)
 		if (err)
 			return err;
 	}
+	if (implies_flushing(&settings))
+		settings.policy = rvtlb_implied_policy(&rvtlb_machine);
 	return rvtlb_settings_start(&settings, why);
 }
 

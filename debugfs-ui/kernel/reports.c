@@ -13,6 +13,7 @@
 #include "fence/stats.h"
 #include "flush/icache.h"
 #include "flush/original.h"
+#include "flush/reclaim.h"
 #include "hook/hooks.h"
 #include "lazy/follow.h"
 #include "lazy/lazy.h"
@@ -132,6 +133,8 @@ static void show_machine(struct seq_file *out, const struct rvtlb_machine *machi
 	seq_printf(out, "auto_transport %s\n", machine->kernel_uses_ipi ? "ipi" : "sbi");
 	seq_printf(out, "kernel_ranges %s\n",
 		   by_address && !machine->vmap_flushes ? "by_address" : "whole");
+	seq_printf(out, "batching %s\n", machine->kernel_batches ? "kernel" :
+		   machine->batch_obstacle ? "none" : "module");
 	/* The firmware is told "whole" or the range, and applies its own limit to a range. */
 	seq_puts(out, "threshold_reach ipi=all-harts sbi=sender-only\n");
 }
@@ -165,8 +168,12 @@ static void show_settings(struct seq_file *out)
 	bool any = false;
 	int id;
 
+	rvtlb_knobs_default(&settings);
+	seq_puts(out, "defaults ");
+	rvtlb_show_config(out, &settings);
+
 	rvtlb_settings_read(&settings);
-	seq_puts(out, "config ");
+	seq_puts(out, "\nconfig ");
 	rvtlb_show_config(out, &settings);
 	seq_puts(out, "\npolicies ");
 	rvtlb_show_choices(out, RVTLB_KNOB_policy, UINT_MAX);
@@ -205,6 +212,7 @@ static int info_show(struct seq_file *out, void *unused)
 	show_hooks(out, &rvtlb_flush_hooks);
 	show_hooks(out, &rvtlb_switch_hooks);
 	show_hooks(out, &rvtlb_icache_hooks);
+	show_hooks(out, &rvtlb_reclaim_hooks);
 	show_machine(out, &rvtlb_machine);
 	show_fault_paths(out);
 	seq_printf(out, "tracking_lost %d\n", rvtlb_follow_is_lost());

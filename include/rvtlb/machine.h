@@ -22,10 +22,11 @@
  * @kernel_uses_ipi: the kernel's own flushes are IPIs
  * @tables_need_ipi: and nothing but those IPIs protects lockless walkers
  * @vmap_flushes: a flush of a kernel range may follow a new page table
- * @batches: the kernel can batch the flushes of reclaim and migration
+ * @kernel_batches: the kernel can batch the flushes of reclaim and migration
  * @preempt_rt: it has CONFIG_PREEMPT_RT
  * @lto: it has CONFIG_LTO
- * @asid_bits: how many it uses
+ * @batch_obstacle: why neither the kernel nor the module can batch, or NULL
+ * @asid_bits: how many the kernel uses
  * @kernel_threshold: the default threshold: the kernel's own up to RVTLB_MAX_THRESHOLD,
  *	64 if that cannot be read, or 0 with either erratum
  * @firmware_id: the SBI implementation
@@ -36,7 +37,8 @@ struct rvtlb_machine {
 	bool cip_1200, sg2044;
 	bool sbi_rfence;
 	bool kernel_uses_ipi, tables_need_ipi, vmap_flushes;
-	bool batches, preempt_rt, lto;
+	bool kernel_batches, preempt_rt, lto;
+	const char *batch_obstacle;
 	unsigned int asid_bits;
 	unsigned int kernel_threshold;
 	unsigned long firmware_id, firmware_version;
@@ -47,23 +49,29 @@ struct rvtlb_machine {
 #define RVTLB_SG2044_OEM_ID		"SOPHGO"
 #define RVTLB_SG2044_OEM_TABLE_ID	"2044    "
 
-#define RVTLB_SIFIVE_VENDOR_ID		0x489
+/*
+ * The device trees' names for the SoCs whose firmware never flushes a range by
+ * address, for CIP-1200. Their cores need not have ids that show the erratum.
+ */
+#define RVTLB_CIP_1200_COMPATIBLES							\
+	"sifive,fu540", "sifive,fu540g", "sifive,fu540-c000", "sifive,hifive-unleashed-a00", \
+	"sifive,fu740", "sifive,fu740-c000", "sifive,hifive-unmatched-a00", "microchip,mpfs"
 
 /**
  * rvtlb_has_cip_1200() - whether a core has SiFive's erratum CIP-1200
- * @vendor: its mvendorid
  * @arch: its marchid
  * @imp: its mimpid
  *
  * The kernel does not export its verdict, and has none if it was built without
- * the workaround.
+ * the workaround. It also asks for SiFive's mvendorid, which a licensee such as
+ * Microchip replaces with its own.
  *
- * Return: true for the 3/5- and 7-series up to the release of June 2020, except
- * for the one core among those that has the fix.
+ * Return: true for Rocket and the 3/5- and 7-series up to the release of June 2020,
+ * except for the one core among those that has the fix.
  */
-static inline bool rvtlb_has_cip_1200(unsigned long vendor, unsigned long arch, unsigned long imp)
+static inline bool rvtlb_has_cip_1200(unsigned long arch, unsigned long imp)
 {
-	return vendor == RVTLB_SIFIVE_VENDOR_ID && (arch == 1 || arch == 0x8000000000000007) &&
+	return (arch == 1 || arch == 0x8000000000000007) &&
 	       (imp & 0xffffff) <= 0x200630 && imp != 0x1200626;
 }
 

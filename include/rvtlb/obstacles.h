@@ -10,9 +10,8 @@
 #define RVTLB_NO_KPROBES	"turn on CONFIG_KPROBES"
 #define RVTLB_NO_PATCH_WITH_LTO	"turn off CONFIG_LTO, which may change how a function is called"
 #define RVTLB_NO_KPROBES_LOCK	"to keep kprobes away, turn on CONFIG_DEBUG_FS or CONFIG_KALLSYMS_ALL"
-#define RVTLB_NO_PATCH_WITH_PAGEALLOC \
-	"turn off CONFIG_DEBUG_PAGEALLOC, or preemption"
-#define RVTLB_NO_FAULT_COPY	"the kernel has no out-of-line copy of update_mmu_cache_range()"
+#define RVTLB_NO_LARGE_FAULTS	"this kernel fences one page at a time, so there is nothing to gain"
+#define RVTLB_UNKNOWN_RECLAIM	"this kernel cannot batch, and its reclaim is not Linux 6.1's or 6.6's"
 #define RVTLB_NO_TABLE_SEARCH \
 	"to look for jump labels, turn off CONFIG_LD_DEAD_CODE_DATA_ELIMINATION"
 #define RVTLB_ONLY_OBSERVES	"the module may only observe: reload it without observe_only"

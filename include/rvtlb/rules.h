@@ -3,8 +3,7 @@
  * Which settings a machine allows. The module refuses by these rules, and
  * "rvtlbctl doctor" predicts by them.
  *
- * Each function is pure. It returns the obstacle to one setting, in words for
- * the user, or NULL if there is none.
+ * Each function is pure. An obstacle is in words for the user, or NULL if there is none.
  */
 #ifndef RVTLB_RULES_H
 #define RVTLB_RULES_H
@@ -18,7 +17,7 @@
 /* The obstacle to batch=tracked. */
 static inline const char *rvtlb_batch_obstacle(const struct rvtlb_machine *machine)
 {
-	return machine->batches ? NULL : "before Linux 6.8, the kernel cannot batch";
+	return machine->batch_obstacle;
 }
 
 /* The obstacle to that value of the policy knob. */
@@ -35,6 +34,12 @@ static inline const char *rvtlb_policy_obstacle(const struct rvtlb_policy *polic
 	if (policy->batches && !policy->spares && !policy->revise)
 		return rvtlb_batch_obstacle(machine);
 	return NULL;
+}
+
+/* The policy for a user who sets a knob that "observe" leaves idle, and names no policy. */
+static inline unsigned int rvtlb_implied_policy(const struct rvtlb_machine *machine)
+{
+	return rvtlb_batch_obstacle(machine) ? RVTLB_EAGER : RVTLB_BATCHED;
 }
 
 /* The obstacle to any threshold but 0. */

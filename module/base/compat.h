@@ -114,7 +114,6 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 
 /* Without a record of each hart's, this hart's ids stand for all. */
 #ifndef KERNEL_HAS_CACHED_IDS
-#define riscv_cached_mvendorid(cpu)	sbi_base_value(SBI_EXT_BASE_GET_MVENDORID)
 #define riscv_cached_marchid(cpu)	sbi_base_value(SBI_EXT_BASE_GET_MARCHID)
 #define riscv_cached_mimpid(cpu)	sbi_base_value(SBI_EXT_BASE_GET_MIMPID)
 #endif
@@ -129,6 +128,44 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 
 /* On 6.6.17 and later 6.6, and on 6.8, vmap() flushes a range that may have new tables. */
 #define VMAP_FLUSHES_ITS_RANGE	__is_defined(KERNEL_HAS_VMAP_FLUSH)
+
+/* In 6.7.0 to 6.7.4 and some T-Head trees, an unmap that frees tables flushes only its range. */
+#define RANGES_HIDE_FREED_TABLES	(!__is_defined(KERNEL_HAS_FREED_TABLES))
+
+/*
+ * An exiting task frees memory after it has been reaped. With these options that
+ * flushes a kernel range, and the task can be preempted while it does.
+ */
+#define REAPED_TASKS_FLUSH								\
+	(IS_ENABLED(CONFIG_PREEMPTION) &&						\
+	 (IS_ENABLED(CONFIG_DEBUG_PAGEALLOC) ||						\
+	  (IS_ENABLED(CONFIG_KFENCE) && !__is_defined(KERNEL_HAS_ATOMIC_KFENCE))))
+
+/* Until 6.10, flush_icache_pte() was not told the address space, and flushed every hart. */
+#ifdef KERNEL_HAS_ICACHE_PTE_MM
+#define HAS_ICACHE_PTE_MM	true
+#define ICACHE_PTE_PARAMS	struct mm_struct *mm, pte_t pte
+#define ICACHE_PTE_ARGS(mm, pte)	mm, pte
+#define ICACHE_PTE_MM		mm
+#else
+#define HAS_ICACHE_PTE_MM	false
+#define ICACHE_PTE_PARAMS	pte_t pte
+#define ICACHE_PTE_ARGS(mm, pte)	pte
+#define ICACHE_PTE_MM		NULL
+#endif
+
+/* The word in which the kernel keeps PG_dcache_clean for a page. */
+#if defined(KERNEL_HAS_DCACHE_FOLIO)
+#define dcache_flags(page)	((unsigned long *)&page_folio(page)->flags)
+#elif defined(KERNEL_HAS_DCACHE_HUGE)
+#define dcache_flags(page)	(&(PageHuge(page) ? compound_head(page) : (page))->flags)
+#else
+#define dcache_flags(page)	(&(page)->flags)
+#endif
+
+/* Only a large folio is mapped by one call for many pages. */
+#define HAS_LARGE_FAULTS \
+	(__is_defined(KERNEL_HAS_MMU_CACHE_RANGE) && IS_ENABLED(CONFIG_TRANSPARENT_HUGEPAGE))
 
 /*
  * A lockless walker of the page tables only turns interrupts off. Either RCU

@@ -5,7 +5,7 @@
 
 /*
  * Each name, and whether this kernel has that function. The trampoline searches
- * them in this order, so the busiest come first.
+ * them in this order, so the busiest come first. Those for kernel addresses come last.
  */
 #define RVTLB_ENTRIES(X)					\
 	X(flush_tlb_mm_range, HAS_FLUSH_MM_RANGE)		\

@@ -20,7 +20,20 @@ struct rvtlb_machine rvtlb_machine __switch_data;
 void (*rvtlb_notify_secondary_tlbs)(struct mm_struct *mm, unsigned long start,
 				    unsigned long end) __read_mostly;
 struct rvtlb_extent rvtlb_batched_pending __read_mostly;
-struct rvtlb_extent rvtlb_icache_syscall __read_mostly;
+
+static bool __init has_cip_1200(void)
+{
+	static const char * const socs[] __initconst = { RVTLB_CIP_1200_COMPATIBLES };
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(socs); i++)
+		if (of_machine_is_compatible(socs[i]))
+			return true;
+	for_each_possible_cpu(i)
+		if (rvtlb_has_cip_1200(riscv_cached_marchid(i), riscv_cached_mimpid(i)))
+			return true;
+	return false;
+}
 
 static bool __init is_sg2044(void)
 {
@@ -85,12 +98,11 @@ int __init rvtlb_machine_probe(struct rvtlb_error *why)
 {
 	const unsigned long *threshold = (void *)rvtlb_symbol("tlb_flush_all_threshold");
 	struct rvtlb_machine *machine = &rvtlb_machine;
-	unsigned int cpu;
 
 	machine->svinval = riscv_isa_extension_available(NULL, SVINVAL);
 	machine->svvptc = riscv_isa_extension_available(NULL, SVVPTC);
 	machine->vmap_flushes = VMAP_FLUSHES_ITS_RANGE;
-	machine->batches = HAS_BATCH;
+	machine->kernel_batches = HAS_BATCH;
 	machine->preempt_rt = IS_ENABLED(CONFIG_PREEMPT_RT);
 	machine->lto = IS_ENABLED(CONFIG_LTO);
 
@@ -102,10 +114,7 @@ int __init rvtlb_machine_probe(struct rvtlb_error *why)
 		machine->firmware_version = sbi_base_value(SBI_EXT_BASE_GET_IMP_VERSION);
 	}
 
-	for_each_possible_cpu(cpu)
-		machine->cip_1200 |= rvtlb_has_cip_1200(riscv_cached_mvendorid(cpu),
-							riscv_cached_marchid(cpu),
-							riscv_cached_mimpid(cpu));
+	machine->cip_1200 = has_cip_1200();
 	machine->sg2044 = is_sg2044();
 
 	if (rvtlb_flushes_by_address(machine))
@@ -115,8 +124,5 @@ int __init rvtlb_machine_probe(struct rvtlb_error *why)
 	rvtlb_notify_secondary_tlbs =
 		(void *)rvtlb_symbol("__mmu_notifier_arch_invalidate_secondary_tlbs");
 	rvtlb_batched_pending = rvtlb_function("flush_tlb_batched_pending");
-	rvtlb_icache_syscall = rvtlb_function(IS_ENABLED(CONFIG_ARCH_HAS_SYSCALL_WRAPPER) ?
-					      "__riscv_sys_riscv_flush_icache" :
-					      "sys_riscv_flush_icache");
 	return find_asid_bits(machine, why);
 }

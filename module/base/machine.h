@@ -19,9 +19,6 @@ extern void (*rvtlb_notify_secondary_tlbs)(struct mm_struct *mm, unsigned long s
 /* The kernel's function that flushes what open batches hold of an address space. */
 extern struct rvtlb_extent rvtlb_batched_pending;
 
-/* The system call riscv_flush_icache(). */
-extern struct rvtlb_extent rvtlb_icache_syscall;
-
 /**
  * rvtlb_machine_probe() - fill in the variables above
  * @why: the reason for a refusal

@@ -10,6 +10,7 @@
 #include "fault/patch.h"
 #include "flush/icache.h"
 #include "flush/original.h"
+#include "flush/reclaim.h"
 #include "flush/state.h"
 #include "hook/hooks.h"
 #include "lazy/follow.h"
@@ -35,6 +36,8 @@ static void keep_only_for(const struct rvtlb_state *state)
 {
 	if (!patches_faults(state))
 		rvtlb_fault_patch_disarm();
+	if (!state->batches_reclaim)
+		rvtlb_reclaim_stop();
 	if (!state->follows)
 		rvtlb_follow_stop();
 	if (!state->policy.hooks) {
@@ -43,7 +46,7 @@ static void keep_only_for(const struct rvtlb_state *state)
 	}
 }
 
-/* Where it would only count, a policy does without that hook, and "info" shows as much. */
+/* Where it would only count, a policy does without those hooks, and "info" shows as much. */
 static int hook_flushes(const struct rvtlb_state *state, struct rvtlb_error *why)
 {
 	int err = rvtlb_hooks_arm(&rvtlb_flush_hooks, why);
@@ -64,6 +67,8 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 	int err;
 
 	err = new->policy.hooks ? hook_flushes(new, why) : 0;
+	if (!err && new->batches_reclaim)
+		err = rvtlb_hooks_arm(&rvtlb_reclaim_hooks, why);
 	if (!err && new->follows)
 		err = rvtlb_follow_start(why);
 	if (!err && patches_faults(new))

@@ -10,7 +10,9 @@
 #include "config/knobs.h"
 #include "config/policies.h"
 #include "fault/patch.h"
+#include "flush/icache.h"
 #include "flush/state.h"
+#include "hook/hooks.h"
 #include "lazy/tables.h"
 
 /* For "%*pE": a user's text, cut short and escaped, so that an error stays one line. */
@@ -98,7 +100,7 @@ const struct rvtlb_knob rvtlb_knobs[RVTLB_NR_KNOBS] = {
 	KNOB(profile, .words = WORDS("off", "on"), .needs = RVTLB_NEEDS_HOOKS),
 	KNOB(park, .words = WORDS("on", "off"), .check = park_check,
 	     .needs = RVTLB_NEEDS_FOLLOWING),
-	KNOB(icache, .words = WORDS("stock", "lazy"), .needs = RVTLB_NEEDS_SPARING),
+	KNOB(icache, .words = WORDS("lazy", "stock"), .needs = RVTLB_NEEDS_SPARING),
 };
 
 const char *rvtlb_knob_word(const struct rvtlb_knob *knob, unsigned int nth)
@@ -111,14 +113,15 @@ const char *rvtlb_knob_word(const struct rvtlb_knob *knob, unsigned int nth)
 void rvtlb_knobs_default(struct rvtlb_settings *settings)
 {
 	*settings = (struct rvtlb_settings) {
-		.policy = rvtlb_observe_only ? RVTLB_OBSERVE :
-			  rvtlb_machine.batches ? RVTLB_BATCHED : RVTLB_EAGER,
+		.policy = RVTLB_OBSERVE,
 		.threshold = rvtlb_machine.kernel_threshold,
 		.balance_shift = 3,
 		.tlb_entries = 512,
 		.itlb_entries = RVTLB_ITLB_SAME,
 		.fault_threshold = RVTLB_FAULT_OFF,
 		.park = rvtlb_tables_obstacle() ? RVTLB_PARK_OFF : RVTLB_PARK_ON,
+		.icache = rvtlb_hooks_obstacle(&rvtlb_icache_hooks) ? RVTLB_ICACHE_STOCK :
+								      RVTLB_ICACHE_LAZY,
 	};
 }
 

@@ -57,8 +57,8 @@ extern bool rvtlb_observe_only;
 const char *rvtlb_knob_word(const struct rvtlb_knob *knob, unsigned int nth);
 
 /**
- * rvtlb_knobs_default() - the settings under which rvtlb flushes as this kernel does
- * @settings: the result; with observe_only, its policy is "observe"
+ * rvtlb_knobs_default() - the settings of a bare insmod, under which rvtlb only counts
+ * @settings: the result
  */
 void rvtlb_knobs_default(struct rvtlb_settings *settings);
 

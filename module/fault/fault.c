@@ -53,3 +53,11 @@ void rvtlb_fault_fence_with_mm(void *unused, unsigned long address, unsigned int
 {
 	rvtlb_fault_fence(address, nr);
 }
+
+void rvtlb_fault_fence_between(unsigned long first, unsigned long last)
+{
+	unsigned long lowest = min(first, last);
+
+	fence_pages(lowest, (max(first, last) - lowest) / PAGE_SIZE + 1,
+		    &rvtlb_current()->settings);
+}

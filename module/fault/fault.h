@@ -15,4 +15,11 @@ void rvtlb_fault_fence(unsigned long address, unsigned int nr);
 /* The same, where the compiler has left update_mmu_cache_range() one more argument. */
 void rvtlb_fault_fence_with_mm(void *unused, unsigned long address, unsigned int nr);
 
+/* The same for an inlined loop, which would have fenced @first and @last and all between. */
+void rvtlb_fault_fence_between(unsigned long first, unsigned long last);
+
+/* In stubs.S: how a stub calls that, and RVTLB_STUB_SIZE bytes for each stub. */
+void rvtlb_fault_stub_call(void);
+void rvtlb_fault_stubs(void);
+
 #endif

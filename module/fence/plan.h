@@ -93,7 +93,7 @@ static __always_inline unsigned int rvtlb_nr_leaves(const struct rvtlb_request *
 {
 	unsigned long last = rvtlb_last_byte(req), stride = req->stride, steps;
 
-	if (req->size == RVTLB_NO_RANGE || last < req->start)
+	if (req->size == RVTLB_NO_RANGE || req->freed_tables || last < req->start)
 		return 0;
 	if (stride < PAGE_SIZE || !is_power_of_2(stride))
 		return 0;
@@ -117,11 +117,14 @@ static inline bool rvtlb_use_sinval(unsigned int count, const struct rvtlb_setti
  * @asid: of the address space, or RVTLB_NO_ASID
  * @machine: the machine
  *
- * Return: @asid, or RVTLB_NO_ASID where an erratum forbids naming one.
+ * A kernel that uses no ASIDs names none, so its harts may never have executed a
+ * fence with one.
+ *
+ * Return: @asid; or RVTLB_NO_ASID there, and where an erratum forbids naming one.
  */
 static inline unsigned long rvtlb_plan_asid(unsigned long asid, const struct rvtlb_machine *machine)
 {
-	return machine->cip_1200 ? RVTLB_NO_ASID : asid;
+	return machine->cip_1200 || !machine->asid_bits ? RVTLB_NO_ASID : asid;
 }
 
 /*

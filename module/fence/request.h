@@ -33,6 +33,7 @@ enum rvtlb_kind {
  * @start: the first address
  * @size: in bytes, or RVTLB_NO_RANGE
  * @stride: how many bytes one leaf entry of the range maps
+ * @freed_tables: page tables may have been freed, however short the range is
  */
 struct rvtlb_request {
 	enum rvtlb_entry_id entry;
@@ -43,6 +44,7 @@ struct rvtlb_request {
 	unsigned long start;
 	unsigned long size;
 	unsigned long stride;
+	bool freed_tables;
 };
 
 #endif

@@ -2,7 +2,7 @@
 /*
  * A batch can stay open across any change of policy and across unloading, and
  * its task can change harts. So nothing that safety needs is kept here. Each
- * hart that has cached an unmapped page is either in the kernel's own mask, or
+ * hart that has cached an unmapped page is either in the batch's mask, or
  * was spared on the spot, as from any other flush. The batch's ranges only narrow
  * what those harts flush.
  */
@@ -113,17 +113,33 @@ static void count_spared(const struct rvtlb_state *state)
 	*seen = (struct tally) { };
 }
 
-void rvtlb_batch_ended(struct cpumask *batch)
+void rvtlb_batch_flush(struct arch_tlbflush_unmap_batch *batch)
 {
+	const struct rvtlb_request req = {
+		.entry = RVTLB_ENTRY_arch_tlbbatch_flush, .kind = RVTLB_REQ_BATCH,
+		.harts = &batch->cpumask, .subject = batch,
+		.size = RVTLB_NO_RANGE, .stride = PAGE_SIZE,
+	};
 	const struct rvtlb_state *state;
 
-	cpumask_clear(batch);
+	rvtlb_flush(&req);
+	cpumask_clear(&batch->cpumask);
 
 	preempt_disable();
 	state = rvtlb_current();
 	if (state->ranges)
-		rvtlb_ranges_release(state->ranges, batch);
+		rvtlb_ranges_release(state->ranges, &batch->cpumask);
 	if (state->follows)
 		count_spared(state);
 	preempt_enable();
+}
+
+void rvtlb_batch_flush_mm(struct mm_struct *mm)
+{
+	const struct rvtlb_request req = {
+		.entry = RVTLB_ENTRY_arch_flush_tlb_batched_pending, .kind = RVTLB_REQ_MM,
+		.mm = mm, .harts = mm_cpumask(mm), .size = RVTLB_NO_RANGE, .stride = PAGE_SIZE,
+	};
+
+	rvtlb_flush(&req);
 }

@@ -1,18 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Reclaim's and migration's batch of unmaps, up to the request that ends it. */
+/* Reclaim's and migration's batch of unmaps, whether the kernel or reclaim.c opens it. */
 #ifndef RVTLB_BATCH_H
 #define RVTLB_BATCH_H
 
-#include <linux/cpumask.h>
-
-struct mm_struct;
+#include "base/compat.h"
 
 /* Whether the policy lets the kernel put a flush off. Any context. */
 bool rvtlb_batch_allowed(void);
 
 /**
  * rvtlb_batch_add() - put the flush of some entries off until a batch ends
- * @batch: the kernel's mask, which gains the harts that are not spared
+ * @batch: the batch's mask, which gains the harts that are not spared
  * @mm: the address space
  * @start: the first address
  * @end: the address after the last
@@ -25,7 +23,10 @@ bool rvtlb_batch_allowed(void);
 bool rvtlb_batch_add(struct cpumask *batch, struct mm_struct *mm,
 		     unsigned long start, unsigned long end);
 
-/* Empty @batch and forget its ranges, once its task has flushed it. */
-void rvtlb_batch_ended(struct cpumask *batch);
+/* End @batch: flush what it holds, and empty it. Only its own task may. */
+void rvtlb_batch_flush(struct arch_tlbflush_unmap_batch *batch);
+
+/* Flush whatever the open batches of all tasks may hold of @mm. They stay open. */
+void rvtlb_batch_flush_mm(struct mm_struct *mm);
 
 #endif

@@ -19,6 +19,7 @@ static __always_inline void flush_user(enum rvtlb_entry_id entry, enum rvtlb_kin
 	struct rvtlb_request req = {
 		.entry = entry, .kind = kind, .mm = mm, .harts = mm_cpumask(mm), .subject = subject,
 		.start = start, .size = size, .stride = stride,
+		.freed_tables = RANGES_HIDE_FREED_TABLES && entry == RVTLB_ENTRY_flush_tlb_mm_range,
 	};
 
 	rvtlb_flush(&req);
@@ -87,11 +88,9 @@ static void rvtlb_flush_pud_tlb_range(struct vm_area_struct *vma, unsigned long 
 /* Where arch_flush_tlb_batched_pending() is gone, its one caller comes here instead. */
 static void rvtlb_flush_tlb_mm(struct mm_struct *mm)
 {
-	enum rvtlb_entry_id entry = RVTLB_ENTRY_flush_tlb_mm;
-
 	if (rvtlb_extent_has(rvtlb_batched_pending, _RET_IP_))
-		entry = RVTLB_ENTRY_arch_flush_tlb_batched_pending;
-	flush_user(entry, RVTLB_REQ_MM, mm, NULL, 0, RVTLB_NO_RANGE, PAGE_SIZE);
+		return rvtlb_batch_flush_mm(mm);
+	flush_user(RVTLB_ENTRY_flush_tlb_mm, RVTLB_REQ_MM, mm, NULL, 0, RVTLB_NO_RANGE, PAGE_SIZE);
 }
 
 static void rvtlb_flush_tlb_kernel_range(unsigned long start, unsigned long end)
@@ -123,20 +122,12 @@ static void rvtlb_arch_tlbbatch_add_pending(struct arch_tlbflush_unmap_batch *ba
 
 static void rvtlb_arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch)
 {
-	struct rvtlb_request req = {
-		.entry = RVTLB_ENTRY_arch_tlbbatch_flush, .kind = RVTLB_REQ_BATCH,
-		.harts = &batch->cpumask, .subject = batch,
-		.size = RVTLB_NO_RANGE, .stride = PAGE_SIZE,
-	};
-
-	rvtlb_flush(&req);
-	rvtlb_batch_ended(&batch->cpumask);
+	rvtlb_batch_flush(batch);
 }
 
 static void rvtlb_arch_flush_tlb_batched_pending(struct mm_struct *mm)
 {
-	flush_user(RVTLB_ENTRY_arch_flush_tlb_batched_pending, RVTLB_REQ_MM, mm, NULL,
-		   0, RVTLB_NO_RANGE, PAGE_SIZE);
+	rvtlb_batch_flush_mm(mm);
 }
 
 #define REPLACEMENT(name, present)	(present) ? rvtlb_##name : NULL,

@@ -5,34 +5,26 @@
 #include "fence/masks.h"
 #include "fence/remote.h"
 #include "flush/causes.h"
+#include "flush/code.h"
 #include "flush/icache.h"
 #include "flush/state.h"
 #include "hook/hooks.h"
 #include "lazy/lazy.h"
 
-static struct rvtlb_hook hook __read_mostly = RVTLB_HOOK(flush_icache_mm);
-
-struct rvtlb_hook_set rvtlb_icache_hooks = {
-	.hooks = &hook, .count = RVTLB_NR_ICACHE_HOOKS, .untraceable = true,
+static struct rvtlb_hook hooks[RVTLB_NR_ICACHE_HOOKS] __read_mostly = {
+	[RVTLB_ICACHE_MM] = RVTLB_HOOK(flush_icache_mm),
+	[RVTLB_ICACHE_PTE] = RVTLB_HOOK(flush_icache_pte),
 };
 
-#define kernel_flush_icache_mm	((typeof(flush_icache_mm) *)hook.original)
+struct rvtlb_hook_set rvtlb_icache_hooks = {
+	.hooks = hooks, .count = ARRAY_SIZE(hooks), .untraceable = true,
+};
 
-/*
- * Whose runners cannot be spared. A program that asks for the flush has changed its own
- * code. But the kernel flushes a page only for the first address space that maps it, and
- * then takes it to be clean for all. So a hart that runs any other may be about to need it.
- */
-static struct mm_struct *code_users(struct mm_struct *mm, unsigned long caller)
-{
-	bool asked = rvtlb_extent_has(rvtlb_icache_syscall, caller);
-
-	return asked ? mm : RVTLB_ANY_MM;
-}
+#define kernel_flush_icache_mm	((typeof(flush_icache_mm) *)hooks[RVTLB_ICACHE_MM].original)
+#define kernel_flush_icache_pte	((typeof(flush_icache_pte) *)hooks[RVTLB_ICACHE_PTE].original)
 
 /* Returns false if the kernel's own code has to do it. */
-static bool try_to_spare(struct mm_struct *mm, unsigned long caller,
-			 const struct rvtlb_settings *settings)
+static bool try_to_spare(struct mm_struct *mm, const struct rvtlb_settings *settings)
 {
 	enum rvtlb_transport transport;
 	struct cpumask others;
@@ -47,8 +39,7 @@ static bool try_to_spare(struct mm_struct *mm, unsigned long caller,
 	if (!rvtlb_other_harts(&others, mm_cpumask(mm)))
 		return true;
 
-	rvtlb_count_by_cause(RVTLB_STAT_icache_spared,
-			     rvtlb_lazy_spare_fence_i(&others, code_users(mm, caller)));
+	rvtlb_count_by_cause(RVTLB_STAT_icache_spared, rvtlb_lazy_spare_fence_i(&others, mm));
 	if (rvtlb_any_harts(&others)) {
 		rvtlb_count_by_cause(RVTLB_STAT_icache_remote, 1);
 		rvtlb_remote_fence_i(transport, &others);
@@ -64,8 +55,9 @@ static void observe(struct mm_struct *mm, bool local)
 		rvtlb_count_by_cause(RVTLB_STAT_icache_remote, 1);
 }
 
-/* The compiler holds the replacement to the kernel's prototype. */
+/* The compiler holds each replacement to the kernel's prototype. */
 static typeof(flush_icache_mm) rvtlb_flush_icache_mm;
+static typeof(flush_icache_pte) rvtlb_flush_icache_pte;
 
 static void rvtlb_flush_icache_mm(struct mm_struct *mm, bool local)
 {
@@ -73,16 +65,46 @@ static void rvtlb_flush_icache_mm(struct mm_struct *mm, bool local)
 
 	preempt_disable();
 	state = rvtlb_current();
-	if (local || !state->spares_fence_i || !try_to_spare(mm, _RET_IP_, &state->settings)) {
+	if (local || !state->spares_fence_i || !try_to_spare(mm, &state->settings)) {
 		observe(mm, local);
 		kernel_flush_icache_mm(mm, local);
 	}
 	preempt_enable();
 }
 
+/* A kernel that is told the address space calls flush_icache_mm(), which counts. */
+static noinline void leave_to_kernel(struct mm_struct *mm, pte_t pte)
+{
+	if (!HAS_ICACHE_PTE_MM && rvtlb_is_new_code(pte_page(pte)) && num_online_cpus() > 1)
+		rvtlb_count_by_cause(RVTLB_STAT_icache_remote, 1);
+	kernel_flush_icache_pte(ICACHE_PTE_ARGS(mm, pte));
+}
+
+static void rvtlb_flush_icache_pte(ICACHE_PTE_PARAMS)
+{
+	struct mm_struct *user = ICACHE_PTE_MM;
+
+	/* Every hart may run the kernel's own code at any time. */
+	if (unlikely(!pte_user(pte)))
+		return kernel_flush_icache_pte(ICACHE_PTE_ARGS(user, pte));
+
+	preempt_disable();
+	if (unlikely(!rvtlb_current()->spares_fence_i))
+		leave_to_kernel(user, pte);
+	else if (unlikely(rvtlb_is_new_code(pte_page(pte))))
+		rvtlb_code_add(user, pte_page(pte), _RET_IP_);
+	/* Under any settings: the page may have been new under the last ones. */
+	rvtlb_code_fence(user, _RET_IP_);
+	preempt_enable();
+}
+
 int __init rvtlb_icache_init(struct rvtlb_error *why)
 {
-	static void *const replacements[] __initconst = { rvtlb_flush_icache_mm };
+	static void *const replacements[] __initconst = {
+		[RVTLB_ICACHE_MM] = rvtlb_flush_icache_mm,
+		[RVTLB_ICACHE_PTE] = rvtlb_flush_icache_pte,
+	};
 
+	rvtlb_code_init();
 	return rvtlb_hooks_add(&rvtlb_icache_hooks, replacements, why);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The instruction cache of a user address space. The kernel already puts fence.i off
+ * The instruction cache of user address spaces. The kernel already puts fence.i off
  * for harts outside mm_cpumask(), but with ASIDs that mask never shrinks. With
  * icache=lazy we spare the rest as from a flush of leaves: see lazy.h.
  */
@@ -10,12 +10,12 @@
 #include "base/error.h"
 #include "hook/hook.h"
 
-/* flush_icache_mm() alone, since it is built without an ftrace site. */
-#define RVTLB_NR_ICACHE_HOOKS	1
+/* A set of their own, since they are built without an ftrace site. */
+enum { RVTLB_ICACHE_MM, RVTLB_ICACHE_PTE, RVTLB_NR_ICACHE_HOOKS };
 extern struct rvtlb_hook_set rvtlb_icache_hooks;
 
 /**
- * rvtlb_icache_init() - hand the replacement to rvtlb_icache_hooks
+ * rvtlb_icache_init() - hand the replacements to rvtlb_icache_hooks
  * @why: the reason for a refusal
  *
  * Context: The module's init, after the sets that ftrace can hook. Nothing is patched.

@@ -2,7 +2,10 @@
 
 #include "flush/original.h"
 
-#define HOOK(name, present)	RVTLB_HOOK(name),
+/* A task that has been reaped has no address space, so it flushes only the kernel's. */
+#define IS_FOR_KERNEL(name)	(RVTLB_ENTRY_##name >= RVTLB_ENTRY_flush_tlb_kernel_range)
+#define HOOK(function, present) \
+	{ .name = #function, .reaped_callers = REAPED_TASKS_FLUSH && IS_FOR_KERNEL(function) },
 
 struct rvtlb_hook rvtlb_entries[RVTLB_NR_ENTRIES] __read_mostly = { RVTLB_ENTRIES(HOOK) };
 

@@ -4,6 +4,7 @@
 #define RVTLB_ORIGINAL_H
 
 #include "base/compat.h"
+#include "base/machine.h"
 #include "fence/request.h"
 #include "hook/hook.h"
 
@@ -13,6 +14,9 @@ extern struct rvtlb_hook_set rvtlb_flush_hooks;
 
 /* The kernel's function of that name, for a replacement to call. */
 #define ORIGINAL(name)	((typeof(name) *)rvtlb_entries[RVTLB_ENTRY_##name].original)
+
+/* The same function as the rest of the kernel calls it: through its hook, if that is armed. */
+#define ENTRY_POINT(name)	((typeof(name) *)rvtlb_entries[RVTLB_ENTRY_##name].address)
 
 /* Have the kernel's own code do @req, in the context of the replacement that made it. */
 static __always_inline void rvtlb_call_original(const struct rvtlb_request *req)
@@ -35,6 +39,8 @@ static __always_inline void rvtlb_call_original(const struct rvtlb_request *req)
 	case RVTLB_ENTRY_arch_flush_tlb_batched_pending:
 		return ORIGINAL(flush_tlb_mm)(req->mm);
 	case RVTLB_ENTRY_arch_tlbbatch_flush:
+		if (!rvtlb_machine.kernel_batches)
+			return ORIGINAL(flush_tlb_all)();
 		return ORIGINAL(arch_tlbbatch_flush)(req->subject);
 	case RVTLB_ENTRY_flush_tlb_kernel_range:
 		return ORIGINAL(flush_tlb_kernel_range)(start, end);

@@ -12,6 +12,8 @@
 #include "flush/ranges.h"
 
 #define MAX_PROBES	4
+
+/* The hook through which the kernel's batch grows. Nobody can take the module's own away. */
 #define ADD_PENDING	(&rvtlb_entries[RVTLB_ENTRY_arch_tlbbatch_add_pending])
 
 static struct rvtlb_ranges *probe(struct rvtlb_ranges *table, const struct cpumask *batch,
@@ -51,7 +53,7 @@ static struct rvtlb_ranges *claim(struct rvtlb_ranges *table, const struct cpuma
  */
 static u64 stamp(void)
 {
-	if (!rvtlb_hook_is_kprobe(ADD_PENDING))
+	if (!rvtlb_machine.kernel_batches || !rvtlb_hook_is_kprobe(ADD_PENDING))
 		return 0;
 	return current->start_time + current->nvcsw + current->nivcsw;
 }
@@ -100,7 +102,8 @@ bool rvtlb_ranges_plan(struct rvtlb_ranges *table, const struct cpumask *batch,
 
 	if (!ranges || ranges->count > RVTLB_MAX_PLANS)
 		return false;
-	if (rvtlb_hook_is_gone(ADD_PENDING) || ranges->stamp != stamp())
+	if (rvtlb_machine.kernel_batches &&
+	    (rvtlb_hook_is_gone(ADD_PENDING) || ranges->stamp != stamp()))
 		return false;
 
 	for (i = 0; i < ranges->count; i++) {

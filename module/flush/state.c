@@ -3,6 +3,7 @@
 #include <linux/cpumask.h>
 #include <linux/slab.h>
 
+#include "base/machine.h"
 #include "flush/state.h"
 
 struct rvtlb_state rvtlb_dormant;
@@ -24,6 +25,8 @@ struct rvtlb_state *rvtlb_state_alloc(const struct rvtlb_settings *settings,
 	state->policy = *policy;
 	state->ranges = has_ranges ? state->table : NULL;
 	state->follows = rvtlb_needs_following(settings, policy);
+	state->batches_reclaim = policy->batches && !rvtlb_machine.kernel_batches &&
+				 !rvtlb_machine.batch_obstacle;
 	state->spares_fence_i = policy->spares && settings->icache == RVTLB_ICACHE_LAZY;
 	state->plain_page_faults = fault_threshold && fault_threshold != RVTLB_THRESHOLD_BALANCE &&
 				   settings->fence != RVTLB_FENCE_SINVAL;

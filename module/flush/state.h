@@ -20,6 +20,7 @@ enum rvtlb_shortcut { RVTLB_NO_SHORTCUT, RVTLB_SHORTCUT_COUNT, RVTLB_SHORTCUT_FL
  * @settings: the knobs
  * @policy: the row of the policy that they name
  * @follows: every hart is followed
+ * @batches_reclaim: the policy batches, and the module opens and ends the batches
  * @spares_fence_i: icache=lazy, under a policy that spares
  * @plain_page_faults: a fault of one page gets sfence.vma by address
  * @shortcut: for a request that stays on its hart
@@ -34,6 +35,7 @@ struct rvtlb_state {
 	struct rvtlb_settings settings;
 	struct rvtlb_policy policy;
 	bool follows;
+	bool batches_reclaim;
 	bool spares_fence_i;
 	bool plain_page_faults;
 	enum rvtlb_shortcut shortcut;

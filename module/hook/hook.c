@@ -37,3 +37,11 @@ void rvtlb_hook_watch(struct rvtlb_hook *hook, unsigned long site, u16 bits)
 	hook->site_bits = bits;
 	hook->site = site ? (const u16 *)site : &hook->site_bits;
 }
+
+void rvtlb_hook_leave_out(struct rvtlb_hook *hook)
+{
+	static const u16 nothing;
+
+	rvtlb_hook_provide_original(hook, hook->body.start);
+	rvtlb_hook_watch(hook, (unsigned long)&nothing, 1);
+}

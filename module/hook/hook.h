@@ -10,6 +10,7 @@
 /**
  * struct rvtlb_hook - one function
  * @name: the kernel's name for it
+ * @reaped_callers: a task that is on no list any more may be preempted inside it
  * @replacement: of the same type, and it never sleeps; NULL to leave the function alone
  * @original: what the replacement calls to have the kernel's code run, once armed
  * @site: the instruction that leads to the replacement, once armed
@@ -22,6 +23,7 @@
  */
 struct rvtlb_hook {
 	const char *name;
+	bool reaped_callers;
 	void *replacement;
 	void *original;
 	const u16 *site;
@@ -94,6 +96,14 @@ void rvtlb_hook_provide_original(struct rvtlb_hook *hook, unsigned long original
  * Context: A back end, while it arms the set.
  */
 void rvtlb_hook_watch(struct rvtlb_hook *hook, unsigned long site, u16 bits);
+
+/**
+ * rvtlb_hook_leave_out() - leave one function of a set to the kernel
+ * @hook: the hook, which then counts as gone
+ *
+ * Context: A back end, while it arms the set.
+ */
+void rvtlb_hook_leave_out(struct rvtlb_hook *hook);
 
 /**
  * rvtlb_hook_is_gone() - whether someone has taken an armed hook away

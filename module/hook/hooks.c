@@ -173,6 +173,11 @@ void rvtlb_hooks_disarm(struct rvtlb_hook_set *set)
 		WRITE_ONCE(set->state, RVTLB_UNHOOKED);
 }
 
+const char *rvtlb_hooks_obstacle(const struct rvtlb_hook_set *set)
+{
+	return first_back_end(set)->obstacle();
+}
+
 const char *rvtlb_hooks_back_end(const struct rvtlb_hook_set *set)
 {
 	return READ_ONCE(set->back_end)->name;

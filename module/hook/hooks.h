@@ -59,6 +59,15 @@ int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why);
 void rvtlb_hooks_disarm(struct rvtlb_hook_set *set);
 
 /**
+ * rvtlb_hooks_obstacle() - why a set can never be armed in this kernel
+ * @set: the set
+ *
+ * Context: Any, after rvtlb_hooks_init().
+ * Return: The reason, or NULL.
+ */
+const char *rvtlb_hooks_obstacle(const struct rvtlb_hook_set *set);
+
+/**
  * rvtlb_hooks_back_end() - the back end of a set, for "info"
  * @set: the set
  *

@@ -14,7 +14,7 @@
 
 static_assert(RVTLB_MAX_HOOKS <= RVTLB_MAX_JUMPS);
 
-/* By the hooks' indices, which within a set are consecutive. */
+/* Each set has the slots from the index of its first hook on. */
 static struct rvtlb_jump jumps[RVTLB_MAX_HOOKS];
 static struct rvtlb_hook *owners[RVTLB_MAX_HOOKS];
 
@@ -27,9 +27,6 @@ static const char *obstacle(void)
 {
 	if (IS_ENABLED(CONFIG_LTO))
 		return RVTLB_NO_PATCH_WITH_LTO;
-	/* Only so does a task flush once it has been reaped, and text/tasks.c cannot find it. */
-	if (IS_ENABLED(CONFIG_PREEMPTION) && IS_ENABLED(CONFIG_DEBUG_PAGEALLOC))
-		return RVTLB_NO_PATCH_WITH_PAGEALLOC;
 	return rvtlb_jumps_obstacle() ?: rvtlb_moved_obstacle();
 }
 
@@ -38,9 +35,9 @@ static int prepare(struct rvtlb_jump *jump, struct rvtlb_error *why)
 	struct rvtlb_hook *hook = owners[jump - jumps];
 	struct rvtlb_code body = rvtlb_body_code(hook);
 
-	jump->target = hook->replacement;
 	rvtlb_hook_watch(hook, 0, 0);
-	return rvtlb_move_aside(hook, &body, rvtlb_jump_size(jump), why);
+	return rvtlb_jump_aim(jump, hook->replacement, why) ?:
+	       rvtlb_move_aside(hook, &body, jump->site.size, why);
 }
 
 static int arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
@@ -50,10 +47,18 @@ static int arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 
 	ours->count = 0;
 	for_each_hook(hook, set) {
-		if (!ours->count++)
+		struct rvtlb_jump *jump;
+
+		if (!ours->first)
 			ours->first = &jumps[hook->index];
-		jumps[hook->index].code = hook->body;
-		owners[hook->index] = hook;
+		/* text/tasks.c could not find such a task, in the jump or in the module. */
+		if (hook->reaped_callers) {
+			rvtlb_hook_leave_out(hook);
+			continue;
+		}
+		jump = ours->first + ours->count++;
+		jump->code = hook->body;
+		owners[jump - jumps] = hook;
 	}
 	return rvtlb_jumps_insert(ours->first, ours->count, prepare, why);
 }

@@ -2,6 +2,7 @@
 
 #include <linux/atomic.h>
 
+#include "base/sections.h"
 #include "fence/fence.h"
 #include "fence/masks.h"
 #include "fence/stats.h"
@@ -26,6 +27,7 @@
 #define START_SHIFT	(LENGTH_BITS + SATP_ASID_BITS - PAGE_SHIFT)
 
 DEFINE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
+atomic_long_t rvtlb_new_code __switch_data;
 
 static unsigned long with_asid(unsigned long pending, unsigned long asid)
 {
@@ -46,10 +48,13 @@ static unsigned long with_asid(unsigned long pending, unsigned long asid)
 /* Returns 0 for a plan that does not fit. */
 static unsigned long as_range(const struct rvtlb_plan *plan)
 {
-	if (!plan->count || plan->count > LENGTH_MASK || plan->stride != PAGE_SIZE ||
-	    plan->asid == RVTLB_NO_ASID || plan->start >> (BITS_PER_LONG - START_SHIFT))
+	if (plan->asid == RVTLB_NO_ASID && rvtlb_machine.asid_bits)
 		return 0;
-	return (plan->start & PAGE_MASK) << START_SHIFT | plan->asid << LENGTH_BITS | plan->count;
+	if (!plan->count || plan->count > LENGTH_MASK || plan->stride != PAGE_SIZE ||
+	    plan->start >> (BITS_PER_LONG - START_SHIFT))
+		return 0;
+	return (plan->start & PAGE_MASK) << START_SHIFT |
+	       (plan->asid & SATP_ASID_MASK) << LENGTH_BITS | plan->count;
 }
 
 static bool add_pending_range(struct rvtlb_hart *hart, unsigned long range)
@@ -131,16 +136,6 @@ unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm,
 	return spared;
 }
 
-/* Once the scheduler has chosen a successor, the last task runs no more user code. */
-static bool runs_code_of(struct rvtlb_hart *hart, struct mm_struct *mm)
-{
-	struct mm_struct *runs = READ_ONCE(hart->running);
-
-	if ((unsigned long)runs & RVTLB_BORROWS)
-		return false;
-	return runs == mm || runs == RVTLB_ANY_MM || mm == RVTLB_ANY_MM;
-}
-
 unsigned int rvtlb_lazy_spare_fence_i(struct cpumask *harts, struct mm_struct *mm)
 {
 	unsigned int cpu, spared = 0;
@@ -149,12 +144,12 @@ unsigned int rvtlb_lazy_spare_fence_i(struct cpumask *harts, struct mm_struct *m
 	for_each_cpu(cpu, harts) {
 		struct rvtlb_hart *hart = per_cpu_ptr(&rvtlb_harts, cpu);
 
-		if (runs_code_of(hart, mm))
+		if (rvtlb_lazy_runs_code(hart, mm))
 			continue;
 		if (!READ_ONCE(hart->pending_fence_i))
 			WRITE_ONCE(hart->pending_fence_i, 1);
 		smp_mb();	/* B, for code */
-		if (!runs_code_of(hart, mm)) {
+		if (!rvtlb_lazy_runs_code(hart, mm)) {
 			__cpumask_clear_cpu(cpu, harts);
 			spared++;
 		}
@@ -170,6 +165,7 @@ bool rvtlb_lazy_is_recipient(unsigned int cpu, struct mm_struct *mm,
 
 static void fence(struct rvtlb_plan plan)
 {
+	plan.asid = rvtlb_plan_asid(plan.asid, &rvtlb_machine);
 	rvtlb_fence(&plan);
 	rvtlb_count_fences(&plan);
 }
@@ -190,7 +186,7 @@ void rvtlb_lazy_catch_up(void)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
 	unsigned long *pending = hart->pending;
-	unsigned long asids = take(&pending[0]);
+	unsigned long asids = take(&pending[0]), new_code;
 	unsigned int i;
 
 	if (asids == ALL_ASIDS)
@@ -210,13 +206,17 @@ void rvtlb_lazy_catch_up(void)
 			});
 	}
 
-	if (take(&hart->pending_fence_i))
+	/* The code comes before its count; pairs with flush/code.c. */
+	new_code = atomic_long_read_acquire(&rvtlb_new_code);
+	if (take(&hart->pending_fence_i) || READ_ONCE(hart->code_seen) != new_code) {
 		rvtlb_fence_i();
+		WRITE_ONCE(hart->code_seen, new_code);
+	}
 }
 
 void rvtlb_forget_tables(void)
 {
-	fence((struct rvtlb_plan) { .asid = rvtlb_plan_asid(0, &rvtlb_machine) });
+	fence((struct rvtlb_plan) { .asid = RVTLB_NO_ASID });
 }
 
 void rvtlb_lazy_start(struct mm_struct *held)

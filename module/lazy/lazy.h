@@ -59,11 +59,13 @@
  *	The first word has whole ASIDs, and each of the others a range of a few pages.
  *	The protocol holds for each word by itself.
  * @pending_fence_i: one more such word, which is 1 if it has been spared a fence.i
+ * @code_seen: a value that rvtlb_new_code had before its last fence.i; see flush/code.c
  * @followed: its context switches are seen; if not, both pointers are RVTLB_ANY_MM
  * @borrowed_satp: while it is parked, what the kernel has put in satp; otherwise 0
  * @borrowed: while it is parked, what @held was
  *
- * Senders add to what is pending, atomically. Only the hart itself writes the rest.
+ * Senders add to what is pending, atomically, and set @code_seen once the hart has
+ * fenced for them. Only the hart itself writes the rest.
  * The pointers to an mm hold no reference, and are only ever compared.
  */
 struct rvtlb_hart {
@@ -71,12 +73,16 @@ struct rvtlb_hart {
 	struct mm_struct *held;
 	unsigned long pending[1 + RVTLB_PENDING_RANGES];
 	unsigned long pending_fence_i;
+	unsigned long code_seen;
 	bool followed;
 	unsigned long borrowed_satp;
 	struct mm_struct *borrowed;
 };
 
 DECLARE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
+
+/* Counts the pages that were first mapped as code without a fence.i on every hart. */
+extern atomic_long_t rvtlb_new_code;
 
 /**
  * rvtlb_lazy_spare() - leave a flush pending on the harts that are not its recipients
@@ -95,12 +101,31 @@ unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm,
 /**
  * rvtlb_lazy_spare_fence_i() - leave a fence.i pending on the harts that do not run some code
  * @harts: as for rvtlb_lazy_spare()
- * @mm: the address space that has the code, or RVTLB_ANY_MM if any may
+ * @mm: the address space that has the code
  *
  * Context: Preemption is off. The caller has changed the code and passed barrier A.
  * Return: How many were spared.
  */
 unsigned int rvtlb_lazy_spare_fence_i(struct cpumask *harts, struct mm_struct *mm);
+
+/**
+ * rvtlb_lazy_runs_code() - whether a hart may run user code without a switch_mm() first
+ * @hart: any hart
+ * @mm: the address space of that code, or RVTLB_ANY_MM
+ *
+ * Once the scheduler has chosen a successor, the last task runs no more user code.
+ *
+ * Context: Any.
+ * Return: true if so.
+ */
+static inline bool rvtlb_lazy_runs_code(struct rvtlb_hart *hart, struct mm_struct *mm)
+{
+	struct mm_struct *runs = READ_ONCE(hart->running);
+
+	if ((unsigned long)runs & RVTLB_BORROWS)
+		return false;
+	return runs == mm || runs == RVTLB_ANY_MM || mm == RVTLB_ANY_MM;
+}
 
 /**
  * rvtlb_lazy_is_recipient() - whether rvtlb_lazy_spare() would leave a hart to be interrupted
@@ -133,6 +158,12 @@ static __always_inline bool rvtlb_has_pending(struct rvtlb_hart *hart)
 }
 
 static_assert(RVTLB_PENDING_RANGES == 4);
+
+/* Whether a page has become code since the last fence.i of @hart. */
+static __always_inline bool rvtlb_misses_code(struct rvtlb_hart *hart)
+{
+	return READ_ONCE(hart->code_seen) != atomic_long_read(&rvtlb_new_code);
+}
 
 /* The rest is for follow.c and park.c. Each is about this hart, and preemption is off. */
 
@@ -170,7 +201,7 @@ static __always_inline void rvtlb_lazy_arrive(struct rvtlb_hart *hart, struct mm
 	/* The last task's accesses come first; pairs with the end of rvtlb_lazy_spare(). */
 	smp_store_release(&hart->running, next);
 	smp_mb();	/* C; pairs with B in rvtlb_lazy_spare() */
-	if (unlikely(rvtlb_has_pending(hart)))
+	if (unlikely(rvtlb_has_pending(hart) || rvtlb_misses_code(hart)))
 		rvtlb_lazy_catch_up();
 	if (hart->borrowed_satp) {
 		rvtlb_swap_tables(hart->borrowed_satp);

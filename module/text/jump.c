@@ -112,15 +112,27 @@ static bool find_veneer(struct rvtlb_jump *jump)
 	return true;
 }
 
-static bool encode(struct rvtlb_jump *jump)
+static bool encode(struct rvtlb_jump *jump, unsigned long target)
 {
-	unsigned long site = jump->code.start, target = (unsigned long)jump->target;
+	unsigned long site = jump->site.start;
 
-	if (rvtlb_jump_size(jump) == RVTLB_JUMP_SIZE)
+	if (jump->site.size == RVTLB_JUMP_SIZE)
 		return rvtlb_encode_jump(jump->insns, site, target, RVTLB_T1);
 
 	return find_veneer(jump) && rvtlb_encode_short_jump(jump->insns, site, jump->veneer) &&
 	       rvtlb_encode_jump(&jump->veneer_insns[1], jump->veneer, target, RVTLB_T1);
+}
+
+int rvtlb_jump_aim(struct rvtlb_jump *jump, void *target, struct rvtlb_error *why)
+{
+	jump->site.start = jump->code.start;
+	jump->site.size = jump->code.size < RVTLB_JUMP_SIZE ? RVTLB_SHORT_JUMP_SIZE :
+							      RVTLB_JUMP_SIZE;
+	if (!encode(jump, (unsigned long)target))
+		return rvtlb_refuse(why, -EOPNOTSUPP,
+				    "no jump that fits into %ps gets to the module",
+				    (void *)jump->code.start);
+	return 0;
 }
 
 /* Write the jumps or, with @undo, what was there before them. */
@@ -132,9 +144,9 @@ static int write_text(const struct rvtlb_jump *jumps, unsigned int count, bool u
 
 	for (jump = jumps; jump < jumps + count; jump++) {
 		*write++ = (struct rvtlb_write) {
-			.address = jump->code.start,
+			.address = jump->site.start,
 			.insns = undo ? (const void *)jump->saved : jump->insns,
-			.size = rvtlb_jump_size(jump),
+			.size = jump->site.size,
 		};
 		if (!jump->veneer)
 			continue;
@@ -152,13 +164,8 @@ static int write_jumps(struct rvtlb_jump *jumps, unsigned int count, struct rvtl
 	struct rvtlb_jump *jump;
 	int err;
 
-	for (jump = jumps; jump < jumps + count; jump++) {
-		if (!encode(jump))
-			return rvtlb_refuse(why, -EOPNOTSUPP,
-					    "no jump that fits into %ps gets to the module",
-					    (void *)jump->code.start);
-		memcpy(jump->saved, (void *)jump->code.start, rvtlb_jump_size(jump));
-	}
+	for (jump = jumps; jump < jumps + count; jump++)
+		memcpy(jump->saved, (void *)jump->site.start, jump->site.size);
 
 	err = write_text(jumps, count, false);
 	if (err == -EBUSY)

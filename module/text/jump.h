@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A jump over the start of a function of the kernel's. The caller serialises all calls. */
+/* A jump from a function of the kernel's into the module. The caller serialises all calls. */
 #ifndef RVTLB_JUMP_H
 #define RVTLB_JUMP_H
 
@@ -9,34 +9,39 @@
 #include "base/symbols.h"
 #include "text/move.h"
 
-/* The most that go in or come out together. */
-#define RVTLB_MAX_JUMPS		16
+/* The most that go in or come out together, and the most bytes that one writes over. */
+#define RVTLB_MAX_JUMPS		21
+#define RVTLB_MAX_SITE		32
 
 /**
  * struct rvtlb_jump - a jump, and what it takes to remove it
- * @code: the function, from where the jump stands to its end
- * @target: where it leads, with t1 destroyed
- * @insns: the jump
- * @saved: the bytes under it
+ * @code: the function that it is in
+ * @site: the bytes that it writes over
+ * @insns: what it writes there
+ * @saved: what was there
  * @veneer: where the far jump stands, if @code has room only for a short one to that
  * @veneer_insns: what is written there, from one instruction before it
  * @no_kprobes: on the kprobes blacklist for as long as the jump is there
  */
 struct rvtlb_jump {
-	struct rvtlb_extent code;
-	void *target;
-	u32 insns[RVTLB_JUMP_SIZE / sizeof(u32)];
-	u8 saved[RVTLB_JUMP_SIZE];
+	struct rvtlb_extent code, site;
+	u32 insns[RVTLB_MAX_SITE / sizeof(u32)];
+	u8 saved[RVTLB_MAX_SITE];
 	unsigned long veneer;
 	u32 veneer_insns[1 + RVTLB_JUMP_SIZE / sizeof(u32)];
 	struct kprobe_blacklist_entry no_kprobes;
 };
 
-/* How many bytes of its function @jump writes over. */
-static inline size_t rvtlb_jump_size(const struct rvtlb_jump *jump)
-{
-	return jump->code.size < RVTLB_JUMP_SIZE ? RVTLB_SHORT_JUMP_SIZE : RVTLB_JUMP_SIZE;
-}
+/**
+ * rvtlb_jump_aim() - make a jump over the start of its function, which destroys t1
+ * @jump: with its code set
+ * @target: where it is to lead
+ * @why: the reason for a refusal
+ *
+ * Context: The @prepare of rvtlb_jumps_insert().
+ * Return: 0 or -EOPNOTSUPP.
+ */
+int rvtlb_jump_aim(struct rvtlb_jump *jump, void *target, struct rvtlb_error *why);
 
 /**
  * rvtlb_jumps_init() - look up what it takes to keep kprobes away
@@ -56,9 +61,9 @@ const char *rvtlb_jumps_obstacle(void);
  * rvtlb_jumps_insert() - write some jumps, all or none
  * @jumps: each with its code set; they have to stay until they are removed
  * @count: of @jumps, at most RVTLB_MAX_JUMPS
- * @prepare: is to see that a jump can stand in its code, and to set its target;
- *	it is called when no kprobe is in that code, under the kprobes' mutex, so it
- *	must not register one
+ * @prepare: is to see that a jump can stand in its code, and to set its site and
+ *	instructions; it is called when no kprobe is in that code, under the kprobes'
+ *	mutex, so it must not register one
  * @why: the reason for a refusal
  *
  * Context: It takes the kprobes' mutex and the hotplug lock, and stops the machine.

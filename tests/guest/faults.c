@@ -2,7 +2,9 @@
 /*
  * usage: faults anon|swap|file
  *
- * Take 64 faults of that kind, and print how many the module served by a whole fence.
+ * Fault 16 folios of 16 pages in, by that kind of fault, and see that each page is right.
+ * Print how many of those faults the module served by a whole fence. The caller has
+ * turned such folios on.
  */
 
 #include <inttypes.h>
@@ -14,13 +16,21 @@
 #include "sys/cpus.h"
 #include "sys/module.h"
 
-#define PAGE	4096
-#define SIZE	(64 * PAGE)
+#define PAGE	4096L
+#define SIZE	(16 * 16 * PAGE)
+#define MEMORY	((char *)0x40000000)
 
-static void touch(char *memory)
+static void write_pages(void)
 {
-	for (size_t at = 0; at < SIZE; at += PAGE)
-		WRITE_ONCE(memory[at], 1);
+	for (long at = 0; at < SIZE; at += PAGE)
+		WRITE_ONCE(MEMORY[at], (char)(at / PAGE));
+}
+
+static void check_pages(void)
+{
+	for (long at = 0; at < SIZE; at += PAGE)
+		if (READ_ONCE(MEMORY[at]) != (char)(at / PAGE))
+			die("page %ld is wrong", at / PAGE);
 }
 
 static uint64_t served(void)
@@ -34,23 +44,27 @@ static uint64_t served(void)
 
 int main(int argc, char **argv)
 {
+	bool anon, file;
 	uint64_t before;
-	char *memory;
 
 	if (argc != 2)
 		die_usage("usage: faults anon|swap|file");
+	anon = !strcmp(argv[1], "anon");
+	file = !strcmp(argv[1], "file");
 
 	cpus_pin(0);
-	memory = xmap(NULL, SIZE, PROT_READ | PROT_WRITE,
-		      strcmp(argv[1], "file") ? MAP_PRIVATE : MAP_SHARED);
-	if (!strcmp(argv[1], "swap")) {
-		touch(memory);
-		madvise(memory, SIZE, MADV_PAGEOUT);
+	xmap(MEMORY, SIZE, PROT_READ | PROT_WRITE, MAP_FIXED | (file ? MAP_SHARED : MAP_PRIVATE));
+	madvise(MEMORY, SIZE, MADV_HUGEPAGE);
+	if (!anon) {
+		write_pages();
+		madvise(MEMORY, SIZE, file ? MADV_DONTNEED : MADV_PAGEOUT);
 	}
 
 	served();
 	before = served();
-	touch(memory);
+	if (anon)
+		write_pages();
+	check_pages();
 	printf("%" PRIu64 "\n", served() - before);
 	return 0;
 }

@@ -2,9 +2,14 @@
 # shellcheck shell=busybox
 # For the suites in which the judge is to have nothing to report.
 
+# Where rvtlb leaves new code to the kernel, 6.12 fails the case "shared-code": see judged.sh.
 accesses() {
-	judge >/tmp/reports || fail "under $1: $(cat /tmp/reports)"
-	sed 's/accesses=\([0-9]*\).*/\1/' /tmp/reports
+	local excused='stale instruction at 0x[0-9a-f]*7c0\b'
+
+	[ ! -d "$R" ] || ! grep -q 'policy=lazy.*icache=lazy' "$R/config" || excused='^$'
+	judge >/tmp/reports || :
+	! grep ^judge: /tmp/reports | grep -qv "$excused" || fail "under $1: $(cat /tmp/reports)"
+	sed -n 's/^accesses=\([0-9]*\).*/\1/p' /tmp/reports
 }
 
 # expect_no_report NAME COMMAND...: of that search for stale translations, nor of the stress.

@@ -25,9 +25,8 @@ has_direct_calls() {
 	kernel_has DYNAMIC_FTRACE_WITH_DIRECT_CALLS && kernel_has DYNAMIC_FTRACE_WITH_ARGS
 }
 
-# The policy at load, and the hooks that "load" is to end up with.
-export DEFAULT=eager BACK_END=$HOOKS
-! kernel_has ARCH_WANT_BATCHED_UNMAP_TLB_FLUSH || DEFAULT=batched
+# The hooks that "load" is to end up with.
+export BACK_END=$HOOKS
 if [ "$BACK_END" = auto ]; then
 	BACK_END="patch"
 	! has_direct_calls || BACK_END=direct
@@ -78,8 +77,12 @@ address_of() {
 	printf '%x\n' $((0x$(awk -v name="$1" '$3 == name { print $1; exit }' /proc/kallsyms) + ${2:-0}))
 }
 
-only_with_batches() {
-	[ $DEFAULT = batched ] || skip "this kernel cannot batch"
+kernel_batches() {
+	kernel_has ARCH_WANT_BATCHED_UNMAP_TLB_FLUSH
+}
+
+only_with_kernels_batch() {
+	kernel_batches || skip "this kernel has no batch of its own"
 }
 
 # Where the own instructions of an entry point start.
@@ -90,7 +93,7 @@ body_of() {
 # present CALL: the kernel has the entry point that this call of the helper's goes to.
 present() {
 	case $1 in
-	batch*) [ $DEFAULT = batched ] ;;
+	batch*) kernel_batches ;;
 	*) [ "$(info "${1%% *}")" != absent ] ;;
 	esac
 }
@@ -124,8 +127,9 @@ use_sbi() {
 	configure transport=sbi
 }
 
+# But with a policy under which rvtlb flushes.
 configure_defaults() {
-	[ -d "$R" ] || load
+	[ -d "$R" ] || load policy=batched
 	[ -e /tmp/defaults ] || cat "$R/config" >/tmp/defaults
 	cat /tmp/defaults >"$R/config"
 }

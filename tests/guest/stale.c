@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * usage: stale [ROUNDS]
+ * usage: stale [ROUNDS [CASE]]
  *
  * The search of "rvtlbctl verify", with a line for each case. It needs no
- * module and takes no lock, so the settings can change under it.
+ * module and takes no lock, so the settings can change under it. CASE is how
+ * the names of the cases to try start.
  */
 
 #include <stdio.h>
@@ -27,6 +28,7 @@ int main(int argc, char **argv)
 		.rounds = argc > 1 ? parse_number("ROUNDS", argv[1], 1, 1000000) : 1,
 		.threshold = 64,
 		.report = print_outcome,
+		.only = argc > 2 ? argv[2] : NULL,
 	};
 
 	/* QEMU drops its TLB for another process, so only the judge needs a displaced witness. */

@@ -27,3 +27,13 @@ test_a_failing_command_in_mid_test_fails_it() {
 	expect verdict "$(sh -c ". tests/ktap.sh; ktap_run $suite" | tests/harness/verdict | tail -n 1)" \
 		"1 1 1"
 }
+
+test_the_test_after_a_failure_gets_a_fresh_guest() {
+	suite=$(mktemp)
+	# shellcheck disable=SC2016 # the suite expands it
+	printf '%s\n' 'test_a() { :; }' 'test_b() { touch "$GUEST/mess"; false; }' \
+		'test_c() { [ ! -e "$GUEST/mess" ]; }' 'test_d() { false; }' >"$suite"
+	expect verdict "$(tests/harness/resume sh -c "GUEST=$(printf '$%s' '(mktemp -d)'); . tests/ktap.sh
+		$(sed -n '/^after_failure/,/^}/p' tests/guest/run)
+		ktap_run $suite" | tests/harness/verdict | tail -n 1)" "2 2 0"
+}

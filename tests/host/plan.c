@@ -11,7 +11,7 @@
 static const unsigned long strides[] = { PAGE_SIZE, PMD_SIZE, PUD_SIZE, PUD_SIZE << 9 };
 
 static struct rvtlb_settings settings = { .threshold = 64 };
-static struct rvtlb_machine machine;
+static struct rvtlb_machine machine = { .asid_bits = 16 };
 
 static struct rvtlb_plan plan(unsigned long start, unsigned long size, unsigned long stride)
 {
@@ -129,11 +129,32 @@ static void sinval_is_used_as_the_knob_says(void)
 
 static void errata_overrule_the_knobs(void)
 {
-	machine = (struct rvtlb_machine) { .sg2044 = true, .svinval = true };
+	machine = (struct rvtlb_machine) { .sg2044 = true, .svinval = true, .asid_bits = 16 };
 	check(is_whole(plan(USER, PAGE_SIZE, PAGE_SIZE), ASID));
-	machine = (struct rvtlb_machine) { .cip_1200 = true };
+	machine = (struct rvtlb_machine) { .cip_1200 = true, .asid_bits = 16 };
 	check(is_whole(plan(USER, PAGE_SIZE, PAGE_SIZE), RVTLB_NO_ASID));
 	check(is_whole(plan(0, RVTLB_NO_RANGE, PAGE_SIZE), RVTLB_NO_ASID));
+}
+
+static void no_asid_is_named_where_the_kernel_uses_none(void)
+{
+	machine.asid_bits = 0;
+	check(is_whole(plan(0, RVTLB_NO_RANGE, PAGE_SIZE), RVTLB_NO_ASID));
+	check(is_range(plan(USER, PAGE_SIZE, PAGE_SIZE), USER, 1, PAGE_SIZE));
+	check(plan(USER, PAGE_SIZE, PAGE_SIZE).asid == RVTLB_NO_ASID);
+}
+
+static void a_short_range_that_may_have_freed_tables_is_whole_and_for_the_holders(void)
+{
+	struct rvtlb_request req = {
+		.mm = (void *)&settings, .start = USER, .size = PAGE_SIZE, .stride = PAGE_SIZE,
+		.freed_tables = true,
+	};
+	struct rvtlb_plan result;
+
+	rvtlb_plan_fences(&result, &req, ASID, settings.threshold, &settings, &machine);
+	check(is_whole(result, ASID));
+	check(rvtlb_plan_recipients(&req) == RVTLB_TO_HOLDERS);
 }
 
 static void an_ipi_is_planned_only_where_it_may_be_sent(void)
@@ -289,6 +310,8 @@ int main(void)
 		TEST(a_napot_page_has_the_stride_of_its_entries),
 		TEST(sinval_is_used_as_the_knob_says),
 		TEST(errata_overrule_the_knobs),
+		TEST(no_asid_is_named_where_the_kernel_uses_none),
+		TEST(a_short_range_that_may_have_freed_tables_is_whole_and_for_the_holders),
 		TEST(an_ipi_is_planned_only_where_it_may_be_sent),
 		TEST(a_range_with_a_large_page_in_it_is_flushed_at_its_stride_or_whole),
 		TEST(the_balance_point_follows_its_formula),

@@ -106,6 +106,14 @@ test_a_flush_is_in_flight_until_its_thread_returns_to_user_mode() {
 	EOF
 }
 
+test_or_until_that_thread_overwrites_the_page() {
+	run_bare
+	expect_results <<-EOF
+		before the thread frees the page: in_flight=1
+		after it has freed it: hart 0: stale load at 0x201000
+	EOF
+}
+
 test_an_old_table_is_reported_while_a_hart_could_walk_it() {
 	run_bare
 	expect_results <<-EOF

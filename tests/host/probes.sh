@@ -31,3 +31,21 @@ test_a_vmap_that_flushes_its_range() {
 	expect "one that only takes note" "$(sees VMAP_FLUSH cacheflush.h \
 		"void flush_cache_vmap(long a, long b)\n{\n\tnote(a);\n}\n$early")" no
 }
+
+test_an_unmap_that_tells_of_freed_tables() {
+	expect mainline "$(sees FREED_TABLES tlb.h \
+		'if (tlb->fullmm || tlb->need_flush_all ||\n\t    tlb->freed_tables)\n\t\tflush_tlb_mm(tlb->mm);')" yes
+	expect 6.7.0 "$(sees FREED_TABLES tlb.h \
+		'if (tlb->fullmm || tlb->need_flush_all)\n\t\tflush_tlb_mm(tlb->mm);\n/* tlb->freed_tables */')" no
+}
+
+test_a_kfence_that_cannot_be_preempted_in_its_flush() {
+	expect 6.12 "$(sees ATOMIC_KFENCE kfence.h 'preempt_disable();\n\tlocal_flush_tlb_kernel_range(a, b);')" yes
+	expect 6.6.63 "$(sees ATOMIC_KFENCE kfence.h 'flush_tlb_kernel_range(a, b);')" no
+}
+
+test_where_a_page_is_marked_as_clean_code() {
+	expect folio "$(sees DCACHE_FOLIO cacheflush.h 'void flush_dcache_folio(struct folio *folio)')" yes
+	expect page "$(sees DCACHE_FOLIO cacheflush.h 'void flush_dcache_page(struct page *page)')" no
+	expect "head of hugetlb" "$(sees DCACHE_HUGE cacheflush.h 'if (PageHuge(page))')" yes
+}

@@ -20,17 +20,29 @@ static void only_sparing_is_unsafe_with_preempt_rt_or_lto(void)
 {
 	for (int i = RVTLB_STOCK; i <= RVTLB_LAZY; i++) {
 		const struct rvtlb_policy *row = &policies[i];
-		const char *rt = rvtlb_policy_obstacle(row, MACHINE(.batches = 1, .preempt_rt = 1));
-		const char *lto = rvtlb_policy_obstacle(row, MACHINE(.batches = 1, .lto = 1));
+		const char *rt = rvtlb_policy_obstacle(row, MACHINE(.preempt_rt = 1));
+		const char *lto = rvtlb_policy_obstacle(row, MACHINE(.lto = 1));
 
 		check(i == RVTLB_LAZY ? names(rt, "PREEMPT_RT") && names(lto, "LTO") : !rt && !lto);
 	}
 }
 
-static void only_batched_needs_a_kernel_that_batches(void)
+static void cip_1200_goes_by_the_cores_age(void)
 {
+	check(rvtlb_has_cip_1200(1, 0) && rvtlb_has_cip_1200(0x8000000000000007, 0x20181004));
+	/* The JH7110's, the one old core with the fix, and a T-Head. */
+	check(!rvtlb_has_cip_1200(0x8000000000000007, 0x4210427));
+	check(!rvtlb_has_cip_1200(1, 0x1200626) && !rvtlb_has_cip_1200(0, 0));
+}
+
+static void only_batched_needs_somebody_who_can_batch(void)
+{
+	const struct rvtlb_machine *machine = MACHINE(.batch_obstacle = "no");
+
+	check(rvtlb_implied_policy(MACHINE()) == RVTLB_BATCHED);
+	check(rvtlb_implied_policy(machine) == RVTLB_EAGER);
 	for (int i = RVTLB_STOCK; i <= RVTLB_LAZY; i++)
-		check(!rvtlb_policy_obstacle(&policies[i], MACHINE()) == (i != RVTLB_BATCHED));
+		check(!rvtlb_policy_obstacle(&policies[i], machine) == (i != RVTLB_BATCHED));
 }
 
 static void either_erratum_rules_out_all_that_names_an_address(void)
@@ -65,7 +77,8 @@ int main(void)
 {
 	static const struct test tests[] = {
 		TEST(only_sparing_is_unsafe_with_preempt_rt_or_lto),
-		TEST(only_batched_needs_a_kernel_that_batches),
+		TEST(cip_1200_goes_by_the_cores_age),
+		TEST(only_batched_needs_somebody_who_can_batch),
 		TEST(either_erratum_rules_out_all_that_names_an_address),
 		TEST(a_transport_that_the_kernel_uses_is_never_refused),
 		TEST(the_fault_path_is_left_alone_with_svvptc_or_preempt_rt),

@@ -27,6 +27,11 @@ test_restored_before_catching_up() { caught restored-before-catching-up; }
 test_left_parked_at_unload() { caught left-parked-at-unload "wrong tables"; }
 test_no_fence_i_after_idle() { caught no-fence-i-after-idle "stale instruction"; }
 test_shared_code_taken_for_private() { caught shared-code-taken-for-private "stale instruction"; }
+test_clean_code_taken_for_fetched() { caught clean-code-taken-for-fetched "stale instruction"; }
+test_new_code_missed_at_the_switch() { caught new-code-missed-at-the-switch "stale instruction"; }
+test_ptrace_taken_for_a_fault() { caught ptrace-taken-for-a-fault "stale instruction"; }
+test_migration_taken_for_a_fault() { caught migration-taken-for-a-fault "stale instruction"; }
+test_code_seen_before_the_fence() { caught code-seen-before-the-fence "stale instruction"; }
 test_no_barrier_b_for_code() { caught no-barrier-b-for-code "stale instruction"; }
 test_kernel_range_deferred() { caught kernel-range-deferred; }
 test_kernel_range_with_asid() { caught kernel-range-with-asid; }
@@ -45,6 +50,16 @@ test_batch_forgets_its_start() { caught batch-forgets-its-start; }
 test_batch_recorded_from_the_middle() { caught batch-recorded-from-the-middle; }
 test_batch_overflow_forgotten() { caught batch-overflow-forgotten; }
 test_batch_of_two_in_one_sbi_call() { caught batch-of-two-in-one-sbi-call; }
+test_dirty_page_deferred() { caught dirty-page-deferred; }
+test_large_folio_deferred() { caught large-folio-deferred; }
+test_khugepaged_deferred() { caught khugepaged-deferred; }
+test_compaction_deferred() { caught compaction-deferred; }
+test_freed_before_the_flush() { caught freed-before-the-flush; }
+test_munmap_skips_the_batch() { caught munmap-skips-the-batch; }
+test_mremap_skips_the_batch() { caught mremap-skips-the-batch; }
+test_batch_ended_before_its_flush() { caught batch-ended-before-its-flush; }
+test_batch_lost_at_unload() { caught batch-lost-at-unload; }
+test_asid_named_without_asids() { caught asid-named-without-asids "a fence that is not known"; }
 test_fault_one_page_short() { caught fault-one-page-short "spurious fault"; }
 test_fault_in_the_wrong_asid() { caught fault-in-the-wrong-asid "spurious fault"; }
 

@@ -5,11 +5,15 @@
 #include "due.h"
 
 #define NR_THREADS	65521	/* a prime, since threads lie at regular distances */
+#define NR_FRAMES	262139	/* a prime too */
 
-/* When each was last in user mode. Two that collide can only make a flush fall due later. */
-static struct last_return {
-	uint64_t thread, time;
-} returns[NR_THREADS];
+/*
+ * When each thread was last in user mode, and who last overwrote each frame. Two that
+ * collide can only make a flush fall due later.
+ */
+static struct event {
+	uint64_t thread, time, frame;
+} returns[NR_THREADS], overwrites[NR_FRAMES];
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t now;
@@ -32,16 +36,32 @@ void changes_fall_due(struct hart *hart)
 	uint64_t thread = hart_read(hart, REG_SSCRATCH);
 
 	pthread_mutex_lock(&lock);
-	returns[thread % NR_THREADS] = (struct last_return) { thread, last_change() };
+	returns[thread % NR_THREADS] = (struct event) { thread, last_change(), 0 };
 	pthread_mutex_unlock(&lock);
 }
 
-bool change_is_due(const struct change *change)
+void frame_is_overwritten(struct hart *hart, uint64_t frame)
 {
-	struct last_return last;
+	uint64_t thread = hart_read(hart, REG_TP);
 
 	pthread_mutex_lock(&lock);
-	last = returns[change->thread % NR_THREADS];
+	overwrites[frame % NR_FRAMES] = (struct event) { thread, last_change(), frame };
 	pthread_mutex_unlock(&lock);
-	return last.thread == change->thread && last.time >= change->time;
+}
+
+static bool follows(const struct event *event, const struct change *change)
+{
+	return event->thread == change->thread && event->time >= change->time;
+}
+
+bool change_is_due(const struct change *change, uint64_t frame)
+{
+	const struct event *overwrite = &overwrites[frame % NR_FRAMES];
+	bool due;
+
+	pthread_mutex_lock(&lock);
+	due = follows(&returns[change->thread % NR_THREADS], change) ||
+	      (overwrite->frame == frame && follows(overwrite, change));
+	pthread_mutex_unlock(&lock);
+	return due;
 }

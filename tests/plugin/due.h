@@ -3,7 +3,9 @@
  * When a flush is due. The specification lets a hart use an old entry until it
  * fences, and cannot say by when the kernel needs that. A kernel may gather changes,
  * sleep and migrate before it flushes, but it is done once the thread that changed
- * the PTE is back in user mode. Until then the flush is in flight.
+ * the PTE is back in user mode. A kernel thread such as kswapd never is. So a leaf's
+ * flush is also due once that thread overwrites the page which it mapped, as it does
+ * to free the page under init_on_free=1. Until then the flush is in flight.
  *
  * This is all that the plugin knows of Linux: a thread is its tp in the kernel,
  * and that value is in sscratch while it is in user mode.
@@ -28,6 +30,10 @@ uint64_t last_change(void);
 /* @hart has entered user mode. */
 void changes_fall_due(struct hart *hart);
 
-bool change_is_due(const struct change *change);
+/* In the kernel, @hart has stored to the first word of the page at @frame. */
+void frame_is_overwritten(struct hart *hart, uint64_t frame);
+
+/* @frame is the first page that the old entry leads to. */
+bool change_is_due(const struct change *change, uint64_t frame);
 
 #endif

@@ -58,8 +58,11 @@ static bool is_old(const struct tlb *tlb, const struct entry *entry)
 
 static bool is_overdue(const struct tlb *tlb, const struct entry *entry)
 {
+	const struct step *step = &entry->step;
+	uint64_t frame = step->tag.leaf ? leaf_translate(step, step->tag.start) : 0;
+
 	return is_of_other_tables(tlb, entry) ||
-	       (entry->change.time && change_is_due(&entry->change));
+	       (entry->change.time && change_is_due(&entry->change, frame));
 }
 
 /* Returns whether it is new. A store that came before it was in the set has not marked it. */
@@ -302,6 +305,8 @@ void judge_wide_store(struct hart *hart, uint64_t addr, unsigned int offset)
 {
 	uint64_t frame = translate(hart, addr, STORE, false, offset);
 
+	if (frame && !(addr % PAGE_SIZE))
+		frame_is_overwritten(hart, frame);
 	if (is_page_table(frame))
 		change_pte(hart, frame + (addr % PAGE_SIZE & -sizeof(uint64_t)), offset);
 }

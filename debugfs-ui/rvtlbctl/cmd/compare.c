@@ -118,7 +118,7 @@ void compare(const struct options *options, char **texts, int count, const char 
 
 	all = plan_work(options);
 	lock_machine();
-	start = module_settings();
+	start = config_start(texts, count);
 	module_restore_at_exit();
 
 	all.swept_knob = swept_knob;

@@ -72,8 +72,6 @@ static const char *jump_obstacle(void)
 static const char *patch_obstacle(void)
 {
 	return unless(!kernel_has_lto(), RVTLB_NO_PATCH_WITH_LTO) ?: jump_obstacle() ?:
-	       unless(!is_preemptible() || !has_symbol("early_debug_pagealloc"),
-		      RVTLB_NO_PATCH_WITH_PAGEALLOC) ?:
 	       unless(!has_symbol("static_key_slow_inc") || has_symbol("jump_label_text_reserved"),
 		      RVTLB_NO_TABLE_SEARCH);
 }
@@ -149,6 +147,14 @@ static const char *following_obstacle(void)
 	return has_symbol("tracepoint_probe_register") ? NULL : patch_obstacle();
 }
 
+static const char *batch_obstacle(const struct rvtlb_machine *machine)
+{
+	if (machine->kernel_batches)
+		return NULL;
+	return unless(has_symbol("free_unref_page_list"), RVTLB_UNKNOWN_RECLAIM) ?:
+	       patch_obstacle();
+}
+
 static void check_policies(const struct rvtlb_machine *machine, const char *refused)
 {
 	static const struct rvtlb_policy policies[] = { RVTLB_BUILTIN_POLICIES };
@@ -163,9 +169,12 @@ static void check_policies(const struct rvtlb_machine *machine, const char *refu
 /* The module reads the code itself, where we can only go by its name. */
 static const char *fault_code_obstacle(void)
 {
-	return unless(has_symbol_like(" update_mmu_cache_range.isra") ||
-		      has_symbol("update_mmu_cache_range"), RVTLB_NO_FAULT_COPY) ?:
-	       unless(!has_symbol("kasan_report"),
+	bool has_copy = has_symbol_like(" update_mmu_cache_range.isra") ||
+			has_symbol("update_mmu_cache_range");
+
+	return unless(has_copy || (has_symbol("set_pte_range") && has_symbol("__split_huge_pmd")),
+		      RVTLB_NO_LARGE_FAULTS) ?:
+	       unless(!has_copy || !has_symbol("kasan_report"),
 		      "turn off CONFIG_KASAN, which adds to that code") ?:
 	       jump_obstacle();
 }
@@ -265,6 +274,7 @@ void cmd_doctor(const struct options *options)
 		refused = needs_module;
 	else
 		machine = machine_guess();
+	machine.batch_obstacle = batch_obstacle(&machine);
 	check_policies(&machine, refused);
 	check_knobs(&machine, refused);
 	check_setup();

@@ -9,6 +9,20 @@
 #include "sys/journal.h"
 #include "sys/module.h"
 
+/* The module starts in "observe", where it takes a knob and does nothing with it. */
+static void point_out_idle_knobs(const struct pairs *named)
+{
+	char *idle = module_fact("idle_knobs");
+	struct pairs settings = module_settings();
+
+	for_each_pair(knob, named)
+		if (!pairs_get(named, "policy") && has_word(idle, knob->name))
+			notice("%s is set, but does nothing under policy=%s", knob->name,
+			       pairs_get(&settings, "policy"));
+	pairs_free(&settings);
+	free(idle);
+}
+
 /* The shell may have cut "threshold = 8" in three, so the words are joined again. */
 void cmd_set(const struct options *options)
 {
@@ -22,6 +36,7 @@ void cmd_set(const struct options *options)
 		die_usage("the CONFIG is empty: give a policy, or knob=value");
 	lock_machine();
 	module_apply(&settings);
+	point_out_idle_knobs(&settings);
 	pairs_free(&settings);
 	free(text);
 

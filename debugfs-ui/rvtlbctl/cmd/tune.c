@@ -244,6 +244,8 @@ void cmd_tune(const struct options *options)
 	measure(&tuning);
 
 	if (options->apply) {
+		module_apply(&start);
+		config_leave_observe(&start, &tuning.advice);
 		pairs_merge(&start, &tuning.advice);
 		module_apply(&start);
 		module_restore_at_exit();

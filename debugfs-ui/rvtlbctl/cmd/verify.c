@@ -33,6 +33,10 @@ static void count_outcome(const struct outcome *outcome, int done, int total)
 		notice("\"%s\" was stale under %s", outcome->name, tally->config.name);
 	module_check_stamp(&tally->config.settings, stamp);
 
+	/* Only icache=lazy takes new pages of code out of the kernel's hands. */
+	tally->kernels_own += outcome->stale && outcome->is_of_shared_code &&
+			      (has_word(tally->config.idle_knobs, "icache") ||
+			       strcmp(pairs_get(&tally->config.settings, "icache"), "lazy") != 0);
 	if (outcome->stale || *outcome->remark)
 		pairs_set(outcome->stale ? &tally->stale : &tally->skipped, outcome->name,
 			  outcome->remark);
@@ -83,7 +87,7 @@ static void verify_config(long rounds)
 static void prepare_configs(struct findings *findings, const struct options *options)
 {
 	char *policies = module_fact("policies"), *rest = policies, *text;
-	struct pairs start = module_settings();
+	struct pairs start = config_start(options->words, options->nr_words);
 
 	notice("verify switches the whole machine's flush policy while it runs");
 	module_restore_at_exit();

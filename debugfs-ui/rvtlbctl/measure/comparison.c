@@ -14,6 +14,7 @@
 
 #define DEFAULT_MILLISECONDS	200
 #define COUNTER_MILLISECONDS	1000
+#define BALANCE_KNOBS		"balance_shift tlb_entries itlb_entries"
 
 struct config config_as_found(void)
 {
@@ -58,7 +59,7 @@ struct config config_prepare(const char *text, const struct pairs *start)
 				  knob->name, value, pairs_get(&config.settings, "policy"),
 				  pairs_get(&config.settings, "threshold"),
 				  !has_word(config.idle_knobs, "threshold") &&
-				  has_word("balance_shift tlb_entries itlb_entries", knob->name) ?
+				  has_word(BALANCE_KNOBS, knob->name) ?
 				  "threshold=balance" : "a policy that uses it");
 	}
 	pairs_free(&named);
@@ -66,15 +67,49 @@ struct config config_prepare(const char *text, const struct pairs *start)
 	return config;
 }
 
+void config_leave_observe(struct pairs *settings, const struct pairs *named)
+{
+	char *policies = module_fact("policies"), *idle = module_fact("idle_knobs");
+	const char *policy = has_word(policies, "batched") ? "batched" : "eager";
+
+	for_each_pair(knob, named) {
+		if (strcmp(pairs_get(settings, "policy"), "observe") != 0 ||
+		    pairs_get(named, "policy") || module_only_observes() ||
+		    !has_word(idle, knob->name))
+			continue;
+		notice("%s does nothing under policy=observe, so policy=%s takes its place",
+		       knob->name, policy);
+		pairs_set(settings, "policy", policy);
+	}
+	free(policies);
+	free(idle);
+}
+
+struct pairs config_start(char * const *texts, int count)
+{
+	struct pairs start = module_settings();
+
+	for (int i = 0; i < count; i++) {
+		struct pairs named = { };
+
+		pairs_parse(&named, texts[i], "policy");
+		config_leave_observe(&start, &named);
+		pairs_free(&named);
+	}
+	return start;
+}
+
 struct pairs config_defaults(void)
 {
-	struct pairs settings = module_settings();
-	char *threshold = module_fact("default_threshold");
+	struct pairs settings = module_settings(), defaults = { };
+	char *text = module_fact("defaults");
 
-	pairs_parse(&settings, "fault_threshold=off batch=whole fence=auto transport=auto", NULL);
-	pairs_parse(&settings, "profile=off park=on icache=stock", NULL);
-	pairs_set(&settings, "threshold", threshold);
-	free(threshold);
+	pairs_parse(&defaults, text, NULL);
+	for_each_pair(knob, &defaults)
+		if (!has_word("policy " BALANCE_KNOBS, knob->name))
+			pairs_set(&settings, knob->name, knob->value);
+	pairs_free(&defaults);
+	free(text);
 	return settings;
 }
 

@@ -54,6 +54,15 @@ struct comparison {
 	for (struct result *each = (all)->results;	\
 	     each < (all)->results + (all)->nr_results; each++)
 
+/*
+ * As the module does at load: if @named has no policy but a knob that "observe" leaves idle,
+ * put a policy that flushes into @settings, and say so. They are the settings in effect.
+ */
+void config_leave_observe(struct pairs *settings, const struct pairs *named);
+
+/* What those CONFIGs go on top of: the settings in effect, after config_leave_observe(). */
+struct pairs config_start(char * const *texts, int count);
+
 /* Apply the CONFIG @text on top of @start, and record it. A bad one ends the program. */
 struct config config_prepare(const char *text, const struct pairs *start);
 

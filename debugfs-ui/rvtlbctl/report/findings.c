@@ -65,6 +65,22 @@ static void print_tally(const struct tally *tally)
 		printf("  STALE %s%s%s\n", each->name, *each->value ? ": " : "", each->value);
 }
 
+static void print_blame(const struct findings *findings)
+{
+	bool kernels = false, other = false;
+
+	for_each_tally(tally, findings) {
+		kernels |= tally->kernels_own > 0;
+		other |= tally->stale.count > tally->kernels_own;
+	}
+	if (kernels)
+		puts("A process ran old code from a file that another had rewritten (shared-code).\n"
+		     "That fault is the kernel's own, and needs no rvtlb to show.\n"
+		     "The setting policy=lazy,icache=lazy cures it.");
+	if (other)
+		puts("A hart used a translation after its flush. Do not use those settings here.");
+}
+
 void findings_print(const struct findings *findings)
 {
 	struct pairs untested = all_untested(findings);
@@ -81,7 +97,7 @@ void findings_print(const struct findings *findings)
 	for_each_tally(tally, findings)
 		print_tally(tally);
 	if (findings_are_stale(findings))
-		puts("A hart used a translation after its flush. Do not use those settings here.");
+		print_blame(findings);
 	else if (untested.count)
 		puts("What was tested was not stale, but not all was: see above.");
 	else
@@ -105,6 +121,7 @@ void findings_json(const struct findings *findings)
 		json_pairs("settings", &tally->config.settings);
 		json_count("passed", tally->passed);
 		json_pairs("stale", &tally->stale);
+		json_count("stale_by_kernel", tally->kernels_own);
 		json_pairs("skipped", &tally->skipped);
 		json_close();
 	}

@@ -9,6 +9,7 @@
 struct tally {
 	struct config config;
 	int passed;
+	size_t kernels_own;		/* stale cases in which rvtlb had no part */
 	struct pairs stale, skipped;	/* by case, with the remark */
 };
 

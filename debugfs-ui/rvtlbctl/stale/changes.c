@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/mempolicy.h>
+#include <sched.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stddef.h>
@@ -79,6 +80,13 @@ static bool is_present(const char *probe)
 	if (pread(pagemap, &entry, sizeof(entry), page * (off_t)sizeof(entry)) < 0)
 		die("/proc/self/pagemap: %s", strerror(errno));
 	return entry >> 63;
+}
+
+void spin(void)
+{
+	while (!__atomic_load_n(&trial->spin_over, __ATOMIC_ACQUIRE))
+		if (!trial->hart)
+			sched_yield();
 }
 
 static const char *error_if(bool failed)

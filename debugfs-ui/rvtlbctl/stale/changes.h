@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What trial.c and changes.c share. */
+/* What the files of the search share. */
 #ifndef RVTLBCTL_CHANGES_H
 #define RVTLBCTL_CHANGES_H
 
@@ -41,12 +41,27 @@ struct change {
 	const char *(*conclude)(void);	/* on the main thread; returns as make() does */
 	const char *(*prepare)(void);	/* the same, before the witness comes */
 	void (*use)(char *probe);	/* on the witness, before the change; else it writes */
+	const char *(*try_alone)(void);	/* in place of all those */
 	bool never_hugetlb, only_small;
 	bool takes_tables;		/* it changes all that the range's tables map */
 };
 
 extern struct trial *trial;
 extern const struct change changes[];	/* ends with a row that has no name */
+
+/*
+ * Cases that have processes and threads of their own kind. Each makes one trial, on
+ * trial->hart, and returns why it could not or NULL.
+ */
+const char *try_shared_code(void);
+const char *try_pressure(void);
+
+/* Before and after the process of the pressure case, in its parent. The first returns as they do. */
+const char *pressure_begin(void);
+void pressure_end(void);
+
+/* Keep this hart busy until trial->spin_over is set. */
+void spin(void);
 
 /* From now on, a fault in try_access() is one of its results, and any other is a crash. */
 void catch_faults(void);

@@ -8,7 +8,6 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <sched.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -42,19 +41,16 @@ static const struct kind {
 	{ "napot", NAPOT_PAGE, true },
 };
 
+/* In place of a change under the witness thread. */
+static const struct change shared_code = { .name = "shared-code", .try_alone = try_shared_code };
+static const struct change pressure = { .name = "pressure", .try_alone = try_pressure };
+
 struct setup {
 	const struct search *search;
 	const struct change *change;
 	const struct kind *kind;
 	enum witness witness;
 };
-
-static void spin(void)
-{
-	while (!__atomic_load_n(&trial->spin_over, __ATOMIC_ACQUIRE))
-		if (!trial->hart)
-			sched_yield();
-}
 
 static bool neighbours_are_intact(void)
 {
@@ -191,8 +187,6 @@ static const char *change_under_witness(const struct setup *setup)
 	const struct change *change = setup->change;
 	const char *obstacle;
 
-	trial->asleep = setup->witness != SPINNING;
-	trial->spin_over = 0;
 	sem_post(&trial->begin);
 	sem_wait(&trial->cached);
 	if (trial->asleep)
@@ -240,6 +234,11 @@ static const char *run_trial(const struct setup *setup)
 	trial->faults_before = count_faults();
 	alarm(PATIENCE);
 	trial->hart = cpus_count() > 1 ? 1 + (int)(turn / 2) % (cpus_count() - 1) : 0;
+	trial->asleep = setup->witness != SPINNING;
+	trial->spin_over = 0;
+	if (setup->change->try_alone)
+		return setup->change->try_alone();
+
 	obstacle = map_range(setup, turn) ?: change_under_witness(setup);
 	munmap(trial->arena, ARENA);
 	return obstacle;
@@ -277,7 +276,8 @@ static const char *run_trials(const struct setup *setup)
 	sigaction(SIGALRM, &(struct sigaction) { .sa_handler = on_alarm }, NULL);
 	if (setup->witness == DISPLACED && !undo_fork())
 		decoy();
-	if (pthread_create(&thread, NULL, witness, (void *)setup->change))
+	if (!setup->change->try_alone &&
+	    pthread_create(&thread, NULL, witness, (void *)setup->change))
 		return "no thread could be started";
 
 	while (!obstacle && !trial->stale && left--) {
@@ -322,27 +322,34 @@ static void explain_loss(struct outcome *outcome, int signal)
 		 strsignal(signal), cause);
 }
 
-/* In a process of its own, since a stale translation may well crash it. */
-static void run_case(const struct setup *setup, struct outcome *outcome)
+/* In a process of its own, since a stale translation may well crash it. Returns whether it ran. */
+static bool run_case(const struct setup *setup, struct outcome *outcome)
 {
 	static const char * const witnesses[] = { "spinning", "asleep", "displaced" };
 	static unsigned int turn;
+	const char *obstacle;
 	pid_t child;
+
+	*outcome = (struct outcome) { .is_of_shared_code = setup->change == &shared_code };
+	snprintf(outcome->name, sizeof(outcome->name), "%s %s %s", setup->change->name,
+		 setup->kind->name, witnesses[setup->witness]);
+	if (!starts_with(outcome->name, setup->search->only ?: ""))
+		return false;
 
 	/* Afresh, since the last decoy may not have died yet. */
 	trial = xmap(NULL, sizeof(*trial), PROT_READ | PROT_WRITE, MAP_SHARED);
 	trial->turn = turn;
-	*outcome = (struct outcome) { };
-	snprintf(outcome->name, sizeof(outcome->name), "%s %s %s", setup->change->name,
-		 setup->kind->name, witnesses[setup->witness]);
-
+	obstacle = setup->change == &pressure ? pressure_begin() : NULL;
 	child = undo_fork();
 	if (!child) {
-		snprintf(outcome->remark, sizeof(outcome->remark), "%s", run_trials(setup) ?: "");
+		snprintf(outcome->remark, sizeof(outcome->remark), "%s",
+			 obstacle ?: run_trials(setup) ?: "");
 		_exit(EXIT_SUCCESS);
 	}
 
 	await_case(child);
+	if (setup->change == &pressure)
+		pressure_end();
 	outcome->stale = trial->stale || trial->crash;
 	if (outcome->stale)
 		snprintf(outcome->remark, sizeof(outcome->remark), "%s",
@@ -352,6 +359,7 @@ static void run_case(const struct setup *setup, struct outcome *outcome)
 		explain_loss(outcome, trial->lost_to);
 	turn = trial->turn;
 	munmap(trial, sizeof(*trial));
+	return true;
 }
 
 bool find_stale(const struct search *search)
@@ -372,10 +380,15 @@ bool find_stale(const struct search *search)
 			}
 		}
 	}
+	cases = xgrow(cases, count + 3, sizeof(*cases));
+	cases[count++] = (struct setup) { search, &shared_code, kinds, SPINNING };
+	cases[count++] = (struct setup) { search, &shared_code, kinds, ASLEEP };
+	cases[count++] = (struct setup) { search, &pressure, kinds, SPINNING };
 
 	cpus_pin(0);
 	for (int i = 0; i < count; i++) {
-		run_case(&cases[i], outcome);
+		if (!run_case(&cases[i], outcome))
+			continue;
 		search->report(outcome, i + 1, count);
 		stale |= outcome->stale;
 	}

@@ -12,6 +12,7 @@ enum witness { SPINNING, ASLEEP, DISPLACED, NR_WITNESSES };
 struct outcome {
 	char name[48];		/* the change, the kind of page and the witness */
 	bool stale;
+	bool is_of_shared_code;	/* a case that some kernels fail by themselves */
 	char remark[128];	/* how it failed, or why it could not be tested; else empty */
 };
 
@@ -21,6 +22,7 @@ struct search {
 	long threshold;		/* ranges are tried on both sides of it */
 	int nr_witnesses;	/* the first so many */
 	void (*report)(const struct outcome *outcome, int done, int total);
+	const char *only;	/* optional: how the names of the cases start */
 };
 
 /* Try every case, and report each outcome. Returns whether any was stale. */

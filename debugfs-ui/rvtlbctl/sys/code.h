@@ -5,7 +5,9 @@
 
 #include <stddef.h>
 
-/* Write a function that returns @value. @at is aligned, and has room for two instructions. */
+#define CODE_SIZE	8
+
+/* Write a function that returns @value, in CODE_SIZE bytes. */
 void code_write(char *at, unsigned char value);
 
 /* Have every thread of this process fetch what has been written in that range. */

@@ -35,6 +35,18 @@ static unsigned long core_id(const char *key)
 	return id;
 }
 
+static bool has_cip_1200(void)
+{
+	static const char * const socs[] = { RVTLB_CIP_1200_COMPATIBLES };
+	bool found = rvtlb_has_cip_1200(core_id("marchid"), core_id("mimpid"));
+	char *compatible = platform_compatible();
+
+	for (size_t i = 0; i < ARRAY_SIZE(socs); i++)
+		found |= has_word(compatible, socs[i]);
+	free(compatible);
+	return found;
+}
+
 static bool is_sg2044(void)
 {
 	static const char ids[] = RVTLB_SG2044_OEM_ID RVTLB_SG2044_OEM_TABLE_ID;
@@ -77,13 +89,12 @@ struct rvtlb_machine machine_guess(void)
 	return (struct rvtlb_machine) {
 		.svinval = has_extension("svinval"),
 		.svvptc = has_extension("svvptc"),
-		.cip_1200 = rvtlb_has_cip_1200(core_id("mvendorid"), core_id("marchid"),
-					       core_id("mimpid")),
+		.cip_1200 = has_cip_1200(),
 		.sg2044 = is_sg2044(),
 		.sbi_rfence = has_rfence(),
 		.kernel_uses_ipi = by_ipi,
 		.tables_need_ipi = by_ipi && kernel_is_before("6.15"),
-		.batches = has_symbol("arch_tlbbatch_flush"),
+		.kernel_batches = has_symbol("arch_tlbbatch_flush"),
 		.preempt_rt = strstr(kernel_name()->version, "PREEMPT_RT"),
 		.lto = kernel_has_lto(),
 	};

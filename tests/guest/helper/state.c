@@ -11,6 +11,7 @@
 #include <linux/seq_file.h>
 #include <linux/tracepoint.h>
 
+#include "base/compat.h"
 #include "base/entry_points.h"
 #include "base/symbols.h"
 #include "state.h"
@@ -18,7 +19,12 @@
 
 #define ENTRY_NAME(name, present)	#name,
 static const char * const entries[] = {
-	RVTLB_ENTRIES(ENTRY_NAME) "switch_mm", "__switch_to", "flush_icache_mm", NULL
+	RVTLB_ENTRIES(ENTRY_NAME) "switch_mm", "__switch_to", "flush_icache_mm",
+	"flush_icache_pte",
+#if !HAS_BATCH
+	"ptep_clear_flush", "free_unref_page_list", "tlb_finish_mmu", "vm_stat_account",
+#endif
+	NULL
 };
 
 /* Modules and veneers lie below the kernel's text. */

@@ -75,7 +75,7 @@ test_sbi_agrees_with_the_firmware() {
 }
 
 test_only_batched_collects_reclaims_flushes() {
-	only_with_batches
+	only_with SWAP
 	for policy in eager batched; do
 		echo 1 >"$R/reset"
 		rvtlbctl ab $policy $policy --rounds 1 --time 1 --workload reclaim:pages=64 >/dev/null

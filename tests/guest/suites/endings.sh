@@ -44,7 +44,7 @@ test_the_next_run_puts_back_what_a_killed_one_left() {
 	expect_exit 0 "policy *eager*" rvtlbctl status
 	kill -KILL $!
 	wait $! || :
-	expect_exit 0 "*was killed: put*2048kB/enabled*nr_hugepages*policy=$DEFAULT*" rvtlbctl status
+	expect_exit 0 "*was killed: put*2048kB/enabled*nr_hugepages*policy=batched*" rvtlbctl status
 	expect "afterwards" "$(machine_state)" "$before"
 	expect_exit 0 "policy *" rvtlbctl status
 

@@ -32,7 +32,7 @@ test_a_local_kernel_range_stays_local() {
 }
 
 test_a_batch_is_one_request() {
-	only_with_batches
+	only_with_kernels_batch
 	for policy in observe eager; do
 		configure policy=$policy
 		expect_counts 0 "batch 7000 1000" requests=1 req_batch=1 batched_unmaps=1 \
@@ -69,7 +69,7 @@ test_secondary_tlbs_hear_what_the_kernel_tells_them() {
 		configure policy=observe
 		heard=$(provoke 0 "$call secondary" | grep -o 'heard=[^ ]*')
 		expect_like "$call" "$heard" "heard=$([ "$call" = flush_tlb_all ] && echo 0 || echo 1):*"
-		configure "policy=$DEFAULT"
+		configure policy=batched
 		expect_counts 0 "$call secondary" "$heard" handed_back=0
 	done
 }

@@ -12,10 +12,11 @@ test_no_flush_names_what_the_erratum_forbids() {
 	local asid=-1
 
 	[ "$MACHINE" != sg2044 ] || asid="[1-9]*"
-	trace_flushes "start == 0x7000"
+	! kernel_has EVENT_TRACING || trace_flushes "start == 0x7000"
 	for transport in $(explicit transport); do
 		configure "transport=$transport"
 		expect_counts 1 "flush_tlb_page 7000" whole=1 by_address=0 "$transport=1"
+		kernel_has EVENT_TRACING || continue
 		expect_like plan "$(last_traced)" "* asid=$asid plan=whole *"
 	done
 }

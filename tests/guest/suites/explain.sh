@@ -77,6 +77,14 @@ test_it_names_each_cause_with_its_counts_while_another_process_flushes() {
 	expect config "$(info config)" "$(sed 's/policy=[a-z]*/policy=stock/' /tmp/defaults)"
 }
 
+stolen_by_kswapd() {
+	sed -n 's/^pgsteal_kswapd //p' /proc/vmstat
+}
+
+has_stolen() {
+	[ "$(stolen_by_kswapd)" -ge "$1" ]
+}
+
 test_reclaim_is_put_down_to_whoever_does_it() {
 	only_with SWAP
 	# After a batch, the next call would flush once more.
@@ -84,16 +92,15 @@ test_reclaim_is_put_down_to_whoever_does_it() {
 	explain_known pageout
 	expect pageout "$(of madvise requests remote harts_interrupted)" "50 50 150"
 
-	# With the watermarks above what is free, kswapd takes what it can.
-	known madvise 200 0 wait &
-	sleeper=$! least=$(cat /proc/sys/vm/min_free_kbytes)
-	trap 'echo $least >/proc/sys/vm/min_free_kbytes; kill -KILL $sleeper' EXIT
-	await_stop $sleeper
 	rvtlbctl explain --time 5min --json >/tmp/json &
 	await is_counting $!
-	awk '$1 == "MemFree:" { print int($2 * 0.8) }' /proc/meminfo >/proc/sys/vm/min_free_kbytes
-	await grep -qE 'VmSwap:\s+[1-9]' /proc/$sleeper/status
-	echo "$least" >/proc/sys/vm/min_free_kbytes
+	(
+		stolen=$(stolen_by_kswapd)
+		hog >/dev/null &
+		# More than the caches that it can drop without a flush.
+		await has_stolen $((stolen + 4096))
+		kill $!
+	)
 	kill -INT $!
 	wait $!
 	expect_like "the machine's causes" "$(results cause)" "*kswapd[0-9]*"

@@ -85,7 +85,7 @@ change_to() {
 
 test_so_does_any_change_of_policy() {
 	load policy=stock "hooks=$BACK_END"
-	for next in lazy eager lazy stock observe "observe profile=on" "$DEFAULT profile=off" stock; do
+	for next in lazy eager lazy stock observe "observe profile=on" "batched profile=off" stock; do
 		change_to "policy=$next"
 	done
 	expect_victims kmemdup_nul

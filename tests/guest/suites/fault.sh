@@ -2,12 +2,27 @@
 # shellcheck shell=busybox
 # fault_threshold, on a CPU without Svvptc.
 
+THP=/sys/kernel/mm/transparent_hugepage
+
 before_test() {
 	configure_defaults
-	case $(uname -r)/$(grep -c OPTIMIZE_FOR_SIZE=y /config) in
-	6.12.*+deb* | 7.[0-2].*+deb* | 6.12.*/1) expect obstacle "$(info fault_obstacle)" none ;;
-	*) [ "$(info fault_obstacle)" = none ] || skip "$(info fault_obstacle)" ;;
-	esac
+}
+
+only_with_large_anonymous_folios() {
+	[ -d $THP/hugepages-64kB ] || skip "this kernel has no multi-size THP"
+	! kernel_has KASAN || skip "KASAN adds to the code that is to be recognised"
+}
+
+# For mappings that ask for them.
+use_large_folios() {
+	only_with_large_anonymous_folios
+	echo madvise >$THP/hugepages-64kB/enabled
+	echo advise >$THP/hugepages-64kB/shmem_enabled
+}
+
+test_a_kernel_without_large_faults_has_nothing_to_gain() {
+	! grep -q ' set_pte_range$' /proc/kallsyms || skip "this kernel can map many pages in one fault"
+	expect_refusal "$R/fault_threshold" 64 "not supported" "*nothing to gain"
 }
 
 # An operation is one fault of 1 MiB, and a munmap that takes one more fence.
@@ -17,6 +32,7 @@ expect_fences() {
 }
 
 test_a_fault_above_the_threshold_gets_one_fence() {
+	only_with_large_anonymous_folios
 	pin_shell 1
 	expect_fences fault_threshold=255 2
 	expect_fences fault_threshold=256 257
@@ -28,28 +44,31 @@ test_a_fault_above_the_threshold_gets_one_fence() {
 }
 
 test_a_smaller_one_uses_the_fence_that_the_knob_says() {
+	use_large_folios
 	for fence in sfence sinval; do
 		configure fault_threshold=64 fence=$fence threshold=0
 		echo 1 >"$R/reset"
 		faults anon >/dev/null
-		[ "$(total $fence)" -ge 64 ] || fail "only $(total $fence) of $fence"
+		[ "$(total $fence)" -ge 256 ] || fail "only $(total $fence) of $fence"
 		[ $fence = sinval ] || expect sinval "$(total sinval)" 0
 	done
 }
 
-test_info_says_which_faults_are_covered() {
-	configure fault_threshold=same threshold=0
+test_each_kind_of_fault_is_covered() {
+	use_large_folios
+	configure fault_threshold=8
 	for kind in anon swap file; do
-		state=uncovered
-		[ "$(faults $kind)" -lt 64 ] || state=patched
-		expect "$kind" "$(info fault_$kind)" $state
+		expect "$kind" "$(info fault_$kind)" patched
+		served=$(faults $kind)
+		# Reclaim may have split some of the folios.
+		[ "$served" = 16 ] || [ "$kind $((served > 0))" = "swap 1" ] || fail "$served $kind faults were served"
 	done
-	expect "anonymous faults and swap-in" "$(info fault_anon) $(info fault_swap)" "patched patched"
 }
 
 test_the_text_is_put_back_after_flips_under_faults() {
 	local before hooked
 
+	use_large_folios
 	configure policy=stock
 	before=$(kernel_state)
 	configure policy=observe
@@ -84,6 +103,7 @@ test_the_patch_and_a_kprobe_keep_each_other_out() {
 	local copy
 
 	only_with KPROBES
+	only_with_large_anonymous_folios
 	copy=$(awk '$3 ~ /^update_mmu_cache_range(.isra.0)?$/ { print $1; exit }' /proc/kallsyms)
 	for how in "" disabled; do
 		echo "probe $copy $how" >"$HELPER"
@@ -101,6 +121,7 @@ test_a_patch_that_fails_changes_nothing() {
 	local before
 
 	only_with KPROBES
+	only_with_large_anonymous_folios
 	echo inject >"$HELPER"
 	trap 'echo uninject >"$HELPER"' EXIT
 	before=$(kernel_state)
@@ -111,6 +132,7 @@ test_a_patch_that_fails_changes_nothing() {
 }
 
 test_nothing_is_stale_with_it() {
+	only_with_large_anonymous_folios
 	configure policy=lazy fault_threshold=same threshold=0
 	reserve_huge_pages
 	stale >/tmp/stale || fail "$(grep STALE /tmp/stale)"

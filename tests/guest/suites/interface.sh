@@ -2,11 +2,15 @@
 # shellcheck shell=busybox
 # The debugfs files, and the module parameters once it is loaded.
 
-test_starts_with_the_kernels_batch_and_threshold() {
-	expect config "$(cat /tmp/defaults)" \
-		"policy=$DEFAULT threshold=64 balance_shift=3 tlb_entries=512 itlb_entries=same \
-fault_threshold=off batch=whole fence=auto transport=auto profile=off park=on icache=stock"
-	expect_like policy "$(cat "$R/policy")" "stock observe *\[$DEFAULT\] lazy"
+test_starts_in_observe_with_the_kernels_threshold() {
+	rmmod rvtlb
+	load
+	expect defaults "$(info defaults)" "$(cat "$R/config")"
+	expect batching "$(info batching)" "$(kernel_batches && echo kernel || echo module)"
+	expect config "$(cat "$R/config")" \
+		"policy=observe threshold=64 balance_shift=3 tlb_entries=512 itlb_entries=same \
+fault_threshold=off batch=whole fence=auto transport=auto profile=off park=on icache=lazy"
+	expect policy "$(cat "$R/policy")" "stock [observe] eager batched lazy"
 	expect threshold "$(cat "$R/threshold")" 64
 }
 
@@ -81,6 +85,7 @@ test_a_users_text_cannot_add_lines_to_info() {
 }
 
 test_stock_hooks_and_counts_nothing() {
+	configure policy=eager
 	expect state "$(info flush_tlb_page)" hooked
 	expect "hooked functions" "$(hooks_in_place | grep -cE '^([0-9a-f]+ +k +)?[a-z_]*(tlb|icache)[a-z_]*[ +]')" \
 		"$(grep -c ' hooked$' "$R/info")"

@@ -12,8 +12,22 @@ test_the_kernel_with_no_module() {
 }
 
 test_lazy_with_tracked_batches() {
-	local batch=
+	expect_no_report_under policy=lazy transport=ipi batch=tracked
+}
 
-	[ "$DEFAULT" != batched ] || batch=" batch=tracked"
-	expect_no_report_under "policy=lazy icache=lazy transport=ipi$batch"
+# Once for a witness that sleeps, and once for one that spins.
+test_lazy_cures_the_kernels_fault_with_shared_code() {
+	case $(uname -r) in
+	6.[1-9].*) skip "this kernel interrupts every hart for a new page of code" ;;
+	esac
+	for config in policy=stock "policy=lazy icache=stock"; do
+		configure "$config"
+		for witness in asleep spinning; do
+			stale 1 "shared-code small $witness"
+			expect_exit 1 "*stale instruction at 0x*7c0*" judge
+		done
+	done
+	configure icache=lazy
+	stale 4 shared-code
+	expect_exit 0 "accesses=*" judge
 }

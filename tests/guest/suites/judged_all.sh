@@ -22,11 +22,9 @@ test_eager() {
 }
 
 test_batched() {
-	only_with_batches
 	by_each_transport_and_batch batched
 }
 
 test_lazy() {
-	configure icache=lazy
 	by_each_transport_and_batch lazy
 }

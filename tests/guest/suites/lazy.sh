@@ -14,7 +14,7 @@ test_sleepers_are_spared() {
 }
 
 test_so_they_are_in_a_batch() {
-	only_with_batches
+	only_with_kernels_batch
 	expect_counts 0 "batch 7000 1000" req_batch=1 local=1 harts_spared=3 sbi_harts=0
 	expect_counts 0 "batch 7000 1000 often" sbi_harts=0 ipi_harts=0
 }

@@ -13,6 +13,30 @@ test_parameters_set_the_knobs() {
 	expect_like config "$(cat "$R/config")" "policy=eager threshold=8 *transport=ipi*"
 }
 
+# expect_policy POLICY PARAMETER...
+expect_policy() {
+	local policy=$1
+	shift
+
+	load "$@"
+	expect "policy after insmod $*" "$(cat "$PARAMS/policy")" "$policy"
+	rmmod rvtlb
+}
+
+test_a_bare_insmod_leaves_every_flush_to_the_kernel() {
+	load
+	expect_counts 1 "flush_tlb_page 7000" requests=1 by_address=0 whole=0 sfence=0 sbi=0 ipi=0
+}
+
+test_a_knob_that_observe_would_leave_idle_still_means_batched() {
+	for knob in threshold=64 transport=ipi batch=tracked park=on icache=stock tlb_entries=40; do
+		expect_policy batched $knob
+	done
+	expect_policy observe profile=on park=off
+	expect_policy observe threshold=8 policy=observe
+	expect_policy observe threshold=8 observe_only=1
+}
+
 test_a_bad_parameter_refuses_the_load() {
 	expect_no_load "threshold takes * from 0 to 511*" threshold=512
 	expect_no_load "*lacks Svinval" fence=sinval
@@ -86,7 +110,7 @@ test_ftrace_cannot_be_switched_off_under_the_hooks() {
 }
 
 test_a_batch_stays_open_across_loading_and_unloading() {
-	only_with_batches
+	only_with_kernels_batch
 	echo "batch_add 7000 1000" >"$HELPER"
 	load policy=eager
 	expect_counts 0 "!echo batch_add 7000 1000 >$HELPER; echo batch_end >$HELPER" \

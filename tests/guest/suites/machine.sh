@@ -19,11 +19,13 @@ test_has_what_its_name_says() {
 	svnapot) extensions="svnapot svvptc" paging=sv39 ;;
 	one-hart) count=1 ;;
 	cip-1200) count=2 extensions="svinval svvptc" errata=cip-1200 paging=sv39 ;;
+	polarfire | fu540) count=2 extensions="svinval svvptc" errata=cip-1200 paging=sv39 ;;
 	sg2044) count=2 extensions="svinval svvptc" errata=sg2044 ;;
 	sparse) expect "hart ids" "$(awk '$1 == "hart" && $2 == ":" { print $3 }' /proc/cpuinfo | xargs)" "0 10 65 7" ;;
 	many) count=66 ;;
 	judge) extensions="svinval svnapot" ;;
 	judge-aia) extensions="svnapot svvptc" paging=sv48 transport=ipi ;;
+	judge-reclaim) ;;
 	judge-no-asids) asid_bits=0 paging=sv39 ;;
 	meter-*) count=2 extensions=none ;;
 	*) fail "nothing is known of $MACHINE" ;;

@@ -196,3 +196,10 @@ test_verify_passes_on_every_policy() {
 	expect "huge pages" "$(cat /sys/kernel/mm/hugepages/*/nr_hugepages)" "$pools"
 	expect config "$(cat "$R/config")" "$(cat /tmp/defaults)"
 }
+
+test_verify_tells_the_kernels_fault_with_shared_code_from_rvtlbs() {
+	expect_exit 1 "*STALE shared-code*the kernel's own*policy=lazy,icache=lazy cures it.?An emulator*" \
+		forgetful verify observe --rounds 1
+	expect_exit 1 "*STALE shared-code small asleep?A hart used*Do not use those settings here*" \
+		forgetful verify lazy --rounds 1
+}

@@ -70,7 +70,7 @@ expect_batch() {
 }
 
 track_batches() {
-	only_with_batches
+	only_with_kernels_batch
 	pin_shell 1
 	configure batch=tracked fence=sfence
 	trace_flushes 'entry == "arch_tlbbatch_flush"'
@@ -96,7 +96,7 @@ test_a_tracked_batch_flushes_what_it_touched_in_one_call() {
 # This needs no tracepoint to see.
 test_a_tracked_batch_goes_by_address() {
 	not_with_kprobes
-	only_with_batches
+	only_with_kernels_batch
 	configure batch=tracked
 	expect_counts 1 "batch 7000 1000" req_batch=1 by_address=1 whole=0
 	configure batch=whole
@@ -158,8 +158,7 @@ test_nor_is_one_added_after_a_kprobe_took_the_hook_with_it() {
 
 test_reclaim_of_one_process_never_flushes_all_address_spaces() {
 	not_with_kprobes
-	track_batches
-	pin_shell f
+	configure batch=tracked
 	trace_flushes 'entry == "arch_tlbbatch_flush" && asid == -1'
 	rvtlbctl run --workload reclaim --rounds 1 --time 100 --json >/tmp/json
 	expect "flushes of everything" "$(batch_plans)" ""

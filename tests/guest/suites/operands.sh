@@ -10,7 +10,7 @@ on_each_hart() {
 
 test_every_fence_names_what_the_plan_says() {
 	spy_on_fences
-	configure "policy=$DEFAULT" transport=ipi fence=sfence threshold=16
+	configure policy=batched transport=ipi fence=sfence threshold=16
 	on_each_hart "flush_tlb_page 7abc" "sfence:7000,mm;"
 	on_each_hart "flush_tlb_range 0 2000" "sfence:0,mm;sfence:1000,mm;"
 	on_each_hart "flush_pmd_tlb_range 200000 400000" "sfence:200000,mm;sfence:400000,mm;"
@@ -39,7 +39,7 @@ test_every_fence_names_what_the_plan_says() {
 test_kernel_ranges_and_batches_name_no_asid() {
 	local kernel=ffffffc800000000 next=ffffffc800001000
 
-	only_with_batches
+	only_with_kernels_batch
 	spy_on_fences
 	configure policy=batched transport=ipi fence=sfence
 	on_each_hart "flush_tlb_kernel_range $kernel 2000" "sfence:$kernel,x0;sfence:$next,x0;"

@@ -20,7 +20,7 @@ test_it_compares_and_puts_the_settings_back() {
 	rvtlbctl ab eager lazy --workload mprotect --rounds 1 --time 300 --json >/tmp/json
 	expect "harts interrupted" "$(rounded harts_interrupted_per_op | cut -d' ' -f1)" 6
 	expect policies "$(results policy)" "eager lazy"
-	expect policy "$(cat "$PARAMS/policy")" "$DEFAULT"
+	expect policy "$(cat "$PARAMS/policy")" observe
 }
 
 test_it_verifies() {

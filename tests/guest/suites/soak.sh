@@ -14,7 +14,7 @@ again() {
 }
 
 flip_and_reload() {
-	for policy in lazy eager lazy observe $DEFAULT lazy stock lazy; do
+	for policy in lazy eager lazy observe batched lazy stock lazy; do
 		configure "policy=$policy"
 		[ "$policy" = lazy ] || continue
 		for knobs in park=off,icache=lazy park=on icache=stock,park=off park=on,icache=lazy; do
@@ -23,7 +23,7 @@ flip_and_reload() {
 		done
 	done
 	rmmod rvtlb
-	load policy=lazy icache=lazy
+	load policy=lazy
 }
 
 # The search needs its harts to stay, so it takes turns with that, while the policies flip.

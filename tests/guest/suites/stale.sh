@@ -9,13 +9,15 @@ expect_nothing_stale() {
 	[ -d /sys/devices/system/node/node1 ] || excused="$excused|migration.*second NUMA node"
 	kernel_has HUGETLBFS || excused="$excused|hugetlb.*no such huge pages"
 	kernel_has TRANSPARENT_HUGEPAGE || excused="$excused| thp "
+	kernel_has MEMCG || excused="$excused|pressure.*cgroup v2"
+	kernel_has TMPFS || excused="$excused|shared-code.*memfd"
 	kernel_has SWAP || excused="$excused|pageout.*is there swap"
 
 	configure "$@"
 	reserve_huge_pages
 	stale >/tmp/stale || fail "under $*: $(grep -v ^ok /tmp/stale)"
 	expect "cases not tried under $*" "$(grep -v ^ok /tmp/stale | grep -Ev "$excused" || :)" ""
-	expect cases "$(wc -l </tmp/stale)" 56
+	expect cases "$(wc -l </tmp/stale)" 59
 }
 
 test_under_observe_and_eager() {
@@ -33,12 +35,11 @@ test_with_each_fence_and_transport() {
 
 test_under_lazy_with_each_transport() {
 	for transport in $(explicit transport); do
-		expect_nothing_stale "policy=lazy icache=lazy transport=$transport"
+		expect_nothing_stale "policy=lazy transport=$transport"
 	done
 }
 
 test_with_tracked_batches() {
-	only_with_batches
 	expect_nothing_stale batch=tracked
 	for transport in $(explicit transport); do
 		expect_nothing_stale "policy=lazy batch=tracked transport=$transport"

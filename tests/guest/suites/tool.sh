@@ -23,9 +23,26 @@ test_stats_shows_the_files_figures() {
 
 test_ab_applies_each_config_to_the_starting_settings() {
 	configure threshold=9
-	expect_exit 0 "*\"lazy\", \"threshold\": \"1\"*\"$DEFAULT\", \"threshold\": \"9\"*" \
+	expect_exit 0 "*\"lazy\", \"threshold\": \"1\"*\"batched\", \"threshold\": \"9\"*" \
 		rvtlbctl ab lazy,threshold=1 fence=sfence --workload mprotect --rounds 2 --time 10 --json
-	expect_like config "$(cat "$R/config")" "policy=$DEFAULT threshold=9 *fence=auto*"
+	expect_like config "$(cat "$R/config")" "policy=batched threshold=9 *fence=auto*"
+}
+
+test_a_knob_that_observe_leaves_idle_is_compared_under_batched() {
+	local work="--workload mprotect --rounds 1 --time 1 --json"
+
+	configure policy=observe
+	for command in "ab threshold=0 threshold=8" "sweep threshold 0 8"; do
+		# shellcheck disable=SC2086 # words
+		rvtlbctl $command $work >/tmp/json 2>/tmp/errors
+		expect "policies of $command" "$(results policy)" "batched batched"
+		expect_like notice "$(cat /tmp/errors)" "*threshold does nothing under policy=observe, so policy=batched*"
+	done
+	# shellcheck disable=SC2086 # words
+	rvtlbctl ab profile=off profile=on $work >/tmp/json
+	expect "policies for the profile" "$(results policy)" "observe observe"
+	expect_exit 0 "*threshold is set, but does nothing under policy=observe*policy=observe threshold=8 *" \
+		rvtlbctl set threshold=8
 }
 
 test_remote_calls_that_nobody_counts_are_not_given_as_none() {

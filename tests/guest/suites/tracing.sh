@@ -27,7 +27,7 @@ test_a_tracer_can_start_after_the_module() {
 		expect_both_work "$tracer"
 		configure policy=observe
 		expect_counts 3 "flush_tlb_range 7000 3000" requests=1 "$(kernel_flush_count)"
-		configure "policy=$DEFAULT"
+		configure policy=batched
 		echo nop >"$TRACING/current_tracer"
 		expect_counts 3 "flush_tlb_range 7000 3000" by_address=1
 	done

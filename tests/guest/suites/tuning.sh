@@ -15,6 +15,6 @@ test_it_gives_its_evidence_and_sets_only_what_it_recommends() {
 	advice=$(sed -n 's/^  options rvtlb //p' /tmp/tune)
 	expect advice "$advice" "$(awk '$NF == "faster" { print $1 }' /tmp/tune | xargs)"
 	cat "$R/config" >/tmp/applied
-	configure "$(cat /tmp/defaults) policy=observe $advice"
+	configure "$(cat /tmp/defaults) ${advice:-policy=observe}"
 	expect config "$(cat /tmp/applied)" "$(cat "$R/config")"
 }

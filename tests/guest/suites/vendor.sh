@@ -2,12 +2,12 @@
 # shellcheck shell=busybox
 # A kernel like the vendors' 6.1: no batch, no function tracer, few entry points.
 
-test_it_starts_eager_with_patches() {
-	expect policy "$(cat "$R/policy")" "stock observe [eager] lazy"
+test_it_hooks_with_patches() {
+	configure policy=eager
 	expect hooks "$(info hooks)" patch
 	expect "hooked" "$(sed -n 's/ hooked$//p' "$R/info" | xargs)" \
-		"flush_tlb_page flush_tlb_mm flush_tlb_range flush_pmd_tlb_range flush_tlb_all"
-	expect_refusal "$R/policy" batched "not supported" "*cannot batch"
+		"flush_tlb_page flush_tlb_mm flush_tlb_range flush_pmd_tlb_range flush_tlb_all \
+flush_icache_mm flush_icache_pte"
 }
 
 test_missing_hooks_advise_only_what_would_help() {

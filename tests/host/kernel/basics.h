@@ -42,7 +42,17 @@ static inline int64_t sign_extend64(u64 value, int sign_bit)
 /* A byte for each bit. */
 #define DECLARE_BITMAP(name, bits)	unsigned char name[bits]
 #define bitmap_zero(map, bits)		__builtin_memset(map, 0, bits)
-#define __test_and_set_bit(n, map)	((map)[n]++)
+#define for_each_set_bit(n, map, bits)	\
+	for ((n) = 0; (n) < (bits); (n)++)	\
+		if ((map)[n])
+
+static inline bool __test_and_set_bit(unsigned long n, unsigned char *map)
+{
+	bool old = map[n];
+
+	map[n] = true;
+	return old;
+}
 
 static inline unsigned int bitmap_weight(const unsigned char *map, unsigned int bits)
 {

@@ -42,7 +42,7 @@
 #define fls_long(x)			((x) ? BITS_PER_LONG - __builtin_clzl(x) : 0)
 #define ____cacheline_aligned
 #define data_race(x)			(x)	/* nothing here is reordered by it */
-#define hash_ptr(at, bits)		((unsigned long)(at) / 8)
+#define hash_ptr(at, bits)		((unsigned long)(at) / 8 % BIT(bits))
 #define struct_size(p, member, count)	(sizeof(*(p)) + (count) * sizeof(*(p)->member))
 #define _RET_IP_			(current->caller)
 #define ERR_PTR(err)			((void *)(long)(err))
@@ -64,7 +64,18 @@ bool exchange_if(unsigned long *at, unsigned long *expected, unsigned long value
 #define smp_acquire__after_ctrl_dep()
 #define xchg				exchange
 #define try_cmpxchg			exchange_if
+#define smp_rmb()
+
+typedef unsigned long atomic_long_t;
+unsigned long add_atomically(atomic_long_t *at, long n);
 #define atomic_long_read(at)		(*(at))
+#define atomic_long_read_acquire	load
+#define atomic_long_inc(at)		add_atomically(at, 1)
+#define atomic_long_dec(at)		add_atomically(at, -1)
+#define atomic_long_inc_return(at)	(barrier_full(), add_atomically(at, 1))
+#define atomic_read			atomic_long_read
+#define test_bit(n, at)			(READ_ONCE(*(at)) >> (n) & 1)
+#define set_bit(n, at)			WRITE_ONCE(*(at), *(at) | BIT(n))
 
 /* Harts. */
 #define nr_cpu_ids			4
@@ -107,6 +118,7 @@ extern struct cpumask online_harts, dying_harts, no_harts;
 #define for_each_cpu(cpu, mask) \
 	for ((cpu) = 0; (cpu) < nr_cpu_ids; (cpu)++) \
 		if (cpumask_test_cpu(cpu, mask))
+#define num_online_cpus()		cpumask_weight(cpu_online_mask)
 #define for_each_online_cpu(cpu)	for_each_cpu(cpu, cpu_online_mask)
 
 void on_each_cpu_mask(const struct cpumask *mask, void (*function)(void *), void *arg, bool wait);
@@ -150,11 +162,19 @@ struct vm_area_struct {
 	unsigned int huge_shift;
 };
 
-#define IN_ICACHE_SYSCALL		0x1000
+/* Return addresses. */
+enum { ELSEWHERE, IN_FAULT, IN_TRY_TO_UNMAP };
+
+enum { EXC_SYSCALL, EXC_INST_PAGE_FAULT, EXC_LOAD_PAGE_FAULT, EXC_STORE_PAGE_FAULT };
+
+#define PF_MEMALLOC			1
 #define TASK_COMM_LEN			16
+#define task_pt_regs(task)		(task)
+#define str_has_prefix(text, prefix)	(!strncmp(text, prefix, strlen(prefix)))
 
 struct task_struct {
 	unsigned long caller;	/* of the hooked function */
+	unsigned long flags, cause;
 	struct mm_struct *mm, *active_mm;
 	unsigned long on_cpu, start_time, nvcsw, nivcsw;
 };
@@ -162,6 +182,36 @@ struct task_struct {
 struct arch_tlbflush_unmap_batch {
 	struct cpumask cpumask;
 };
+
+struct mmu_gather {
+	struct mm_struct *mm;
+};
+
+/* Each entry that was ever valid has its own, so that a stale copy is known for one. */
+struct mapping {
+	struct table *table;	/* NULL for a leaf */
+	bool retired;		/* its flush has returned: the memory may be anybody's */
+	struct mapping *next;	/* among those that wait for the same flush */
+	bool dirty;
+	struct page {
+		unsigned long flags;
+		long _mapcount;
+		bool compound;
+	} page;
+};
+
+typedef struct mapping *pte_t;
+#define PG_dcache_clean			0
+#define PageCompound(page)		((page)->compound)
+#define pte_page(pte)			(&(pte)->page)
+#define pte_dirty(pte)			((pte)->dirty)
+#define pte_present(pte)		(pte)
+#define pte_user(pte)			true
+#define ptep_get(slot)			READ_ONCE(*(slot))
+pte_t ptep_get_and_clear(struct mm_struct *mm, unsigned long addr, pte_t *slot);
+pte_t ptep_clear_flush(struct vm_area_struct *vma, unsigned long addr, pte_t *slot);
+void flush_icache_pte(pte_t pte);
+void flush_icache_all(void);
 
 struct task_struct *current_task(void);
 #define current				current_task()

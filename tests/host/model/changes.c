@@ -6,28 +6,10 @@
 
 #include "base/machine.h"
 #include "fault/fault.h"
-#include "fence/stats.h"
 #include "model.h"
 
-#define NR_BATCHES	2
 #define NAPOT_SHIFT	16
 #define NAPOT_PAGES	16
-
-/* A slot of some table, and the address that it maps. */
-struct place {
-	struct space *space;
-	struct mapping **slot;
-	unsigned int index;
-	unsigned long addr;
-	int level;
-};
-
-/* A task's, so that any hart may go on with it. */
-static struct batch {
-	struct arch_tlbflush_unmap_batch arch;
-	struct mapping *unmapped[NR_SPACES];
-	bool busy;
-} batches[NR_BATCHES];
 
 static struct mapping *new_mapping(struct table *table)
 {
@@ -37,7 +19,7 @@ static struct mapping *new_mapping(struct table *table)
 	return mapping;
 }
 
-static void retire(struct mapping **list)
+void retire(struct mapping **list)
 {
 	for (; *list; *list = (*list)->next)
 		(*list)->retired = true;
@@ -46,7 +28,7 @@ static void retire(struct mapping **list)
 }
 
 /* Put @new in a slot that is in use, and what was there on @list. */
-static void replace(struct mapping **slot, struct mapping *new, struct mapping **list)
+void replace(struct mapping **slot, struct mapping *new, struct mapping **list)
 {
 	(*slot)->next = *list;
 	*list = *slot;
@@ -125,7 +107,7 @@ static void flush_user_leaves(const struct place *place, unsigned long end)
 }
 
 /* mprotect, munmap, a copy on write, vunmap. */
-static void change_leaves(const struct place *place)
+void change_leaves(const struct place *place)
 {
 	unsigned int last = one_in(2) ? place->index : hot_index(place->level);
 	struct mapping *old = NULL;
@@ -179,68 +161,12 @@ static void unlink_table(const struct place *place)
 	retire(&old);
 }
 
-static void add_to_batch(const struct place *place, struct batch *batch)
-{
-	struct mm_struct *mm = &place->space->mm;
-	typeof(arch_tlbbatch_should_defer) *should_defer;
-	bool defer;
-
-	should_defer = enter_hook(&rvtlb_flush_hooks, RVTLB_ENTRY_arch_tlbbatch_should_defer);
-	defer = should_defer(mm);
-	leave_hook(&rvtlb_flush_hooks, RVTLB_ENTRY_arch_tlbbatch_should_defer);
-
-	if (!defer) {
-		change_leaves(place);
-	} else if (*place->slot) {
-		replace(place->slot, NULL, &batch->unmapped[place->space - spaces]);
-		CALL(arch_tlbbatch_add_pending, &batch->arch, mm, place->addr,
-		     place->addr + PAGE_SIZE);
-	}
-}
-
-static void end_batch(struct batch *batch)
-{
-	u64 *narrow = this_cpu_ptr(&rvtlb_cpu_counts)->outcomes[RVTLB_REQ_BATCH][RVTLB_VIA_IPI] +
-		      RVTLB_BY_ADDRESS;
-
-	*narrow = 0;
-	CALL(arch_tlbbatch_flush, &batch->arch);
-	totals->narrow_batches += *narrow;
-	check(!*batch->arch.cpumask.bits);
-	for (int i = 0; i < NR_SPACES; i++)
-		retire(&batch->unmapped[i]);
-}
-
-static void flush_what_batches_hold(struct space *space)
-{
-	CALL(arch_flush_tlb_batched_pending, &space->mm);
-	for (int i = 0; i < NR_BATCHES; i++)
-		retire(&batches[i].unmapped[space - spaces]);
-}
-
-static void reclaim(const struct place *place)
-{
-	struct batch *batch = &batches[random_below(NR_BATCHES)];
-
-	if (batch->busy)
-		return;
-	batch->busy = true;
-	if (focus != ON_LONG_BATCHES && one_in(8))
-		flush_what_batches_hold(place->space);
-	else if (one_in(focus == ON_LONG_BATCHES ? 16 : 4))
-		end_batch(batch);
-	else
-		add_to_batch(place, batch);
-	if (focus == ON_RECLAIM && one_in(2))
-		end_batch(batch);
-	batch->busy = false;
-}
-
 static void exit_space(struct space *space)
 {
 	struct mapping *old = NULL;
 
 	space->dead = true;
+	unmap_code(space);
 	for (int i = 0; i < ENTRIES; i++)
 		if (space->root->entries[i])
 			replace(&space->root->entries[i], NULL, &old);

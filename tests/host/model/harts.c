@@ -140,6 +140,12 @@ unsigned long exchange(unsigned long *at, unsigned long value)
 	return old;
 }
 
+unsigned long add_atomically(atomic_long_t *at, long n)
+{
+	step();
+	return *at += n;
+}
+
 /* One that fails orders nothing. */
 bool exchange_if(unsigned long *at, unsigned long *expected, unsigned long value)
 {

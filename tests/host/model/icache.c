@@ -1,22 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Each change of an address space's code has the next number. An instruction cache may
- * keep any version that was in memory since its last fence.i, so the oldest stands for all.
+ * Each change of some code has the next number. An instruction cache may keep any
+ * version that was in memory since its last fence.i, so the oldest stands for all.
  */
 
 #include "flush/icache.h"
 #include "model.h"
 
-static unsigned long code[NR_SPACES];
+#define NR_PAGES	2
 
-static struct icache {
-	unsigned long oldest[NR_SPACES];
-	unsigned long shared[NR_SPACES];	/* what any address space needs on this hart */
-} icaches[nr_cpu_ids];
+static struct code {
+	unsigned long own[NR_SPACES];	/* what a program writes for itself */
+	unsigned long pages[NR_PAGES];	/* of a file, which any may map */
+} memory, icaches[nr_cpu_ids];
+
+static struct file_page {
+	struct mapping pte;
+	bool mapped[NR_SPACES];
+	unsigned long due[NR_SPACES];
+	int mappers;			/* that are under way */
+} file[NR_PAGES];
 
 void icache_fence(unsigned int hart)
 {
-	memcpy(icaches[hart].oldest, code, sizeof(code));
+	icaches[hart] = memory;
 }
 
 void local_flush_icache_all(void)
@@ -27,35 +34,85 @@ void local_flush_icache_all(void)
 
 void icache_check(unsigned int hart)
 {
-	const struct icache *icache = &icaches[hart];
+	const struct space *space = harts[hart].uses;
+	bool stale;
 
-	if (!harts[hart].uses || harts[hart].switching)
+	if (!space || harts[hart].switching)
 		return;
-	for (int i = 0; i < NR_SPACES; i++)
-		if (icache->oldest[i] < icache->shared[i] ||
-		    (harts[hart].uses == &spaces[i] && icache->oldest[i] < spaces[i].code_due))
-			fail("stale instruction: on hart %u, with %s", hart, describe_setup());
+	stale = icaches[hart].own[space - spaces] < space->code_due;
+	for (int i = 0; i < NR_PAGES; i++)
+		stale |= icaches[hart].pages[i] < file[i].due[space - spaces];
+	if (stale)
+		fail("stale instruction: on hart %u, with %s", hart, describe_setup());
+}
+
+void unmap_code(struct space *space)
+{
+	for (struct file_page *page = file; page < file + NR_PAGES; page++) {
+		page->mapped[space - spaces] = false;
+		page->due[space - spaces] = 0;
+	}
+}
+
+/* riscv_flush_icache(), or ptrace. */
+static void change_own_code(struct space *space)
+{
+	unsigned long version = memory.own[space - spaces] + 1;
+
+	WRITE_ONCE(memory.own[space - spaces], version);
+	CALL_HOOKED(&rvtlb_icache_hooks, RVTLB_ICACHE_MM, flush_icache_mm, &space->mm, false);
+	space->code_due = version;
+}
+
+static void write_to_file(struct file_page *page)
+{
+	drain(this_hart);
+	if (page->mappers)
+		return;
+	memory.pages[page - file]++;
+	page->pte.page.flags = 0;
 }
 
 /*
- * A program asks for the flush, or the kernel maps a page that others may then map
- * with none. Those are safe on the harts that the stock kernel would have interrupted.
+ * By a fault of its own; by ptrace; or by a migration, which a fault of this task may have
+ * started. As on Linux 6.6, all that have the page then run what it holds now.
  */
+static void map_page(struct file_page *page, struct space *space)
+{
+	bool own = me->uses == space && !one_in(4), by_ptrace = one_in(2);
+	struct file_page before = *page;
+
+	page->mappers++;
+	page->pte.page._mapcount = page->mappers - 1;
+	for (int i = 0; i < NR_SPACES; i++)
+		page->pte.page._mapcount += page->mapped[i];
+
+	current->caller = own || by_ptrace ? IN_FAULT : ELSEWHERE;
+	current->cause = own || !by_ptrace ? EXC_INST_PAGE_FAULT : EXC_SYSCALL;
+	CALL_HOOKED(&rvtlb_icache_hooks, RVTLB_ICACHE_PTE, flush_icache_pte, &page->pte);
+
+	page->mapped[space - spaces] = true;
+	for (int i = 0; i < NR_SPACES; i++)
+		if (page->mapped[i] && (before.mapped[i] || &spaces[i] == space))
+			page->due[i] = memory.pages[page - file];
+	for (int hart = 0; hart < nr_cpu_ids; hart++)
+		icache_check(hart);
+	drain(this_hart);
+	page->mappers--;
+}
+
 void change_code(struct space *space)
 {
-	bool asked = me->uses == space && one_in(2);
-	unsigned long version = code[space - spaces] + 1;
-	struct cpumask concerned = space->mm.harts;
+	struct file_page *page = &file[random_below(NR_PAGES)];
 
-	WRITE_ONCE(code[space - spaces], version);
-	me->task.caller = asked ? IN_ICACHE_SYSCALL : 0;
-	CALL_HOOKED(&rvtlb_icache_hooks, 0, flush_icache_mm, &space->mm, false);
-
-	space->code_due = version;
-	*concerned.bits &= *space->mm.harts.bits & *online_harts.bits;
-	for (int hart = 0; hart < nr_cpu_ids; hart++) {
-		if (!asked && cpumask_test_cpu(hart, &concerned))
-			icaches[hart].shared[space - spaces] = version;
+	if (one_in(3))
+		change_own_code(space);
+	else if (one_in(4))
+		write_to_file(page);
+	else if (one_in(3))
+		map_page(page, space);
+	else
+		unmap_code(space);
+	for (int hart = 0; hart < nr_cpu_ids; hart++)
 		icache_check(hart);
-	}
 }

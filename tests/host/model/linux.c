@@ -6,11 +6,13 @@
 #include "flush/causes.h"
 #include "flush/entry.h"
 #include "flush/icache.h"
+#include "flush/reclaim.h"
 #include "hook/back_end.h"
 #include "hook/hooks.h"
 #include "lazy/follow.h"
 #include "lazy/tables.h"
 #include "model.h"
+#include "text/calls.h"
 
 #define NR_ASIDS	8	/* few, so that they roll over all the time */
 #define GENERATION	(SATP_ASID_MASK + 1)
@@ -26,7 +28,7 @@ unsigned long rvtlb_kernel_satp = (unsigned long)&boot_space;
 
 struct task_struct *current_task(void)
 {
-	return &me->task;
+	return me->reclaimer ?: &me->task;
 }
 
 /* Nobody watches, and so the flush path may not ask for a cause. */
@@ -145,6 +147,41 @@ static void stock_flush_icache(struct mm_struct *mm, bool local)
 	step();
 	if (!local || mm != current->active_mm)
 		firmware_fence_i(mm->harts);
+}
+
+void flush_icache_all(void)
+{
+	firmware_fence_i(online_harts);
+}
+
+static void stock_flush_icache_pte(pte_t pte)
+{
+	if (test_bit(PG_dcache_clean, &pte->page.flags))
+		return;
+	flush_icache_all();
+	set_bit(PG_dcache_clean, &pte->page.flags);
+}
+
+void flush_tlb_page(struct vm_area_struct *vma, unsigned long addr)
+{
+	CALL(flush_tlb_page, vma, addr);
+}
+
+void flush_tlb_all(void)
+{
+	CALL(flush_tlb_all);
+}
+
+static pte_t stock_ptep_clear_flush(struct vm_area_struct *vma, unsigned long addr, pte_t *slot)
+{
+	pte_t pte = ptep_get_and_clear(vma->vm_mm, addr, slot);
+
+	flush_tlb_page(vma, addr);
+	return pte;
+}
+
+static void do_nothing(void)
+{
 }
 
 static bool stock_should_defer(void)
@@ -377,7 +414,23 @@ static bool inside[nr_cpu_ids][RVTLB_MAX_HOOKS];
 /* Every function is found, and no hook is a kprobe. */
 struct rvtlb_extent rvtlb_function(const char *name)
 {
-	return (struct rvtlb_extent) { .size = 1 };
+	if (!strcmp(name, "flush_tlb_page"))
+		return (struct rvtlb_extent) { (unsigned long)flush_tlb_page, 1 };
+	if (!strcmp(name, "flush_tlb_all"))
+		return (struct rvtlb_extent) { (unsigned long)flush_tlb_all, 1 };
+	return (struct rvtlb_extent) {
+		strcmp(name, "try_to_unmap_one") ? IN_FAULT : IN_TRY_TO_UNMAP, 1
+	};
+}
+
+struct rvtlb_extent rvtlb_find_callee(struct rvtlb_extent caller, bool (*matches)(const char *name))
+{
+	return (struct rvtlb_extent) { };
+}
+
+const char *rvtlb_hooks_obstacle(const struct rvtlb_hook_set *set)
+{
+	return NULL;
 }
 
 struct rvtlb_extent rvtlb_function_body(struct rvtlb_extent function)
@@ -463,10 +516,15 @@ void linux_boot(bool with_asids)
 	struct rvtlb_error why;
 
 	check(!rvtlb_entries_init(&why) && !rvtlb_follow_init(&why) && !rvtlb_icache_init(&why));
+	check(!rvtlb_reclaim_init(&why));
 	for (int id = 0; id < RVTLB_NR_ENTRIES; id++)
 		provide(&rvtlb_entries[id], stock[id]);
 	provide(rvtlb_switch_hooks.hooks, stock_switch_mm);
-	provide(rvtlb_icache_hooks.hooks, stock_flush_icache);
+	provide(&rvtlb_icache_hooks.hooks[RVTLB_ICACHE_MM], stock_flush_icache);
+	provide(&rvtlb_icache_hooks.hooks[RVTLB_ICACHE_PTE], stock_flush_icache_pte);
+	for (int id = 0; id < RVTLB_NR_RECLAIM_HOOKS; id++)
+		provide(&rvtlb_reclaim_hooks.hooks[id], do_nothing);
+	provide(&rvtlb_reclaim_hooks.hooks[RVTLB_RECLAIM_CLEAR], stock_ptep_clear_flush);
 
 	has_asids = with_asids;
 	firmware_limit = one_in(4) ? PAGE_SIZE : X0;

@@ -77,6 +77,7 @@ static void live(void)
 		totals->parks += stats[RVTLB_STAT_parks];
 		totals->catchups += stats[RVTLB_STAT_catchups];
 	}
+	totals->new_code += rvtlb_new_code;
 	_exit(EXIT_SUCCESS);
 }
 
@@ -111,7 +112,8 @@ static void the_histories_tried_everything(void)
 	check(totals->rollovers > 100 && totals->offlinings > 100 && totals->settings > 1000);
 	check(totals->invalid_fills > 10000 && totals->faults > 1000);
 	check(totals->narrow_batches > 1000 && totals->parks > 10000);
-	check(totals->spared_fence_i > 1000);
+	check(totals->spared_fence_i > 1000 && totals->new_code > 1000);
+	check(totals->deferred_unmaps > 5000);
 }
 
 int main(void)

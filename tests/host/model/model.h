@@ -8,6 +8,7 @@
  *   icache.c	the same for the instruction cache, and changes of code
  *   linux.c	the stock kernel: flushes, context switches, hotplug, hooks, firmware
  *   changes.c	what the mm code does to page tables
+ *   reclaim.c	batches of unmaps, the kernel's and the module's
  *   policies.c	the machines, and the settings that are tried on them
  *   main.c	random histories of all that
  */
@@ -25,13 +26,6 @@
 #define level_size(level)	(PAGE_SIZE << 9 * (level))
 #define one_in(n)		(!random_below(n))
 
-/* Each entry that was ever valid has its own, so that a stale copy is known for one. */
-struct mapping {
-	struct table *table;	/* NULL for a leaf */
-	bool retired;		/* its flush has returned: the memory may be anybody's */
-	struct mapping *next;	/* among those that wait for the same flush */
-};
-
 struct table {
 	struct mapping *entries[ENTRIES];
 };
@@ -46,6 +40,7 @@ struct space {
 
 struct hart {
 	struct task_struct task, successor;
+	struct task_struct *reclaimer;	/* is current for a while, if there is one */
 	struct space *satp;	/* written through the store buffer */
 	struct space *loaded;	/* what the kernel has last put there */
 	struct space *uses;	/* whose user mappings it may access now */
@@ -58,7 +53,7 @@ struct hart {
 struct totals {
 	unsigned long operations, fills, spared, catchups, sinvals, rollovers, ipis, sbi_errors;
 	unsigned long offlinings, settings, invalid_fills, faults, narrow_batches, parks;
-	unsigned long spared_fence_i;
+	unsigned long spared_fence_i, new_code, deferred_unmaps;
 };
 
 extern struct hart harts[nr_cpu_ids];
@@ -91,6 +86,7 @@ void tlb_check_fault(unsigned long start, unsigned long end);
 void icache_fence(unsigned int hart);
 void icache_check(unsigned int hart);
 void change_code(struct space *space);
+void unmap_code(struct space *space);
 
 /* linux.c */
 extern bool faults_are_patched;
@@ -111,8 +107,23 @@ void come_online(void);
 
 #define CALL(name, ...)	CALL_HOOKED(&rvtlb_flush_hooks, RVTLB_ENTRY_##name, name, __VA_ARGS__)
 
+/* A slot of some table, and the address that it maps. */
+struct place {
+	struct space *space;
+	struct mapping **slot;
+	unsigned int index;
+	unsigned long addr;
+	int level;
+};
+
 /* changes.c */
 void change_something(void);
+void change_leaves(const struct place *place);
+void replace(struct mapping **slot, struct mapping *new, struct mapping **list);
+void retire(struct mapping **list);
+
+/* reclaim.c */
+void reclaim(const struct place *place);
 
 /* policies.c */
 void choose_machine(void);

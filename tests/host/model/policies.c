@@ -10,7 +10,6 @@
 struct rvtlb_machine rvtlb_machine;
 typeof(rvtlb_notify_secondary_tlbs) rvtlb_notify_secondary_tlbs;
 struct rvtlb_extent rvtlb_batched_pending;
-struct rvtlb_extent rvtlb_icache_syscall = { IN_ICACHE_SYSCALL, 1 };
 struct totals *totals;
 enum focus focus;
 
@@ -32,6 +31,7 @@ void choose_machine(void)
 {
 	rvtlb_machine = (struct rvtlb_machine) {
 		.svinval = one_in(2),
+		.kernel_batches = one_in(2),
 		.kernel_uses_ipi = one_in(2),
 		.vmap_flushes = one_in(8),
 		.cip_1200 = one_in(16),
@@ -79,7 +79,7 @@ void change_settings(void)
 			.transport = random_below(RVTLB_TRANSPORT_IPI + 1),
 			.profile = one_in(4),
 			.park = random_below(RVTLB_PARK_OFF + 1),
-			.icache = random_below(RVTLB_ICACHE_LAZY + 1),
+			.icache = one_in(4) ? RVTLB_ICACHE_STOCK : RVTLB_ICACHE_LAZY,
 		};
 		check(!rvtlb_settings_start(&settings, &why));
 	}

@@ -180,8 +180,8 @@ void tlb_fence(unsigned int hart, unsigned long addr, unsigned long asid)
 static void check_errata(unsigned long addr, unsigned long asid)
 {
 	if ((addr != X0 && !rvtlb_flushes_by_address(&rvtlb_machine)) ||
-	    (asid != X0 && rvtlb_machine.cip_1200))
-		fail("a fence that an erratum forbids, with %s", describe_setup());
+	    (asid != X0 && (rvtlb_machine.cip_1200 || !rvtlb_machine.asid_bits)))
+		fail("a fence that is not known to be safe, with %s", describe_setup());
 }
 
 void sfence_vma(unsigned long addr, unsigned long asid)

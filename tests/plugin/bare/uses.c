@@ -87,6 +87,16 @@ static void try_leaves(void)
 	try_leaf("load from a new page", 0, OLD_FRAME, DATA, load_page);
 }
 
+static void overwrite(uint64_t frame)
+{
+	asm volatile("sd zero, 0(%0)" : : "r" (frame) : "memory");
+}
+
+static void overwrite_old_frame(void)
+{
+	overwrite(OLD_FRAME);
+}
+
 static void try_flushes_in_flight(void)
 {
 	begin(DATA, load_page);
@@ -111,6 +121,17 @@ static void try_flushes_in_flight(void)
 	set_pte(leaf, 0, 0);
 	load_page();
 	end("put back, and later cleared");
+
+	begin(DATA, load_page);
+	overwrite_old_frame();
+	set_pte(leaf, 0, 0);
+	overwrite(NEW_FRAME);
+	on_other_hart(overwrite_old_frame);
+	load_page();
+	end("before the thread frees the page");
+	overwrite_old_frame();
+	load_page();
+	end("after it has freed it");
 }
 
 static void unlink_table(void)

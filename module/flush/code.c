@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include <linux/string.h>
+
+#include "fence/fence.h"
+#include "fence/masks.h"
+#include "fence/remote.h"
+#include "flush/causes.h"
+#include "flush/code.h"
+#include "flush/state.h"
+#include "text/calls.h"
+
+DEFINE_PER_CPU(struct rvtlb_fenced, rvtlb_fenced);
+struct rvtlb_extent rvtlb_fault_code __read_mostly;
+
+static void interrupt(const struct cpumask *harts)
+{
+	enum rvtlb_transport transport =
+		rvtlb_plan_transport(&rvtlb_current()->settings, &rvtlb_machine, rvtlb_may_ipi());
+
+	rvtlb_count_by_cause(RVTLB_STAT_icache_remote, 1);
+	if (transport == RVTLB_VIA_KERNEL)
+		flush_icache_all();
+	else
+		rvtlb_remote_fence_i(transport, harts);
+}
+
+/* Returns how many other harts it has interrupted. */
+unsigned int rvtlb_code_fence_runners(struct mm_struct *mm)
+{
+	struct rvtlb_fenced fenced = { atomic_long_read(&rvtlb_new_code), RVTLB_ANY_MM };
+	struct cpumask runners, others;
+	unsigned int cpu;
+
+	smp_mb();	/* B, for new code; pairs with C in rvtlb_lazy_arrive() */
+
+	/* Not only mm_cpumask(): a hart joins that after it has looked at the count. */
+	cpumask_clear(&runners);
+	for_each_online_cpu(cpu) {
+		struct rvtlb_hart *hart = per_cpu_ptr(&rvtlb_harts, cpu);
+
+		if (READ_ONCE(hart->code_seen) >= fenced.new_code)
+			continue;
+		if (rvtlb_lazy_runs_code(hart, mm))
+			__cpumask_set_cpu(cpu, &runners);
+		else
+			fenced.mm = mm;
+	}
+
+	if (cpumask_test_cpu(smp_processor_id(), &runners))
+		rvtlb_fence_i();
+	if (rvtlb_other_harts(&others, &runners))
+		interrupt(&others);
+	/* Only now may another sender skip them. An older value only costs a fence.i. */
+	smp_mb();
+	for_each_cpu(cpu, &runners)
+		WRITE_ONCE(per_cpu_ptr(&rvtlb_harts, cpu)->code_seen, fenced.new_code);
+
+	*this_cpu_ptr(&rvtlb_fenced) = fenced;
+	return cpumask_weight(&others);
+}
+
+/* The PTE that is being set has been counted already. */
+static bool may_be_mapped_elsewhere(struct page *page)
+{
+	return PageCompound(page) || atomic_read(&page->_mapcount) > 0;
+}
+
+void rvtlb_code_add(struct mm_struct *mm, struct page *page, unsigned long caller)
+{
+	unsigned int interrupted, concerned;
+	struct cpumask others;
+
+	/* Fully ordered: the code comes before the count, and the count before the flag. */
+	atomic_long_inc_return(&rvtlb_new_code);
+	/* An address space that has the page already will set no PTE for it. */
+	interrupted = rvtlb_code_fence_runners(may_be_mapped_elsewhere(page) ? RVTLB_ANY_MM :
+					       rvtlb_code_user(mm, caller));
+	set_bit(PG_dcache_clean, dcache_flags(page));
+
+	rvtlb_other_harts(&others, mm ? mm_cpumask(mm) : cpu_online_mask);
+	concerned = cpumask_weight(&others);
+	rvtlb_count_by_cause(RVTLB_STAT_icache_spared, concerned - min(concerned, interrupted));
+}
+
+static bool __init sets_ptes(const char *name)
+{
+	return str_has_prefix(name, "set_ptes") || str_has_prefix(name, "set_pte_at") ||
+	       str_has_prefix(name, "__set_pte_at");
+}
+
+/* What lies between two functions of one source file is of that file too. */
+static void __init take_in(struct rvtlb_extent function)
+{
+	struct rvtlb_extent *code = &rvtlb_fault_code;
+	unsigned long end = max(code->start + code->size, function.start + function.size);
+
+	if (!function.size)
+		return;
+	code->start = code->size ? min(code->start, function.start) : function.start;
+	code->size = end - code->start;
+}
+
+void __init rvtlb_code_init(void)
+{
+	static const char * const names[] __initconst = {
+		"__handle_mm_fault", "handle_pte_fault", "do_anonymous_page", "do_swap_page",
+		"do_wp_page", "wp_page_copy", "do_set_pte", "set_pte_range",
+	};
+	unsigned int i;
+
+	for (i = 0; !HAS_ICACHE_PTE_MM && i < ARRAY_SIZE(names); i++) {
+		take_in(rvtlb_function(names[i]));
+		take_in(rvtlb_find_callee(rvtlb_function(names[i]), sets_ptes));
+	}
+}

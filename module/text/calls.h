@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Which functions a function of the kernel's calls. */
+#ifndef RVTLB_CALLS_H
+#define RVTLB_CALLS_H
+
+#include "base/symbols.h"
+
+/**
+ * rvtlb_find_callee() - find a function that another one calls
+ * @caller: the code to search
+ * @matches: is given the name of each function that @caller calls directly
+ *
+ * A compiler keeps a copy of an inline function for each source file, and all
+ * have the same name. Only a call tells which one a function uses.
+ *
+ * Context: The module's init.
+ * Return: The first that matches, with a size of 0 if none does.
+ */
+struct rvtlb_extent rvtlb_find_callee(struct rvtlb_extent caller,
+				      bool (*matches)(const char *name));
+
+#endif

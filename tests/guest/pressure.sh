@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=busybox
+# For the suites in which the judge watches kswapd.
+
+# Until the test ends. kswapd gets CPU 2, so that a report tells its changes from others'.
+start_hog() {
+	taskset -p 4 "$(pidof kswapd0)" >/dev/null
+	: >/tmp/lost
+	taskset -c 0-3 hog >>/tmp/lost &
+	hog=$!
+}
+
+has_lost() {
+	[ "$(wc -l </tmp/lost)" -ge "$1" ]
+}
+
+# lose COUNT: the hog's reader loses a page so many more times.
+lose() {
+	await has_lost $(($(wc -l </tmp/lost) + $1))
+}
+
+stop_hog() {
+	kill "$hog"
+	wait "$hog" || :
+}

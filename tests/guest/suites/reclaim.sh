@@ -1,0 +1,53 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=busybox
+# Reclaim's batch, whoever opens it. One operation of the workload unmaps 512 clean pages.
+
+before_test() {
+	only_with SWAP
+	configure_defaults
+}
+
+# calls BUSY: the firmware's count for one operation.
+calls() {
+	only_with RISCV_PMU_SBI
+	use_sbi
+	provoke "$1" @reclaim | sed 's/.* firmware=\([0-9]*\).*/\1/'
+}
+
+test_512_pages_take_a_few_calls_in_place_of_one_each() {
+	configure policy=stock
+	expect_like "calls under stock" "$(calls 1)" "$(kernel_batches && echo '?*' || echo '51[23]')"
+	for config in policy=batched policy=lazy "policy=batched batch=tracked"; do
+		configure "$config"
+		made=$(calls 1)
+		[ $((made >= 1 && made <= 25)) = 1 ] || fail "$made calls under $config"
+		expect "unmaps under $config" "$(total batched_unmaps)" 512
+	done
+}
+
+test_lazy_spares_the_sleepers_of_a_batch() {
+	configure policy=lazy
+	expect_counts 0 @reclaim batched_unmaps=512 remote=0
+	expect_counts 1 @reclaim batched_unmaps=512 sbi_harts=2
+}
+
+test_a_tracked_batch_goes_by_address() {
+	not_with_kprobes
+	expect_counts 1 @reclaim:pages=8 req_batch=1 batched_unmaps=8
+	before=$(total by_address)
+	configure batch=tracked
+	expect_counts 1 @reclaim:pages=8 req_batch=1 by_address=$((before + 1))
+}
+
+test_the_module_puts_off_no_flush_of_a_dirty_page() {
+	! kernel_batches || skip "the kernel's batch ends before each is written"
+	expect_counts 1 @reclaim-dirty batched_unmaps=0 req_page=256
+}
+
+test_only_a_policy_that_batches_hooks_reclaim() {
+	! kernel_batches || skip "this kernel batches by itself"
+	for policy in stock:unhooked lazy:hooked observe:unhooked batched:hooked eager:unhooked; do
+		configure "policy=${policy%:*}"
+		expect "under ${policy%:*}" "$(info ptep_clear_flush) $(info tlb_finish_mmu)" "${policy#*:} ${policy#*:}"
+	done
+}

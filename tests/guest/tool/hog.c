@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * usage: hog
+ *
+ * Keep kswapd at work until killed, by filling memory with pages that it may drop.
+ * Meanwhile a process on hart 1 keeps reading some such pages of its own, and prints a
+ * line each time that it has lost one.
+ */
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "lib/util.h"
+#include "sys/cpus.h"
+#include "sys/undo.h"
+
+#define PAGE	4096L
+#define CHUNK	(64 * PAGE)
+
+static void fill(char *chunk)
+{
+	for (long at = 0; at < CHUNK; at += PAGE)
+		WRITE_ONCE(chunk[at], 1);
+	madvise(chunk, CHUNK, MADV_FREE);
+}
+
+static _Noreturn void read_until_lost(void)
+{
+	char *chunk = xmap(NULL, CHUNK, PROT_READ | PROT_WRITE, MAP_PRIVATE);
+
+	cpus_pin(1);
+	for (;;) {
+		fill(chunk);
+		for (long at = 0; READ_ONCE(chunk[at]); at = (at + PAGE) % CHUNK)
+			;
+		if (write(STDOUT_FILENO, "lost\n", 5) < 0)
+			_exit(1);
+	}
+}
+
+int main(void)
+{
+	long size = 2 * sysconf(_SC_PHYS_PAGES) * PAGE / CHUNK * CHUNK;
+	char *memory;
+
+	if (!undo_fork())
+		read_until_lost();
+
+	cpus_pin(0);
+	memory = xmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE);
+	for (long at = 0; ; at = (at + CHUNK) % size)
+		fill(memory + at);
+}
