@@ -81,7 +81,7 @@ shell: ## a guest prompt with the module loaded (KERNEL=stable|backports|DIRECTO
 
 check: ## the quick tests that need no guest
 	@$(FETCH) tools
-	@$(RUN) tests/harness/test '^host/(harness|layout|bench|rvtlbctl|plan|plugin|rules|probes|headers|mov|strict|recogniser|statistics|fit|figures|climb|trials|commands)'
+	@$(RUN) tests/harness/test '^host/(harness|layout|bench|rvtlbctl|plan|plugin|rules|probes|headers|mov|strict|recogniser|inlined|statistics|fit|figures|climb|trials|commands)'
 
 test: ## all tests (ONLY=REGEX picks among the runs), or with KERNEL=DIRECTORY that kernel's
 	@$(FETCH) tools busybox stressors $(TESTED)
@@ -108,7 +108,7 @@ soak: ## ten minutes of stress and changes, on each kernel and transport (ONLY=K
 		tests/harness/test '$(value ONLY).*/soak'
 
 bench: ## measure the figures, and write them into the docs; ONLY=REGEX just prints some
-	@$(FETCH) tools busybox stressors programs stable backports linux-vendor linux-board
+	@$(FETCH) tools busybox stressors programs stable backports linux-plain linux-board
 	@$(RUN) tests/bench/run '$(value ONLY)'
 
 lint: ## checkpatch, sparse, W=1, clang-tidy and shellcheck

@@ -17,7 +17,7 @@ HOST_TESTS := plan rules move strict statistics fit figures climb trials
 
 .PHONY: guest host list-host
 guest: build/plugin/tlb.so build/guest/rvtlbctl $(GUEST_PROGRAMS)
-host: $(addprefix build/host/,$(HOST_TESTS) mover recognise rvtlbctl rvtlbctl-plain) build/plugin/tlb.so build/plugin/bare
+host: $(addprefix build/host/,$(HOST_TESTS) loops mover recognise rvtlbctl rvtlbctl-plain) build/plugin/tlb.so build/plugin/bare
 
 list-host:
 	echo $(HOST_TESTS)
@@ -90,6 +90,10 @@ build/host/rules: tests/host/rules.c tests/host/ktap.c $(HOST_HEADERS)
 build/host/recognise: tests/host/recognise.c module/text/decode.c module/fault/recognise.c $(HOST_HEADERS) \
 		      build/host/include
 	$(HOST_CC) $(AS_KERNEL) -include errno.h -Imodule -o $@ $(filter %.c,$^)
+
+build/host/loops: tests/host/loops.c $(addprefix module/,fault/loop.c text/decode.c text/move.c) $(HOST_HEADERS) \
+		  build/host/include
+	$(HOST_CC) $(AS_KERNEL) -include errno.h -include string.h -Imodule -o $@ $(filter %.c,$^)
 
 MOVER := tests/host/ktap.c tests/host/same.c module/text/decode.c module/text/move.c
 build/host/move build/host/mover: build/host/%: tests/host/%.c $(MOVER) $(HOST_HEADERS) build/host/include

@@ -12,6 +12,8 @@
 #define RVTLB_NO_KPROBES_LOCK	"to keep kprobes away, turn on CONFIG_DEBUG_FS or CONFIG_KALLSYMS_ALL"
 #define RVTLB_NO_LARGE_FAULTS	"this kernel fences one page at a time, so there is nothing to gain"
 #define RVTLB_UNKNOWN_RECLAIM	"this kernel cannot batch, and its reclaim is not Linux 6.1's or 6.6's"
+#define RVTLB_KNOWN_CLOBBERS \
+	"this compiler lets callers rely on the registers that a function leaves"
 #define RVTLB_NO_TABLE_SEARCH \
 	"to look for jump labels, turn off CONFIG_LD_DEAD_CODE_DATA_ELIMINATION"
 #define RVTLB_ONLY_OBSERVES	"the module may only observe: reload it without observe_only"

@@ -154,6 +154,16 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 #define ICACHE_PTE_MM		NULL
 #endif
 
+/*
+ * Whether this task is handling a fault of its own user code. The trap's cause would not
+ * do: task work on the way back may fault in another address space.
+ */
+#if defined(CONFIG_MEMCG) && !defined(KERNEL_HAS_ICACHE_PTE_MM)
+#define in_user_fault()	(current->in_user_fault)
+#else
+#define in_user_fault()	false
+#endif
+
 /* The word in which the kernel keeps PG_dcache_clean for a page. */
 #if defined(KERNEL_HAS_DCACHE_FOLIO)
 #define dcache_flags(page)	((unsigned long *)&page_folio(page)->flags)

@@ -53,6 +53,12 @@ static bool is_conditional(const struct rvtlb_insn *insn)
 	return insn->op >= RVTLB_OP_BEQ && insn->op <= RVTLB_OP_BRANCH && (insn->rs1 || insn->rs2);
 }
 
+/* What follows it is reached from elsewhere, if at all. */
+static bool leaves_for_good(const struct rvtlb_insn *insn)
+{
+	return insn->op == RVTLB_OP_JR || (insn->op == RVTLB_OP_BEQ && !is_conditional(insn));
+}
+
 static bool is_entered_midway(const struct rvtlb_code *code, const struct rvtlb_loop *loop)
 {
 	struct rvtlb_insn insn, last = { };
@@ -120,12 +126,14 @@ int rvtlb_loops_find(const struct rvtlb_code *function, struct rvtlb_loop *loops
 
 		if (insn.op == RVTLB_OP_FENCE)
 			fence = at;
+		if (leaves_for_good(&insn))
+			fence = -NEAR;
 		if (!is_conditional(&insn) || head < 0 || head > fence || -insn.imm > NEAR)
 			continue;
 
 		if (count == room)
 			return rvtlb_refuse(why, -EOPNOTSUPP, "it has too many loops");
-		loops[count] = (struct rvtlb_loop) { head, at + insn.length - head };
+		loops[count] = (struct rvtlb_loop) { head, at + insn.length - head, 0 };
 		fault = check_loop(function, &loops[count++]);
 		if (fault)
 			return rvtlb_refuse(why, -EOPNOTSUPP, "the loop at +%#lx: %s", head, fault);

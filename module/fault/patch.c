@@ -92,8 +92,7 @@ static bool __init takes_copy(struct rvtlb_extent caller, struct rvtlb_error *wh
 	if (found.size < RVTLB_JUMP_SIZE || copy.size)
 		return found.size && found.start == copy.start;
 	if (CALLERS_KNOW_CLOBBERS)
-		return rvtlb_refuse(why, false,
-				    "this compiler lets callers rely on the registers that a function leaves");
+		return rvtlb_refuse(why, false, RVTLB_KNOWN_CLOBBERS);
 	if (recognise(found, why) == -EOPNOTSUPP)
 		return false;
 	copy = found;

@@ -19,8 +19,6 @@
 #ifndef RVTLB_CODE_H
 #define RVTLB_CODE_H
 
-#include <linux/sched/task_stack.h>
-
 #include "base/compat.h"
 #include "lazy/lazy.h"
 
@@ -53,14 +51,11 @@ static __always_inline bool rvtlb_is_new_code(struct page *page)
  */
 static __always_inline struct mm_struct *rvtlb_code_user(struct mm_struct *mm, unsigned long caller)
 {
-	unsigned long cause = task_pt_regs(current)->cause;
-
 	if (HAS_ICACHE_PTE_MM)
 		return mm;
-	if (cause != EXC_INST_PAGE_FAULT && cause != EXC_LOAD_PAGE_FAULT &&
-	    cause != EXC_STORE_PAGE_FAULT)
-		return RVTLB_ANY_MM;
-	return rvtlb_extent_has(rvtlb_fault_code, caller) ? current->mm : RVTLB_ANY_MM;
+	if (in_user_fault() && rvtlb_extent_has(rvtlb_fault_code, caller))
+		return current->mm;
+	return RVTLB_ANY_MM;
 }
 
 /* Leave a fence.i for @page pending on every hart, and mark the page clean. */

@@ -205,6 +205,10 @@ static const char * __init find_reclaim(void)
 {
 	unsigned int i;
 
+	/* vm_stat_account() is a leaf, with callers in its own file. */
+	if (CALLERS_KNOW_CLOBBERS)
+		return RVTLB_KNOWN_CLOBBERS;
+
 	try_to_unmap_one = rvtlb_function("try_to_unmap_one");
 	for (i = 0; i < ARRAY_SIZE(hooks); i++)
 		if (!try_to_unmap_one.size || !rvtlb_function(hooks[i].name).size)

@@ -35,7 +35,7 @@ def lazy:
 		  {workload: "cow", speed: 2},
 		  {workload: "reclaim-dirty", calls: 0.01, share: 0.8} | .counted_by = "counts"),
 		 {workload: "reclaim", calls: 0.05, share: 0.8} | . + {kernel: debian, name: "lazy"}),
-		{workload: "reclaim", kernel: "linux-vendor", name: "vendor", calls: 0.05, share: 0.8},
+		{workload: "reclaim", kernel: "linux-plain", name: "vendor", calls: 0.05, share: 0.8},
 		({workload: "mprotect", calls: 0.01} + (
 			({kernel: "linux-board", name: "board"} + (
 				{remark: ", like a board's", speed: 3.3, share: 0.9},
@@ -48,19 +48,28 @@ def park:
 		(({kernel: debian}, {kernel: "linux-board", remark: ", like a board's"})
 		 | . + {name: "park", key: "remote_calls_per_op", calls: 0.01, share: 0.9}) as $row
 		| ($row + {workload: "unmap", speed: 2} | with_ceiling($run; "stock"; "lazy")),
-		  ($row + {workload: "jit", speed: 1.6} | with_ceiling($run; "stock"; "lazy,icache=lazy")),
+		  ($row + {workload: "jit", speed: 1.6} | with_ceiling($run; "stock"; "lazy")),
 		  (("spawn", "dontneed:pages=1024") as $workload
 		   | def of($config): result($row.kernel; "park"; "plain"; $workload; $config);
 		   of("stock") as $before | of("lazy") as $after
 		   | [$workload, version($row.kernel) + $row.remark,
-		      (calls($before; $after; $row.key) | at_most($row.calls)), speed($after; $before), null, null]))];
+		      (calls($before; $after; $row.key) | at_most($row.calls)), speed($after; $before), null, null])),
+	 ({workload: "jit", kernel: "linux-plain", name: "vendor", key: "remote_calls_per_op", calls: 0.01}
+	  | with_ceiling($run; "stock"; "lazy"))];
+
+def exec:
+	[["kernel", "`lazy`", "`lazy,icache=stock`"],
+	 ({kernel: (debian, "linux-plain", "linux-board")} as $row
+	  | def of($config): records($row.kernel; "exec") | select(.config == $config);
+	  [name($row.kernel), cell(speed(of("lazy"); of("stock")) + {places: 3} | at_least(0.99)),
+	   cell(speed(of("lazy,icache=stock"); of("stock")) + {places: 3})])];
 
 # The means of some runs. Under observe, the kernel's own code flushes.
 def programs:
 	[["program", "kernel", "remote calls", "harts interrupted", "of those, running it", "kernel addresses", "needless, %"],
 	 (("redis", "make", "git", "zstd") as $program | debian as $kernel
 	  | def of($config; count): [result($kernel; "programs"; null; $program; "policy=" + $config) | count] | select(length > 0) | mean;
-	  def lazy(count): of("lazy,icache=lazy"; count);
+	  def lazy(count): of("lazy"; count);
 	  def both(counted): [of("observe"; counted), lazy(counted)] | select(length > 0)
 		| {value: .[1], text: map(fixed(0)) | join(" / ")};
 	  [$program, version($kernel), both(.remote + .icache_remote), both(.harts_interrupted), both(.harts_running),
@@ -76,6 +85,16 @@ def batching:
 	 (def of($config): result("stable"; "published"; "plain"; "reclaim:pages=65536"; $config);
 	  ["reclaim of 256 MiB", version("stable"), (calls(of("eager"); of("batched"); "sbi_calls_per_op") | at_most(0.05)),
 	   null, null, null])];
+
+# Against the stock kernel, which cannot batch.
+def module_batch:
+	. as $run | [ceiling_headings,
+	 ({workload: "reclaim:pages=512", kernel: "linux-plain", name: "vendor", calls: 0.05, speed: 2.5}
+	  | with_ceiling($run; "stock"; "batched") | .[0] = "reclaim, `batched`"),
+	 (("batched", "lazy") as $config
+	  | def of($policy): result("linux-plain"; "vendor"; "plain"; "reclaim:siblings=busy,threads=2"; $policy);
+	  ["reclaim, busy sibling, `\($config)`", version("linux-plain"),
+	   (calls(of("stock"); of($config); "sbi_calls_per_op") | at_most(0.05)), speed(of($config); of("stock")), null, null])];
 
 # On the machines that "lazy" lacks. Over SBI the firmware counts calls; over IPI the kernel counts interrupts.
 def counts:
@@ -100,13 +119,15 @@ def no_loss:
 # An operation has 8 MiB of faults. Each needs one fence, and the munmap at most two.
 def faults:
 	"batched,fault_threshold=" as $knob | [["folio", "kernel", "fences", "speed", "ceiling", "share"],
-	 (({folio: "512k", faults: 16}, {folio: "1m", faults: 8}) as $row | debian as $kernel
+	 (({folio: "512k", faults: 16}, {folio: "1m", faults: 8}) as $row | (debian, "linux-board") as $kernel
 	  | def of($config): result($kernel; "fault"; "plain-no-svvptc+fault-without-a-fence"; "fault:folio=\($row.folio)"; $config);
 	  of("stock") as $before | of($knob + "64") as $after | of($knob + "1") as $best
-	  | [$row.folio, version($kernel), ({value: ($after.fences_per_op | round), places: 0} | at_most($row.faults + 2)),
-	     speed($after; $before), speed($best; $before), (speed($after; $best) | at_least(0.9))]),
-	 (debian as $kernel | ["4k, by instructions", version($kernel), null,
-		cell(by_instructions($kernel; "fault"; "icount-no-svvptc"; "fault:folio=4k"; $knob + "64") | at_least(0.995)),
+	  | [$row.folio, name($kernel), ({value: ($after.fences_per_op | round), places: 0} | at_most($row.faults + 2)),
+	     (speed($after; $before) | at_least(if $row.folio == "1m" then 1.2 else null end)), speed($best; $before),
+	     (speed($after; $best) | at_least(0.9))]),
+	 ((debian, "linux-board") as $kernel | ["4k, by instructions", name($kernel), null,
+		cell(by_instructions($kernel; "fault"; "icount-no-svvptc"; "fault:folio=4k"; $knob + "64") 
+		     | at_least(if $kernel == "linux-board" then 0.99 else 0.995 end)),
 		null, null])];
 
 def overhead:
@@ -132,6 +153,7 @@ def costs:
 
 # Without the rows, and the tables, that have no figure.
 def tables:
-	{lazy: lazy, park: park, programs: programs, counts: counts, no_loss: no_loss, batching: batching, faults: faults,
+	{lazy: lazy, park: park, programs: programs, counts: counts, no_loss: no_loss, batching: batching,
+	 module_batch: module_batch, exec: exec, faults: faults,
 	 overhead: overhead, costs: costs} + meter_tables
 	| map_values(.[:1] + (.[1:] | map(select(any(type == "object")))) | select(length > 1));

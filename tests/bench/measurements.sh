@@ -19,7 +19,7 @@ bench_lazy() { # stable backports
 
 bench_park() { # stable backports linux-board
 	with_ceiling plain "stock lazy" unmap
-	with_ceiling plain "stock lazy,icache=lazy" jit
+	with_ceiling plain "stock lazy" jit
 	ab plain stock lazy --rounds 6 --time 300 --workload={spawn,dontneed:pages=1024}
 }
 
@@ -28,14 +28,21 @@ bench_programs() { # stable backports
 	PROGRAMS=yes MEMORY_MB=2048 guest plain '. /tests/programs.sh; prepare_programs
 		for program in redis make git zstd; do
 			count_program $program policy=observe >/tmp/first
-			for config in observe lazy,icache=lazy lazy,icache=lazy observe observe lazy,icache=lazy; do
+			for config in observe lazy lazy observe observe lazy; do
 				count_program $program policy=$config
 			done
 		done' | record '{workload, config, remote, icache_remote, harts_interrupted, harts_running, harts_kernel}'
 }
 
-bench_vendor() { # linux-vendor
-	with_ceiling plain "stock lazy" reclaim
+bench_vendor() { # linux-plain
+	with_ceiling plain "stock lazy" reclaim jit
+	with_ceiling plain "stock batched" reclaim:pages=512
+	ab plain stock batched lazy --rounds 24 --time 150 --workload=reclaim:siblings=busy,threads=2
+}
+
+# Starting a program whose pages are clean: each gets a look at the harts that miss new code.
+bench_exec() { # stable backports linux-plain linux-board
+	ab icount stock lazy lazy,icache=stock --rounds 6 -- sh -c "'for i in \$(seq 50); do /usr/bin/true; done'"
 }
 
 # With hooks=patch, and with __switch_to() patched for want of a tracepoint.
@@ -71,7 +78,7 @@ bench_published() { # stable
 }
 
 # In this variant of the module, fault_threshold=1 leaves the fence out: that is the ceiling.
-bench_fault() { # stable backports
+bench_fault() { # stable backports linux-board
 	"$HARNESS/build" "$kernel" fault-without-a-fence
 	ab plain-no-svvptc+fault-without-a-fence stock batched,fault_threshold={64,1} --rounds 24 \
 		--time 100 --workload=fault:folio={512k,1m}

@@ -11,6 +11,8 @@ def result($kernel; $name; $machine; $workload; $config):
 def version($kernel):
 	first((.[] | select(.kernel == $kernel).release // empty | split(".")[:2] | join(".")), $kernel);
 
+def name($kernel): version($kernel) + if $kernel == "linux-board" then ", like a board's" else "" end;
+
 def cell(figure): first(figure, null);
 
 # A $limit of null is no target.

@@ -41,7 +41,7 @@ def headline:
 	lazy[1] as [$workload, $kernel, $calls, $speed]
 	| "In QEMU with 4 harts, Linux \($kernel) and sleeping sibling threads, `lazy` takes \($workload)\n"
 	+ "from \($calls.text | sub("/"; "remote calls to")), and runs it \($speed.value | fixed(1)) times as fast as the stock\n"
-	+ "kernel (95% interval: \($speed.low | fixed(1)) to \($speed.high | fixed(1))). One run of a real program, `stock` / `lazy,icache=lazy`:\n\n"
+	+ "kernel (95% interval: \($speed.low | fixed(1)) to \($speed.high | fixed(1))). One run of a real program, `stock` / `lazy`:\n\n"
 	+ (programs | .[:1] + map(select(.[1] == $kernel)) | map([.[0, 2, 3]]) | markdown);
 
 def summary:

@@ -174,6 +174,19 @@ await() {
 	done
 }
 
+stolen_by_kswapd() {
+	sed -n 's/^pgsteal_kswapd //p' /proc/vmstat
+}
+
+has_stolen() {
+	[ "$(stolen_by_kswapd)" -ge "$1" ]
+}
+
+# await_kswapd PAGES: until it has reclaimed so many more.
+await_kswapd() {
+	await has_stolen $(($(stolen_by_kswapd) + $1))
+}
+
 # The input on one line, with one space between words.
 squeeze() {
 	tr -s ' \n' '  ' | sed 's/^ //; s/ $//'

@@ -125,6 +125,8 @@ static bool race(unsigned int nap)
 		if (now() > deadline)
 			return false;
 		usleep(nap);
+		/* On a slow hart, short naps leave reclaim no time at all. */
+		nap += nap / 16;
 	} while (!renew_reclaimed_pages());
 	have_witness(LOOK);
 	return true;

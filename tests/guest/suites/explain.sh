@@ -77,14 +77,6 @@ test_it_names_each_cause_with_its_counts_while_another_process_flushes() {
 	expect config "$(info config)" "$(sed 's/policy=[a-z]*/policy=stock/' /tmp/defaults)"
 }
 
-stolen_by_kswapd() {
-	sed -n 's/^pgsteal_kswapd //p' /proc/vmstat
-}
-
-has_stolen() {
-	[ "$(stolen_by_kswapd)" -ge "$1" ]
-}
-
 test_reclaim_is_put_down_to_whoever_does_it() {
 	only_with SWAP
 	# After a batch, the next call would flush once more.
@@ -95,10 +87,9 @@ test_reclaim_is_put_down_to_whoever_does_it() {
 	rvtlbctl explain --time 5min --json >/tmp/json &
 	await is_counting $!
 	(
-		stolen=$(stolen_by_kswapd)
 		hog >/dev/null &
 		# More than the caches that it can drop without a flush.
-		await has_stolen $((stolen + 4096))
+		await_kswapd 4096
 		kill $!
 	)
 	kill -INT $!

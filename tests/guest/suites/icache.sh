@@ -28,6 +28,7 @@ test_exactly_the_busy_hart_is_interrupted() {
 }
 
 test_a_hart_that_runs_another_process_is_spared() {
+	only_with MEMCG
 	taskset -c 2 sh -c ': >/tmp/spinning; while :; do :; done' &
 	trap 'kill $!; rm /tmp/spinning' EXIT
 	until [ -e /tmp/spinning ]; do usleep 10000; done

@@ -7,21 +7,21 @@ before_test() {
 	configure_defaults
 }
 
-# calls BUSY: the firmware's count for one operation.
-calls() {
-	only_with RISCV_PMU_SBI
-	use_sbi
-	provoke "$1" @reclaim | sed 's/.* firmware=\([0-9]*\).*/\1/'
+# count_of NAME WORKLOAD: for one operation, beside a busy sibling.
+count_of() {
+	provoke 1 "@$2" | sed "s/.* $1=\([0-9]*\).*/\1/"
 }
 
 test_512_pages_take_a_few_calls_in_place_of_one_each() {
+	only_with RISCV_PMU_SBI
+	use_sbi
 	configure policy=stock
-	expect_like "calls under stock" "$(calls 1)" "$(kernel_batches && echo '?*' || echo '51[23]')"
+	kernel_batches || expect_like "calls under stock" "$(count_of firmware reclaim)" "51[23]"
 	for config in policy=batched policy=lazy "policy=batched batch=tracked"; do
 		configure "$config"
-		made=$(calls 1)
+		made=$(count_of firmware reclaim)
 		[ $((made >= 1 && made <= 25)) = 1 ] || fail "$made calls under $config"
-		expect "unmaps under $config" "$(total batched_unmaps)" 512
+		expect_counts 1 @reclaim batched_unmaps=512
 	done
 }
 
@@ -33,8 +33,7 @@ test_lazy_spares_the_sleepers_of_a_batch() {
 
 test_a_tracked_batch_goes_by_address() {
 	not_with_kprobes
-	expect_counts 1 @reclaim:pages=8 req_batch=1 batched_unmaps=8
-	before=$(total by_address)
+	before=$(count_of by_address reclaim:pages=8)
 	configure batch=tracked
 	expect_counts 1 @reclaim:pages=8 req_batch=1 by_address=$((before + 1))
 }

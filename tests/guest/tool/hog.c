@@ -3,8 +3,8 @@
  * usage: hog
  *
  * Keep kswapd at work until killed, by filling memory with pages that it may drop.
- * Meanwhile a process on hart 1 keeps reading some such pages of its own, and prints a
- * line each time that it has lost one.
+ * Meanwhile a process on hart 1 reads some such pages of its own as they go, and prints
+ * a line each time that it has lost one.
  */
 
 #include <sys/mman.h>
@@ -24,14 +24,29 @@ static void fill(char *chunk)
 	madvise(chunk, CHUNK, MADV_FREE);
 }
 
+/* Returns whether all still have their data. */
+static bool read_all(const char *chunk)
+{
+	bool all = true;
+
+	for (long at = 0; at < CHUNK; at += PAGE)
+		all &= READ_ONCE(chunk[at]);
+	return all;
+}
+
 static _Noreturn void read_until_lost(void)
 {
+	unsigned char resident;
 	char *chunk = xmap(NULL, CHUNK, PROT_READ | PROT_WRITE, MAP_PRIVATE);
 
 	cpus_pin(1);
 	for (;;) {
 		fill(chunk);
-		for (long at = 0; READ_ONCE(chunk[at]); at = (at + PAGE) % CHUNK)
+		read_all(chunk);
+		/* Reclaim keeps a page that is in use, so they rest until it has begun. */
+		while (!mincore(chunk, PAGE, &resident) && resident & 1)
+			;
+		while (read_all(chunk))
 			;
 		if (write(STDOUT_FILENO, "lost\n", 5) < 0)
 			_exit(1);

@@ -19,11 +19,12 @@
 #define CONFIG_MMU			1
 #define CONFIG_SMP			1
 #define CONFIG_RISCV_SBI		1
+#define CONFIG_MEMCG			1
 #define KERNEL_HAS_BATCH_RANGE		1
 #define CONFIG_DYNAMIC_FTRACE_WITH_ARGS	1
 #define KERNEL_HAS_CACHED_IDS		1
 #define IS_ENABLED(CONFIG_ANY)		1
-#define __is_defined(macro)		1
+#define __is_defined(macro)		(__builtin_strcmp(#macro, "COMPILER_HAS_IPA_RA") != 0)
 
 #define __rcu
 #define __init
@@ -165,16 +166,13 @@ struct vm_area_struct {
 /* Return addresses. */
 enum { ELSEWHERE, IN_FAULT, IN_TRY_TO_UNMAP };
 
-enum { EXC_SYSCALL, EXC_INST_PAGE_FAULT, EXC_LOAD_PAGE_FAULT, EXC_STORE_PAGE_FAULT };
-
 #define PF_MEMALLOC			1
 #define TASK_COMM_LEN			16
-#define task_pt_regs(task)		(task)
 #define str_has_prefix(text, prefix)	(!strncmp(text, prefix, strlen(prefix)))
 
 struct task_struct {
 	unsigned long caller;	/* of the hooked function */
-	unsigned long flags, cause;
+	unsigned long flags, in_user_fault;
 	struct mm_struct *mm, *active_mm;
 	unsigned long on_cpu, start_time, nvcsw, nivcsw;
 };

@@ -88,7 +88,7 @@ static void map_page(struct file_page *page, struct space *space)
 		page->pte.page._mapcount += page->mapped[i];
 
 	current->caller = own || by_ptrace ? IN_FAULT : ELSEWHERE;
-	current->cause = own || !by_ptrace ? EXC_INST_PAGE_FAULT : EXC_SYSCALL;
+	current->in_user_fault = own || !by_ptrace;
 	CALL_HOOKED(&rvtlb_icache_hooks, RVTLB_ICACHE_PTE, flush_icache_pte, &page->pte);
 
 	page->mapped[space - spaces] = true;
