@@ -25,5 +25,9 @@ rvtlb-y += $(addprefix debugfs-ui/kernel/,files.o params.o reports.o watches.o)
 
 $(foreach o,$(flush-path),$(eval CFLAGS_REMOVE_$(o) := $(CC_FLAGS_FTRACE)))
 
+# Its hook runs for each executable PTE, and a frame would be a third of it. An unwinder
+# that finds s0 untouched only misses these functions.
+CFLAGS_module/flush/icache.o := -fomit-frame-pointer -ffixed-s0 -foptimize-sibling-calls
+
 ccflags-y += -I$(src)/include -I$(src)/module
 asflags-y := -I$(src)/module

@@ -223,7 +223,12 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 	(__is_defined(KERNEL_HAS_FTRACE_ARGS) ? CALLBACK_OBSTACLE : RVTLB_NO_DIRECT_CALLS)
 
 #define KERNEL_CHECKS_CALLS	(IS_ENABLED(CONFIG_CFI) || IS_ENABLED(CONFIG_CFI_CLANG))
-#define CALLERS_KNOW_CLOBBERS	__is_defined(COMPILER_HAS_IPA_RA)
+
+#ifdef COMPILER_HAS_IPA_RA
+#define CALLERS_KNOW_CLOBBERS	true
+#else
+#define CALLERS_KNOW_CLOBBERS	false
+#endif
 
 /* Only dynamic ftrace leaves room at the top of a function; before 6.1.16, to save ra too. */
 #if !defined(CONFIG_DYNAMIC_FTRACE)

@@ -10,8 +10,31 @@
 #include "flush/state.h"
 #include "text/calls.h"
 
-DEFINE_PER_CPU(struct rvtlb_fenced, rvtlb_fenced);
-struct rvtlb_extent rvtlb_fault_code __read_mostly;
+unsigned long rvtlb_settled_code;
+
+/* What this hart has last made sure of: no hart runs @mm and misses @new_code. */
+struct fenced {
+	unsigned long new_code;
+	struct mm_struct *mm;
+};
+
+static DEFINE_PER_CPU(struct fenced, last_fenced);
+
+/* The part of mm/memory.c that maps a page for a fault. */
+static struct rvtlb_extent fault_code __read_mostly;
+
+/*
+ * The address space of the PTE, or RVTLB_ANY_MM. The code for faults also serves ptrace,
+ * and a task's own fault may migrate the pages of others. Both signs together are certain.
+ */
+static struct mm_struct *user_of_pte(struct mm_struct *mm, unsigned long caller)
+{
+	if (HAS_ICACHE_PTE_MM)
+		return mm;
+	if (in_user_fault() && rvtlb_extent_has(fault_code, caller))
+		return current->mm;
+	return RVTLB_ANY_MM;
+}
 
 static void interrupt(const struct cpumask *harts)
 {
@@ -26,10 +49,11 @@ static void interrupt(const struct cpumask *harts)
 }
 
 /* Returns how many other harts it has interrupted. */
-unsigned int rvtlb_code_fence_runners(struct mm_struct *mm)
+static unsigned int fence_runners(struct mm_struct *mm)
 {
-	struct rvtlb_fenced fenced = { atomic_long_read(&rvtlb_new_code), RVTLB_ANY_MM };
+	struct fenced fenced = { atomic_long_read(&rvtlb_new_code), mm };
 	struct cpumask runners, others;
+	bool settled = true;
 	unsigned int cpu;
 
 	smp_mb();	/* B, for new code; pairs with C in rvtlb_lazy_arrive() */
@@ -43,8 +67,8 @@ unsigned int rvtlb_code_fence_runners(struct mm_struct *mm)
 			continue;
 		if (rvtlb_lazy_runs_code(hart, mm))
 			__cpumask_set_cpu(cpu, &runners);
-		else
-			fenced.mm = mm;
+		else if (rvtlb_lazy_runs_code(hart, RVTLB_ANY_MM))
+			settled = false;
 	}
 
 	if (cpumask_test_cpu(smp_processor_id(), &runners))
@@ -56,8 +80,21 @@ unsigned int rvtlb_code_fence_runners(struct mm_struct *mm)
 	for_each_cpu(cpu, &runners)
 		WRITE_ONCE(per_cpu_ptr(&rvtlb_harts, cpu)->code_seen, fenced.new_code);
 
-	*this_cpu_ptr(&rvtlb_fenced) = fenced;
+	if (settled)
+		WRITE_ONCE(rvtlb_settled_code, fenced.new_code);
+	*this_cpu_ptr(&last_fenced) = fenced;
 	return cpumask_weight(&others);
+}
+
+void rvtlb_code_fence(struct mm_struct *mm, unsigned long caller)
+{
+	const struct fenced *last = this_cpu_ptr(&last_fenced);
+
+	if (rvtlb_code_is_settled())
+		return;
+	mm = user_of_pte(mm, caller);
+	if (last->mm != mm || last->new_code != atomic_long_read(&rvtlb_new_code))
+		fence_runners(mm);
 }
 
 /* The PTE that is being set has been counted already. */
@@ -74,8 +111,8 @@ void rvtlb_code_add(struct mm_struct *mm, struct page *page, unsigned long calle
 	/* Fully ordered: the code comes before the count, and the count before the flag. */
 	atomic_long_inc_return(&rvtlb_new_code);
 	/* An address space that has the page already will set no PTE for it. */
-	interrupted = rvtlb_code_fence_runners(may_be_mapped_elsewhere(page) ? RVTLB_ANY_MM :
-					       rvtlb_code_user(mm, caller));
+	interrupted = fence_runners(may_be_mapped_elsewhere(page) ? RVTLB_ANY_MM :
+								    user_of_pte(mm, caller));
 	set_bit(PG_dcache_clean, dcache_flags(page));
 
 	rvtlb_other_harts(&others, mm ? mm_cpumask(mm) : cpu_online_mask);
@@ -92,7 +129,7 @@ static bool __init sets_ptes(const char *name)
 /* What lies between two functions of one source file is of that file too. */
 static void __init take_in(struct rvtlb_extent function)
 {
-	struct rvtlb_extent *code = &rvtlb_fault_code;
+	struct rvtlb_extent *code = &fault_code;
 	unsigned long end = max(code->start + code->size, function.start + function.size);
 
 	if (!function.size)

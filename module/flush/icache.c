@@ -72,30 +72,47 @@ static void rvtlb_flush_icache_mm(struct mm_struct *mm, bool local)
 	preempt_enable();
 }
 
-/* A kernel that is told the address space calls flush_icache_mm(), which counts. */
-static noinline void leave_to_kernel(struct mm_struct *mm, pte_t pte)
+static noinline void map_code(struct mm_struct *mm, pte_t pte, unsigned long caller)
 {
-	if (!HAS_ICACHE_PTE_MM && rvtlb_is_new_code(pte_page(pte)) && num_online_cpus() > 1)
-		rvtlb_count_by_cause(RVTLB_STAT_icache_remote, 1);
-	kernel_flush_icache_pte(ICACHE_PTE_ARGS(mm, pte));
-}
-
-static void rvtlb_flush_icache_pte(ICACHE_PTE_PARAMS)
-{
-	struct mm_struct *user = ICACHE_PTE_MM;
-
-	/* Every hart may run the kernel's own code at any time. */
-	if (unlikely(!pte_user(pte)))
-		return kernel_flush_icache_pte(ICACHE_PTE_ARGS(user, pte));
+	struct page *page = pte_page(pte);
 
 	preempt_disable();
-	if (unlikely(!rvtlb_current()->spares_fence_i))
-		leave_to_kernel(user, pte);
-	else if (unlikely(rvtlb_is_new_code(pte_page(pte))))
-		rvtlb_code_add(user, pte_page(pte), _RET_IP_);
+	/* Every hart may run the kernel's own code at any time. */
+	if (!pte_user(pte)) {
+		kernel_flush_icache_pte(ICACHE_PTE_ARGS(mm, pte));
+	} else if (!rvtlb_current()->spares_fence_i) {
+		/* A kernel that is told the address space calls flush_icache_mm(), which counts. */
+		if (!HAS_ICACHE_PTE_MM && rvtlb_is_new_code(page) && num_online_cpus() > 1)
+			rvtlb_count_by_cause(RVTLB_STAT_icache_remote, 1);
+		kernel_flush_icache_pte(ICACHE_PTE_ARGS(mm, pte));
+	} else if (rvtlb_is_new_code(page)) {
+		rvtlb_code_add(mm, page, caller);
+	}
 	/* Under any settings: the page may have been new under the last ones. */
-	rvtlb_code_fence(user, _RET_IP_);
+	rvtlb_code_fence(mm, caller);
 	preempt_enable();
+}
+
+static noinline void leave_to_kernel(struct mm_struct *mm, pte_t pte)
+{
+	kernel_flush_icache_pte(ICACHE_PTE_ARGS(mm, pte));
+	if (unlikely(!rvtlb_code_is_settled()))
+		map_code(mm, pte, 0);
+}
+
+/*
+ * A program sets hundreds of such PTEs as it starts, and nearly all are of clean pages.
+ * The older kernels do nothing for those, but one that is yet to come may.
+ *
+ * A user PTE is set under its table's lock, which keeps the settings from being freed.
+ */
+static void rvtlb_flush_icache_pte(ICACHE_PTE_PARAMS)
+{
+	if (HAS_ICACHE_PTE_MM &&
+	    unlikely(!pte_user(pte) || !rcu_dereference_raw(rvtlb_state)->spares_fence_i))
+		leave_to_kernel(ICACHE_PTE_MM, pte);
+	else if (unlikely(rvtlb_is_new_code(pte_page(pte)) || !rvtlb_code_is_settled()))
+		map_code(ICACHE_PTE_MM, pte, _RET_IP_);
 }
 
 int __init rvtlb_icache_init(struct rvtlb_error *why)

@@ -89,7 +89,7 @@ def batching:
 # Against the stock kernel, which cannot batch.
 def module_batch:
 	. as $run | [ceiling_headings,
-	 ({workload: "reclaim:pages=512", kernel: "linux-plain", name: "vendor", calls: 0.05, speed: 2.5}
+	 ({workload: "reclaim", kernel: "linux-plain", name: "vendor", calls: 0.05, speed: 2.5}
 	  | with_ceiling($run; "stock"; "batched") | .[0] = "reclaim, `batched`"),
 	 (("batched", "lazy") as $config
 	  | def of($policy): result("linux-plain"; "vendor"; "plain"; "reclaim:siblings=busy,threads=2"; $policy);

@@ -35,8 +35,8 @@ bench_programs() { # stable backports
 }
 
 bench_vendor() { # linux-plain
-	with_ceiling plain "stock lazy" reclaim jit
-	with_ceiling plain "stock batched" reclaim:pages=512
+	with_ceiling plain "stock batched lazy" reclaim
+	with_ceiling plain "stock lazy" jit
 	ab plain stock batched lazy --rounds 24 --time 150 --workload=reclaim:siblings=busy,threads=2
 }
 

@@ -148,7 +148,7 @@ int main(int argc, char **argv)
 		run(&before, pages);
 		run(&after, pages);
 		if (memcmp(&before.result, &after.result, sizeof(after.result)) ||
-		    after.fences != (pages == 1))
+		    after.fences != (pages == 1 ? 1 : 0))
 			return printf("they differ for %lu pages\n", pages) >= 0;
 	}
 	printf("%d\n", count);

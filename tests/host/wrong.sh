@@ -14,7 +14,7 @@ test_no_catch_up() { caught no-catch-up; }
 test_no_catch_up_in_same_mm() { caught no-catch-up-in-same-mm; }
 test_no_barrier_a() { caught no-barrier-a; }
 test_no_barrier_a_in_batch() { caught no-barrier-a-in-batch; }
-test_no_barrier_c() { caught no-barrier-c; }
+test_no_barrier_c() { caught no-barrier-c stale; }
 test_no_barrier_d() { caught no-barrier-d; }
 test_spared_when_tables_are_freed() { caught spared-when-tables-are-freed; }
 test_spared_when_tables_move() { caught spared-when-tables-move; }
@@ -29,6 +29,7 @@ test_no_fence_i_after_idle() { caught no-fence-i-after-idle "stale instruction";
 test_shared_code_taken_for_private() { caught shared-code-taken-for-private "stale instruction"; }
 test_clean_code_taken_for_fetched() { caught clean-code-taken-for-fetched "stale instruction"; }
 test_new_code_missed_at_the_switch() { caught new-code-missed-at-the-switch "stale instruction"; }
+test_code_settled_too_soon() { caught code-settled-too-soon "stale instruction"; }
 test_ptrace_taken_for_a_fault() { caught ptrace-taken-for-a-fault "stale instruction"; }
 test_migration_taken_for_a_fault() { caught migration-taken-for-a-fault "stale instruction"; }
 test_code_seen_before_the_fence() { caught code-seen-before-the-fence "stale instruction"; }
@@ -45,7 +46,7 @@ test_threshold_512() { caught threshold-512; }
 test_fourth_asid_forgotten() { caught fourth-asid-forgotten; }
 test_fifth_range_forgotten() { caught fifth-range-forgotten; }
 test_catch_up_one_page_short() { caught catch-up-one-page-short; }
-test_pending_lost_at_unload() { caught pending-lost-at-unload "a flush is left pending"; }
+test_pending_lost_at_unload() { caught pending-lost-at-unload "[as]*, with policy="; }
 test_batch_forgets_its_start() { caught batch-forgets-its-start; }
 test_batch_recorded_from_the_middle() { caught batch-recorded-from-the-middle; }
 test_batch_overflow_forgotten() { caught batch-overflow-forgotten; }

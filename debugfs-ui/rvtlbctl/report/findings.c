@@ -74,7 +74,7 @@ static void print_blame(const struct findings *findings)
 		other |= tally->stale.count > tally->kernels_own;
 	}
 	if (kernels)
-		puts("A process ran old code from a file that another had rewritten (shared-code).\n"
+		puts("In shared-code, a process ran old code from a file that was rewritten.\n"
 		     "That fault is the kernel's own, and needs no rvtlb to show.\n"
 		     "The setting policy=lazy,icache=lazy cures it.");
 	if (other)

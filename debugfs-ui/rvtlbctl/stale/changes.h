@@ -56,7 +56,7 @@ extern const struct change changes[];	/* ends with a row that has no name */
 const char *try_shared_code(void);
 const char *try_pressure(void);
 
-/* Before and after the process of the pressure case, in its parent. The first returns as they do. */
+/* Before and after the pressure case, in its parent. The first returns as they do. */
 const char *pressure_begin(void);
 void pressure_end(void);
 

@@ -49,7 +49,7 @@ void pressure_end(void)
 const char *pressure_begin(void)
 {
 	if (!file_has("/sys/fs/cgroup/cgroup.subtree_control", "memory"))
-		return "it needs cgroup v2 at /sys/fs/cgroup, with memory in cgroup.subtree_control";
+		return "it needs cgroup v2, with memory in /sys/fs/cgroup/cgroup.subtree_control";
 	undo_call(pressure_end);
 	if (mkdir(CGROUP, 0755) && errno != EEXIST)
 		return "it may not make a cgroup: run it as root, outside a container";

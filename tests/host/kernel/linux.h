@@ -24,7 +24,7 @@
 #define CONFIG_DYNAMIC_FTRACE_WITH_ARGS	1
 #define KERNEL_HAS_CACHED_IDS		1
 #define IS_ENABLED(CONFIG_ANY)		1
-#define __is_defined(macro)		(__builtin_strcmp(#macro, "COMPILER_HAS_IPA_RA") != 0)
+#define __is_defined(macro)		1
 
 #define __rcu
 #define __init
@@ -65,7 +65,7 @@ bool exchange_if(unsigned long *at, unsigned long *expected, unsigned long value
 #define smp_acquire__after_ctrl_dep()
 #define xchg				exchange
 #define try_cmpxchg			exchange_if
-#define smp_rmb()
+#define smp_rmb()			/* loads do not pass loads here */
 
 typedef unsigned long atomic_long_t;
 unsigned long add_atomically(atomic_long_t *at, long n);
@@ -138,6 +138,7 @@ void synchronize_rcu(void);
 #define cpus_read_unlock()
 #define RCU_INITIALIZER(value)		(value)
 #define rcu_dereference_sched(p)	(p)
+#define rcu_dereference_raw(p)		(p)
 #define rcu_dereference_protected(p, c)	(p)
 #define rcu_assign_pointer(p, value)	((p) = (value))
 #define kzalloc(size, flags)		calloc(1, size)

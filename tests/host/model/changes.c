@@ -194,7 +194,7 @@ static void change_space(struct space *space)
 		reuse_space(space);
 	else if (user && !space->users && one_in(40))
 		exit_space(space);
-	else if (user && one_in(focus == ON_CODE ? 2 : 50))
+	else if (user && (focus == ON_CODE ? !one_in(8) : one_in(50)))
 		change_code(space);
 	else if (!find_place(&place, space, level))
 		return;

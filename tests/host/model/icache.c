@@ -69,6 +69,10 @@ static void write_to_file(struct file_page *page)
 	drain(this_hart);
 	if (page->mappers)
 		return;
+	if (!one_in(4)) {
+		memset(page->mapped, 0, sizeof(page->mapped));
+		memset(page->due, 0, sizeof(page->due));
+	}
 	memory.pages[page - file]++;
 	page->pte.page.flags = 0;
 }
@@ -89,7 +93,9 @@ static void map_page(struct file_page *page, struct space *space)
 
 	current->caller = own || by_ptrace ? IN_FAULT : ELSEWHERE;
 	current->in_user_fault = own || !by_ptrace;
+	preempt_disable();
 	CALL_HOOKED(&rvtlb_icache_hooks, RVTLB_ICACHE_PTE, flush_icache_pte, &page->pte);
+	preempt_enable();
 
 	page->mapped[space - spaces] = true;
 	for (int i = 0; i < NR_SPACES; i++)
@@ -105,14 +111,14 @@ void change_code(struct space *space)
 {
 	struct file_page *page = &file[random_below(NR_PAGES)];
 
-	if (one_in(3))
+	if (one_in(4))
 		change_own_code(space);
 	else if (one_in(4))
 		write_to_file(page);
-	else if (one_in(3))
-		map_page(page, space);
-	else
+	else if (one_in(8))
 		unmap_code(space);
+	else
+		map_page(page, space);
 	for (int hart = 0; hart < nr_cpu_ids; hart++)
 		icache_check(hart);
 }
