@@ -87,12 +87,12 @@ build/host/rules: tests/host/rules.c tests/host/ktap.c $(HOST_HEADERS)
 	mkdir -p $(@D)
 	$(HOST_CC) -o $@ $(filter %.c,$^)
 
-build/host/recognise: tests/host/recognise.c module/text/decode.c module/fault/recognise.c $(HOST_HEADERS) \
+build/host/recognise: tests/host/fault/recognise.c module/text/decode.c module/fault/recognise.c $(HOST_HEADERS) \
 		      build/host/include
 	$(HOST_CC) $(AS_KERNEL) -include errno.h -Imodule -o $@ $(filter %.c,$^)
 
-build/host/loops: tests/host/loops.c $(addprefix module/,fault/loop.c text/decode.c text/move.c) $(HOST_HEADERS) \
-		  build/host/include
+build/host/loops: tests/host/fault/loops.c $(addprefix module/,fault/loop.c text/decode.c text/move.c) \
+		  $(HOST_HEADERS) build/host/include
 	$(HOST_CC) $(AS_KERNEL) -include errno.h -include string.h -Imodule -o $@ $(filter %.c,$^)
 
 MOVER := tests/host/ktap.c tests/host/same.c module/text/decode.c module/text/move.c

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=sh
-# Taking over a loop of fences in the middle of a function: see loops.c. The guests have the real ones.
+# Taking over a loop of fences in the middle of a function: see fault/loops.c. The guests have the real ones.
 
 LOOP="	beqz a1, 2f; slli a5, a1, 12; add a5, a5, a0; lui a3, 0xfffff; add a5, a5, a3
 1:	sfence.vma a5; mv a4, a5; add a5, a5, a3; bne a0, a4, 1b

@@ -89,10 +89,9 @@ test_rmmod_fails_the_run() {
 
 test_a_hugetlb_limit_is_no_stale_translation() {
 	only_with CGROUP_HUGETLB
-	mount -t cgroup2 none /sys/fs/cgroup
 	echo +hugetlb >/sys/fs/cgroup/cgroup.subtree_control
 	mkdir /sys/fs/cgroup/limited
-	trap 'rmdir /sys/fs/cgroup/limited; umount /sys/fs/cgroup' EXIT
+	trap 'rmdir /sys/fs/cgroup/limited' EXIT
 	echo 0 >/sys/fs/cgroup/limited/hugetlb.2MB.max
 	expect_exit 0 "*Not tested:*could not test*hugetlb*Bus error*cgroup*eager: ok: * 0 failed*not all was*" \
 		sh -c 'echo $$ >/sys/fs/cgroup/limited/cgroup.procs; rvtlbctl verify eager --rounds 1'

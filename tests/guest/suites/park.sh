@@ -72,5 +72,17 @@ test_a_config_line_of_the_first_release_loads_whole() {
 fault_threshold=off batch=whole fence=sfence transport=ipi profile=on"
 
 	configure "$saved"
-	expect config "$(cat "$R/config")" "$saved park=on icache=stock"
+	expect config "$(cat "$R/config")" "$saved park=on icache=lazy"
+}
+
+test_so_does_one_of_the_second_also_as_options() {
+	local saved="policy=lazy threshold=64 balance_shift=3 tlb_entries=512 itlb_entries=same \
+fault_threshold=off batch=whole fence=auto transport=auto profile=off park=off icache=stock"
+
+	configure "$saved"
+	expect config "$(cat "$R/config")" "$saved"
+	rmmod rvtlb
+	# shellcheck disable=SC2086 # words
+	load $saved
+	expect "config after insmod" "$(cat "$R/config")" "$saved"
 }

@@ -3,7 +3,7 @@
 # Everything that can change, changing under load. after_test() looks for warnings.
 
 before_test() {
-	[ -d "$R" ] || load
+	[ -d "$R" ] || load policy=batched
 	start_stressors
 }
 
@@ -37,7 +37,7 @@ test_two_writers_change_the_policy_200_times() {
 test_the_module_unloads_and_loads_20_times() {
 	for _ in $(seq 20); do
 		rmmod rvtlb
-		load
+		load policy=batched
 	done
 	expect_stressors_unharmed
 }

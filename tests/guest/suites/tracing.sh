@@ -37,7 +37,7 @@ test_a_tracer_can_start_before_it_and_outlive_it() {
 	for tracer in $TRACERS; do
 		rmmod rvtlb
 		start_tracer "$tracer"
-		load
+		load policy=batched
 		expect_both_work "$tracer"
 		stale >/dev/null
 	done

@@ -124,6 +124,7 @@ void retire(struct mapping **list);
 
 /* reclaim.c */
 void reclaim(const struct place *place);
+void free_pages_unseen(void);
 
 /* policies.c */
 void choose_machine(void);

@@ -84,6 +84,7 @@ void change_settings(void)
 		check(!rvtlb_settings_start(&settings, &why));
 	}
 
+	free_pages_unseen();
 	if (!rvtlb_policies[settings.policy].spares && rvtlb_lazy_nr_pending())
 		fail("a flush is left pending, with %s", describe_setup());
 }

@@ -114,6 +114,16 @@ static void free_pages(struct batch *batch)
 		retire(&batch->unmapped[i]);
 }
 
+/* Once the module's hooks are gone, each reclaiming task may free its pages at once. */
+void free_pages_unseen(void)
+{
+	if (rvtlb_machine.kernel_batches || rvtlb_reclaim_hooks.state == RVTLB_HOOKED)
+		return;
+	for (struct batch *batch = batches; batch < batches + NR_BATCHES; batch++)
+		for (int i = 0; i < NR_SPACES; i++)
+			retire(&batch->unmapped[i]);
+}
+
 /* munmap, madvise or mprotect; or mremap. They find the PTEs cleared, and flush nothing. */
 static void go_over_cleared_ptes(struct space *space)
 {
