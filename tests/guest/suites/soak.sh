@@ -44,8 +44,6 @@ test_policies_harts_and_the_module_come_and_go_under_load() {
 	# Patching leaves its marks in ftrace's own code the first time.
 	configure policy=lazy
 	configure policy=stock
-	# And the first memory cgroup turns a static key on for good.
-	stale 1 pressure
 	before=$(kernel_state)
 	reserve_huge_pages
 	start_stressors
