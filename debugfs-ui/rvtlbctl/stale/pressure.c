@@ -4,10 +4,10 @@
  * a new mapping at that address shows the old page to the witness.
  *
  * The pressure is a thread that keeps writing to memory.reclaim of a cgroup which has
- * only this process in it. No limit is set, so no other program loses a page and nothing
- * is killed. The pages are MADV_FREE, and so need no swap. That thread has the main
- * thread's hart at the lowest priority: each time that the main thread wakes, reclaim
- * stands still wherever it is.
+ * only this process in it. Its memory has no limit, so nothing is killed, and no other
+ * program loses a page. The pages are MADV_FREE, and so need no swap. That thread has
+ * the main thread's hart at the lowest priority: each time that the main thread wakes,
+ * reclaim stands still wherever it is.
  */
 
 #include <errno.h>
@@ -28,7 +28,7 @@
 #define CGROUP		"/sys/fs/cgroup/rvtlbctl-verify"
 #define NR_VICTIMS	64
 #define NR_RACES	4	/* in one trial */
-#define MAX_WAIT	2.0	/* seconds, for reclaim to take a page */
+#define MAX_WAIT	10.0	/* seconds, for reclaim to take a page */
 
 /* The pages between them stay mapped, so that no munmap frees a table and flushes for that. */
 #define victim(n)	(trial->start + (2 * (n) + 1) * SMALL_PAGE)
@@ -37,6 +37,7 @@
 /* Whose turn it is. Neither thread sleeps on it, which would let another task flush. */
 static enum { MAIN, CACHE, LOOK } turn;
 static bool renewed[NR_VICTIMS], pressing;
+static int cached;
 
 void pressure_end(void)
 {
@@ -53,6 +54,8 @@ const char *pressure_begin(void)
 	undo_call(pressure_end);
 	if (mkdir(CGROUP, 0755) && errno != EEXIST)
 		return "it may not make a cgroup: run it as root, outside a container";
+	/* Or the witness would wait for its own stack, which reclaim holds as it stands still. */
+	write_file(CGROUP "/memory.swap.max", "0");
 	return NULL;
 }
 
@@ -73,7 +76,7 @@ static void *witness(void *unused)
 
 		for (int i = 0; now_to != MAIN && i < NR_VICTIMS; i++)
 			if (now_to == CACHE)
-				(void)READ_ONCE(*victim(i));
+				cached += READ_ONCE(*victim(i)) == OLD;
 			else if (renewed[i])
 				trial->stale |= READ_ONCE(*victim(i)) != NEW;
 		if (now_to != MAIN)
@@ -116,10 +119,13 @@ static bool race(unsigned int nap)
 {
 	double deadline = now() + MAX_WAIT;
 
-	for (int i = 0; i < NR_VICTIMS; i++)
-		WRITE_ONCE(*victim(i), OLD);
-	madvise(trial->start, SIZE, MADV_FREE);
-	have_witness(CACHE);
+	/* If reclaim comes before the witness, that finds the page of zeros, which stays. */
+	for (cached = 0; !cached && now() < deadline;) {
+		for (int i = 0; i < NR_VICTIMS; i++)
+			WRITE_ONCE(*victim(i), OLD);
+		madvise(trial->start, SIZE, MADV_FREE);
+		have_witness(CACHE);
+	}
 
 	do {
 		if (now() > deadline)

@@ -42,7 +42,8 @@ static _Noreturn void read_until_lost(void)
 	cpus_pin(1);
 	for (;;) {
 		fill(chunk);
-		read_all(chunk);
+		if (!read_all(chunk))
+			continue;
 		/* Reclaim keeps a page that is in use, so they rest until it has begun. */
 		while (!mincore(chunk, PAGE, &resident) && resident & 1)
 			;
