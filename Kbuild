@@ -3,19 +3,20 @@
 obj-m := rvtlb.o
 
 # On the path of a flush, a fault or a context switch. Not traceable: the patch sites would cost time.
-flush-path := $(addprefix module/,lazy/follow.o lazy/park.o lazy/lazy.o fence/remote.o fault/fault.o) \
-	$(addprefix module/flush/,batch.o causes.o code.o entry.o flush.o icache.o ranges.o reasons.o \
-		reclaim.o)
+flush-path := $(addprefix module/lazy/,follow.o park.o lazy.o pending.o) module/fence/remote.o \
+	$(addprefix module/flush/,flush.o entry.o batch.o causes.o code.o icache.o ranges.o reasons.o \
+		reclaim.o) module/fault/fault.o
 
 include $(src)/module/base/compat.mk
 
-# What a context switch runs comes first, and so has one page and one TLB entry.
-rvtlb-y := $(if $(ftrace-redirects),module/hook/trampoline.o) module/lazy/switch_to.o
+# In .text.hot, what a context switch runs comes first, and so has one page and one TLB entry.
+rvtlb-y := module/lazy/switch_to.o module/hook/slots.o
+rvtlb-y += $(if $(ftrace-redirects),module/hook/trampoline.o)
 rvtlb-y += $(flush-path) module/main.o
 rvtlb-y += module/hook/$(if $(ftrace-redirects),ftrace.o,no_ftrace.o)
 rvtlb-y += $(addprefix module/base/,machine.o symbols.o)
 rvtlb-y += $(addprefix module/text/,calls.o decode.o jump.o move.o tasks.o write.o)
-rvtlb-y += $(addprefix module/hook/,hook.o hooks.o kprobes.o moved.o patch.o slots.o)
+rvtlb-y += $(addprefix module/hook/,hook.o hooks.o kprobes.o moved.o patch.o)
 rvtlb-$(CONFIG_KPROBES) += module/hook/insn_slots.o
 rvtlb-y += module/fence/stats.o module/lazy/tables.o
 rvtlb-y += $(addprefix module/flush/,original.o reclaim_ends.o state.o)

@@ -16,16 +16,17 @@
 #include "hook/back_end.h"
 #include "hook/hooks.h"
 #include "lazy/follow.h"
+#include "lazy/pending.h"
 #include "lazy/tables.h"
 #include "text/jump.h"
 
 #define CREATE_TRACE_POINTS
 #include "flush/trace.h"
 
-/* The back ends have room for all four sets. */
+/* The back ends have room for all five sets. */
 static_assert(RVTLB_NR_ENTRIES + RVTLB_NR_SWITCH_HOOKS + RVTLB_NR_ICACHE_HOOKS +
 	      RVTLB_NR_RECLAIM_HOOKS <= RVTLB_MAX_HOOKS);
-static_assert(RVTLB_TRACEABLE_SETS >= 2 && RVTLB_MAX_SETS >= 4);
+static_assert(RVTLB_TRACEABLE_SETS >= 2 && RVTLB_MAX_SETS >= 5);
 
 static int __init rvtlb_init(void)
 {
@@ -54,6 +55,7 @@ static int __init rvtlb_init(void)
 
 release_hooks:
 	rvtlb_hooks_exit();
+	rvtlb_pending_free();
 refuse:
 	pr_err("not loaded: %s\n", why.text);
 	return err;
@@ -64,6 +66,7 @@ static void __exit rvtlb_exit(void)
 	rvtlb_files_remove();
 	rvtlb_params_stop();
 	rvtlb_hooks_exit();
+	rvtlb_pending_free();
 }
 
 module_init(rvtlb_init);

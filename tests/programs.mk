@@ -103,8 +103,8 @@ build/host/move build/host/mover: build/host/%: tests/host/%.c $(MOVER) $(HOST_H
 STRICT_CC := gcc -g -Werror $(TOOL_FLAGS) -Wno-unused-parameter -Wno-sign-compare $(AS_KERNEL) \
 	-D__initconst= -include tests/host/kernel/linux.h
 STRICT_PARTS := $(patsubst tests/host/%.c,build/host/%.o,$(wildcard tests/host/model/*.c) tests/host/ktap.c)
-MODELLED := fence/remote.c lazy/follow.c lazy/lazy.c lazy/park.c fault/fault.c config/change.c config/policies.c \
-	$(addprefix flush/,batch.c code.c entry.c flush.c icache.c original.c ranges.c reasons.c \
+MODELLED := fence/remote.c lazy/follow.c lazy/lazy.c lazy/park.c lazy/pending.c fault/fault.c \
+	config/change.c config/policies.c $(addprefix flush/,batch.c code.c entry.c flush.c icache.c original.c ranges.c reasons.c \
 		reclaim.c state.c) hook/hook.c
 
 build/host/%.o: tests/host/%.c $(HOST_HEADERS) build/host/include

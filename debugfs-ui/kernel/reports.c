@@ -211,6 +211,7 @@ static int info_show(struct seq_file *out, void *unused)
 	seq_printf(out, "changed_ns %llu\n", rvtlb_settings_changed_ns());
 	show_hooks(out, &rvtlb_flush_hooks);
 	show_hooks(out, &rvtlb_switch_hooks);
+	show_hooks(out, &rvtlb_switch_to_hooks);
 	show_hooks(out, &rvtlb_icache_hooks);
 	show_hooks(out, &rvtlb_reclaim_hooks);
 	show_machine(out, &rvtlb_machine);

@@ -31,7 +31,7 @@ _rvtlbctl() {
 	elif [[ $last = --pid ]]; then
 		choices=$(cd /proc && echo [0-9]*)
 	elif [[ $word = *:* && $last = --workload ]]; then
-		word=${word##*:} choices="pages= threads= siblings= folio= working_set="
+		word=${word##*:} choices="pages= threads= processes= siblings= folio= working_set="
 	elif [[ $last = --workload ]]; then
 		choices=$(_rvtlbctl_help '/^Workloads/,/^Examples/s/^  \([a-z][-a-z]*\) .*/\1/p')
 	elif [[ $word = -* ]]; then

@@ -88,7 +88,7 @@ static void help(FILE *out)
 		fprintf(out, "  --%s %-*s %s\n", flag->name, 24 - (int)strlen(flag->name),
 			flag->value ?: "", flag->job);
 	fputs("\nWorkloads, each with one operation and its defaults. The KEYS are pages,\n"
-	      "threads, siblings=none|asleep|busy, folio and working_set.\n", out);
+	      "threads, processes, siblings=none|asleep|busy, folio and working_set.\n", out);
 	workload_help(out);
 	fputs("\nExamples:\n"
 	      "  rvtlbctl explain -- make -j4\n"

@@ -16,7 +16,7 @@
 
 #define MAINLINE_THRESHOLD	64
 
-struct rvtlb_machine rvtlb_machine __switch_data;
+struct rvtlb_machine rvtlb_machine __hot_data;
 void (*rvtlb_notify_secondary_tlbs)(struct mm_struct *mm, unsigned long start,
 				    unsigned long end) __read_mostly;
 struct rvtlb_extent rvtlb_batched_pending __read_mostly;

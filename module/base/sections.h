@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A module is mapped with small pages, and each that we touch takes a TLB entry. So what
+ * a flush or a context switch uses is kept together. riscv has no section for __read_mostly.
+ */
 #ifndef RVTLB_SECTIONS_H
 #define RVTLB_SECTIONS_H
 
 #include <linux/compiler.h>
 
-/*
- * For what a context switch reads. A module is mapped with small pages, and each
- * that we touch takes a TLB entry. riscv has no section for __read_mostly.
- */
-#define __switch_data	__section(".data..switch")
+#define __hot_data	__section(".data..hot")
+#define __hot_text	__section(".text.hot")
 
 #endif

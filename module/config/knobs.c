@@ -119,6 +119,8 @@ void rvtlb_knobs_default(struct rvtlb_settings *settings)
 		.tlb_entries = 512,
 		.itlb_entries = RVTLB_ITLB_SAME,
 		.fault_threshold = RVTLB_FAULT_OFF,
+		.batch = rvtlb_batch_obstacle(&rvtlb_machine) ? RVTLB_BATCH_WHOLE :
+								RVTLB_BATCH_TRACKED,
 		.park = rvtlb_tables_obstacle() ? RVTLB_PARK_OFF : RVTLB_PARK_ON,
 		.icache = rvtlb_hooks_obstacle(&rvtlb_icache_hooks) ? RVTLB_ICACHE_STOCK :
 								      RVTLB_ICACHE_LAZY,

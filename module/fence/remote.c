@@ -2,6 +2,7 @@
 
 #include <linux/smp.h>
 
+#include "base/sections.h"
 #include "fence/fence.h"
 #include "fence/remote.h"
 #include "fence/stats.h"
@@ -9,7 +10,7 @@
 /* As SBI's hart_mask_base: every hart that is running, whatever the mask says. */
 #define SBI_ALL_HARTS	(~0UL)
 
-void rvtlb_local_fence(const struct rvtlb_plans *plans)
+void __hot_text rvtlb_local_fence(const struct rvtlb_plans *plans)
 {
 	const struct rvtlb_plan *plan;
 
@@ -20,7 +21,7 @@ void rvtlb_local_fence(const struct rvtlb_plans *plans)
 	}
 }
 
-static void fence_in_ipi(void *plans)
+static void __hot_text fence_in_ipi(void *plans)
 {
 	rvtlb_local_fence(plans);
 }
@@ -48,8 +49,9 @@ static bool sbi_has_fenced(int err, int function)
 			  0, 0).error;
 }
 
-enum rvtlb_transport rvtlb_remote_fence(const struct rvtlb_plans *plans,
-					enum rvtlb_transport transport, const struct cpumask *harts)
+enum rvtlb_transport __hot_text rvtlb_remote_fence(const struct rvtlb_plans *plans,
+						   enum rvtlb_transport transport,
+						   const struct cpumask *harts)
 {
 	lockdep_assert_preemption_disabled();
 	if (transport == RVTLB_VIA_SBI &&

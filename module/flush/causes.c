@@ -10,6 +10,7 @@
 #include <linux/slab.h>
 #include <asm/csr.h>
 
+#include "base/sections.h"
 #include "flush/causes.h"
 
 #define ROWS_PER_CPU	(RVTLB_CAUSE_ROWS + 1)
@@ -25,7 +26,7 @@ struct rvtlb_watch {
 
 static LIST_HEAD(watches);
 static DEFINE_MUTEX(watches_lock);
-unsigned long rvtlb_nr_watches __read_mostly;
+unsigned long rvtlb_nr_watches __hot_data;
 
 static bool covers_current(const struct rvtlb_watch *watch)
 {

@@ -56,7 +56,7 @@ static unsigned int fence_runners(struct mm_struct *mm)
 	bool settled = true;
 	unsigned int cpu;
 
-	smp_mb();	/* B, for new code; pairs with C in rvtlb_lazy_arrive() */
+	smp_mb();	/* B, for new code; pairs with C in rvtlb_lazy_take_up() */
 
 	/* Not only mm_cpumask(): a hart joins that after it has looked at the count. */
 	cpumask_clear(&runners);

@@ -2,6 +2,7 @@
 
 #include <linux/hugetlb.h>
 
+#include "base/sections.h"
 #include "flush/batch.h"
 #include "flush/entry.h"
 #include "flush/flush.h"
@@ -42,14 +43,14 @@ static void flush_kernel(enum rvtlb_entry_id entry, const struct cpumask *harts,
 	rvtlb_flush(&req);
 }
 
-static void rvtlb_flush_tlb_page(struct vm_area_struct *vma, unsigned long addr)
+static void __hot_text rvtlb_flush_tlb_page(struct vm_area_struct *vma, unsigned long addr)
 {
 	flush_user(RVTLB_ENTRY_flush_tlb_page, RVTLB_REQ_PAGE, vma->vm_mm, vma,
 		   addr & PAGE_MASK, PAGE_SIZE, PAGE_SIZE);
 }
 
-static void rvtlb_flush_tlb_mm_range(struct mm_struct *mm, unsigned long start,
-				     unsigned long end, unsigned int page_size)
+static void __hot_text rvtlb_flush_tlb_mm_range(struct mm_struct *mm, unsigned long start,
+						unsigned long end, unsigned int page_size)
 {
 	const enum rvtlb_entry_id entry = RVTLB_ENTRY_flush_tlb_mm_range;
 	unsigned long page = start & PAGE_MASK;
@@ -86,7 +87,7 @@ static void rvtlb_flush_pud_tlb_range(struct vm_area_struct *vma, unsigned long 
 }
 
 /* Where arch_flush_tlb_batched_pending() is gone, its one caller comes here instead. */
-static void rvtlb_flush_tlb_mm(struct mm_struct *mm)
+static void __hot_text rvtlb_flush_tlb_mm(struct mm_struct *mm)
 {
 	if (rvtlb_extent_has(rvtlb_batched_pending, _RET_IP_))
 		return rvtlb_batch_flush_mm(mm);

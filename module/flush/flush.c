@@ -3,6 +3,7 @@
 #include <linux/ktime.h>
 #include <linux/smp.h>
 
+#include "base/sections.h"
 #include "fence/masks.h"
 #include "fence/remote.h"
 #include "flush/causes.h"
@@ -35,7 +36,8 @@ static __always_inline void count(const struct rvtlb_request *req, const struct 
 }
 
 /* Count a request that the kernel's own code is about to do. */
-static noinline void observe(const struct rvtlb_request *req, const struct rvtlb_state *state)
+static noinline __hot_text void observe(const struct rvtlb_request *req,
+					const struct rvtlb_state *state)
 {
 	struct cpumask others;
 	bool remote = rvtlb_other_harts(&others, req->harts);
@@ -73,8 +75,8 @@ static noinline void revise(struct flush *flush, const struct rvtlb_request *req
 
 	for_each_plan(plan, &flush->plans)
 		policy->revise(req, cpumask_weight(&flush->others), plan, &flush->recipients);
-	/* A batch's harts were spared as it grew, so the policy has no say in those left. */
-	if (req->kind == RVTLB_REQ_BATCH)
+	/* A flush can be pending only for an address space. A batch's harts were spared as it grew. */
+	if (!req->mm)
 		flush->recipients = RVTLB_TO_ALL;
 }
 
@@ -98,7 +100,7 @@ static void spare_harts(struct flush *flush, const struct rvtlb_request *req,
 			const struct rvtlb_state *state)
 {
 	flush->spared = 0;
-	if (!flush->remote || !state->policy.spares)
+	if (!flush->remote || !state->policy.spares || flush->recipients == RVTLB_TO_ALL)
 		return;
 
 	flush->spared = rvtlb_lazy_spare(&flush->others, req->mm, flush->plans.each,
@@ -112,8 +114,8 @@ static void choose_transport(struct flush *flush, const struct rvtlb_state *stat
 	if (!flush->remote)
 		return;
 
-	flush->parks = flush->recipients == RVTLB_TO_HOLDERS && rvtlb_may_ipi() &&
-		       state->settings.transport != RVTLB_TRANSPORT_SBI &&
+	flush->parks = !rvtlb_machine.asid_bits && flush->recipients == RVTLB_TO_HOLDERS &&
+		       rvtlb_may_ipi() && state->settings.transport != RVTLB_TRANSPORT_SBI &&
 		       rvtlb_any_would_park(&flush->others);
 	flush->transport = flush->parks ? RVTLB_VIA_IPI :
 			   rvtlb_plan_transport(&state->settings, &rvtlb_machine, rvtlb_may_ipi());
@@ -155,7 +157,8 @@ static void report(const struct flush *flush, const struct rvtlb_request *req)
 }
 
 /* Returns false if the kernel's own code has to do it. */
-static bool try_to_flush(const struct rvtlb_request *req, const struct rvtlb_state *state)
+static __always_inline bool try_to_flush(const struct rvtlb_request *req,
+					 const struct rvtlb_state *state)
 {
 	struct flush flush;
 	bool here;
@@ -179,7 +182,7 @@ static bool try_to_flush(const struct rvtlb_request *req, const struct rvtlb_sta
 	return true;
 }
 
-void rvtlb_flush_anywhere(struct rvtlb_request request)
+void __hot_text rvtlb_flush_anywhere(struct rvtlb_request request)
 {
 	const struct rvtlb_request *req = &request;
 	const struct rvtlb_state *state;

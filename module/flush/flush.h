@@ -5,9 +5,11 @@
 
 #include "fence/fence.h"
 #include "fence/stats.h"
+#include "flush/causes.h"
 #include "flush/original.h"
 #include "flush/state.h"
 #include "flush/trace.h"
+#include "lazy/lazy.h"
 
 /* rvtlb_flush() for any request. It takes a copy, so that its callers keep theirs in registers. */
 void rvtlb_flush_anywhere(struct rvtlb_request request);
@@ -33,11 +35,21 @@ static __always_inline void rvtlb_plan_request(struct rvtlb_plan *plan,
 			  settings, &rvtlb_machine);
 }
 
-/* Whether only this hart's TLB needs to know of @req. Valid only if a mask is one word. */
-static __always_inline bool rvtlb_stays_here(const struct rvtlb_request *req)
+/* Whether @req needs nothing but fences and counts, on this hart and perhaps on others. */
+static __always_inline bool rvtlb_is_plain(const struct rvtlb_request *req, unsigned long self)
 {
-	return req->mm && cpumask_bits(req->harts)[0] == BIT(smp_processor_id() % BITS_PER_LONG) &&
+	return req->mm && cpumask_bits(req->harts)[0] & self &&
 	       !rvtlb_has_secondary_tlbs(req->mm) && !trace_flush_enabled();
+}
+
+/* Whether the other harts of such a request are asleep or elsewhere, and have been spared. */
+static __always_inline bool rvtlb_spares_all(const struct rvtlb_request *req,
+					     const struct rvtlb_plan *plan, unsigned long others,
+					     const struct rvtlb_state *state)
+{
+	return state->policy.spares && !rvtlb_has_kernel_addresses(req) && !rvtlb_is_watched() &&
+	       rvtlb_lazy_spare_all(others & cpumask_bits(cpu_online_mask)[0], req->mm,
+				    plan->start, rvtlb_pending_pages(plan));
 }
 
 /**
@@ -55,9 +67,9 @@ static __always_inline bool rvtlb_stays_here(const struct rvtlb_request *req)
 static __always_inline void rvtlb_flush(const struct rvtlb_request *req)
 {
 	const struct rvtlb_state *state;
+	unsigned long flags, self, others;
 	enum rvtlb_shortcut shortcut;
 	struct rvtlb_plan plan;
-	unsigned long flags;
 
 	/*
 	 * The caller's stores to the page tables come before any look at who
@@ -67,20 +79,25 @@ static __always_inline void rvtlb_flush(const struct rvtlb_request *req)
 
 	local_irq_save(flags);
 	state = rvtlb_current();
-	shortcut = rvtlb_stays_here(req) ? state->shortcut : RVTLB_NO_SHORTCUT;
+	self = BIT_MASK(smp_processor_id());
+	others = cpumask_bits(req->harts)[0] & ~self;
+	shortcut = rvtlb_is_plain(req, self) ? state->shortcut : RVTLB_NO_SHORTCUT;
+
 	if (shortcut == RVTLB_SHORTCUT_FLUSH) {
 		rvtlb_plan_request(&plan, req, rvtlb_asid(req->mm), &state->settings);
-		rvtlb_fence(&plan);
-		rvtlb_count_request(req, &plan, RVTLB_VIA_LOCAL, true);
-	} else if (shortcut == RVTLB_SHORTCUT_COUNT) {
+		if (likely(!others) || rvtlb_spares_all(req, &plan, others, state)) {
+			rvtlb_count_request(req, &plan, RVTLB_VIA_LOCAL, true);
+			rvtlb_fence(&plan);
+			local_irq_restore(flags);
+			return;
+		}
+	} else if (shortcut == RVTLB_SHORTCUT_COUNT && !others) {
 		rvtlb_count_request(req, NULL, RVTLB_VIA_LOCAL, false);
+		local_irq_restore(flags);
+		return rvtlb_call_original(req);
 	}
 	local_irq_restore(flags);
-
-	if (shortcut == RVTLB_SHORTCUT_COUNT)
-		rvtlb_call_original(req);
-	else if (shortcut != RVTLB_SHORTCUT_FLUSH)
-		rvtlb_flush_anywhere(*req);
+	rvtlb_flush_anywhere(*req);
 }
 
 #endif

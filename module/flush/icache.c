@@ -39,7 +39,8 @@ static bool try_to_spare(struct mm_struct *mm, const struct rvtlb_settings *sett
 	if (!rvtlb_other_harts(&others, mm_cpumask(mm)))
 		return true;
 
-	rvtlb_count_by_cause(RVTLB_STAT_icache_spared, rvtlb_lazy_spare_fence_i(&others, mm));
+	rvtlb_count_by_cause(RVTLB_STAT_icache_spared,
+			     rvtlb_lazy_spare(&others, mm, NULL, RVTLB_TO_RUNNERS));
 	if (rvtlb_any_harts(&others)) {
 		rvtlb_count_by_cause(RVTLB_STAT_icache_remote, 1);
 		rvtlb_remote_fence_i(transport, &others);

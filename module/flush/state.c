@@ -4,10 +4,11 @@
 #include <linux/slab.h>
 
 #include "base/machine.h"
+#include "base/sections.h"
 #include "flush/state.h"
 
 struct rvtlb_state rvtlb_dormant;
-struct rvtlb_state __rcu *rvtlb_state __read_mostly = RCU_INITIALIZER(&rvtlb_dormant);
+struct rvtlb_state __rcu *rvtlb_state __hot_data = RCU_INITIALIZER(&rvtlb_dormant);
 
 struct rvtlb_state *rvtlb_state_alloc(const struct rvtlb_settings *settings,
 				      const struct rvtlb_policy *policy)

@@ -12,7 +12,7 @@
 #include "base/settings.h"
 #include "flush/ranges.h"
 
-/* What rvtlb_flush() does inline for a request that stays on its hart. */
+/* What rvtlb_flush() does inline for a request that interrupts no hart. A mask is one word then. */
 enum rvtlb_shortcut { RVTLB_NO_SHORTCUT, RVTLB_SHORTCUT_COUNT, RVTLB_SHORTCUT_FLUSH };
 
 /**
@@ -23,7 +23,7 @@ enum rvtlb_shortcut { RVTLB_NO_SHORTCUT, RVTLB_SHORTCUT_COUNT, RVTLB_SHORTCUT_FL
  * @batches_reclaim: the policy batches, and the module opens and ends the batches
  * @spares_fence_i: icache=lazy, under a policy that spares
  * @plain_page_faults: a fault of one page gets sfence.vma by address
- * @shortcut: for a request that stays on its hart
+ * @shortcut: for a request that interrupts no hart
  * @ranges: @table, or NULL unless batches are tracked
  * @rcu: to free it
  * @table: the ranges of the batches that began under this state

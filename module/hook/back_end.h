@@ -3,7 +3,7 @@
 #ifndef RVTLB_BACK_END_H
 #define RVTLB_BACK_END_H
 
-#define RVTLB_MAX_SETS		4
+#define RVTLB_MAX_SETS		5
 #define RVTLB_TRACEABLE_SETS	2	/* only the first so many may use ftrace */
 #define RVTLB_MAX_HOOKS		21
 

@@ -12,7 +12,7 @@
 #include "hook/back_end.h"
 #include "hook/trampoline.h"
 
-struct rvtlb_target rvtlb_targets[RVTLB_TRACEABLE_SETS][RVTLB_MAX_HOOKS + 1] __switch_data;
+struct rvtlb_target rvtlb_targets[RVTLB_TRACEABLE_SETS][RVTLB_MAX_HOOKS + 1] __hot_data;
 
 static void (*const trampolines[RVTLB_TRACEABLE_SETS])(void) = {
 	rvtlb_trampoline_0, rvtlb_trampoline_1

@@ -41,6 +41,7 @@ enum rvtlb_hook_state { RVTLB_UNHOOKED, RVTLB_HOOKED, RVTLB_STUCK };
  * @hooks: the functions
  * @count: of @hooks
  * @untraceable: one of them has no ftrace site
+ * @prefers_patch: hooks=auto tries a text patch first
  * @needs_patch: no other back end can hook one of them
  * @index: its number among the sets
  * @state: whether they are hooked
@@ -52,6 +53,7 @@ struct rvtlb_hook_set {
 	struct rvtlb_hook *hooks;
 	unsigned int count;
 	bool untraceable;
+	bool prefers_patch;
 	bool needs_patch;
 	unsigned int index;
 	enum rvtlb_hook_state state;

@@ -11,11 +11,19 @@
 #include "hook/hooks.h"
 #include "hook/moved.h"
 
-/* The cheapest first. */
+/* The cheapest first, except that a direct call leaves the function open to kprobes. */
 static const struct rvtlb_back_end *const back_ends[] = {
 	&rvtlb_direct_back_end, &rvtlb_patch_back_end, &rvtlb_callback_back_end,
 	&rvtlb_kprobes_back_end, NULL
 };
+
+static const struct rvtlb_back_end *const patch_first[] = {
+	&rvtlb_patch_back_end, &rvtlb_direct_back_end, &rvtlb_callback_back_end,
+	&rvtlb_kprobes_back_end, NULL
+};
+
+#define for_each_back_end(each, set) \
+	for ((each) = (set)->prefers_patch ? patch_first : back_ends; *(each); (each)++)
 
 static const struct rvtlb_back_end *wanted;	/* NULL for hooks=auto */
 static bool any_stuck;
@@ -46,7 +54,7 @@ static const struct rvtlb_back_end *first_back_end(const struct rvtlb_hook_set *
 {
 	const struct rvtlb_back_end *const *each;
 
-	for (each = back_ends; *each; each++)
+	for_each_back_end(each, set)
 		if (may_use(*each, set))
 			return *each;
 	return is_bound(set) ? wanted : &rvtlb_patch_back_end;
@@ -139,7 +147,7 @@ int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 		return rvtlb_refuse(why, -ENODEV,
 				    "ftrace has shut itself down: see the kernel log");
 
-	for (each = back_ends; *each; each++) {
+	for_each_back_end(each, set) {
 		if (!may_use(*each, set))
 			continue;
 
@@ -176,6 +184,11 @@ void rvtlb_hooks_disarm(struct rvtlb_hook_set *set)
 const char *rvtlb_hooks_obstacle(const struct rvtlb_hook_set *set)
 {
 	return first_back_end(set)->obstacle();
+}
+
+bool rvtlb_hooks_are_patches(const struct rvtlb_hook_set *set)
+{
+	return set->back_end == &rvtlb_patch_back_end;
 }
 
 const char *rvtlb_hooks_back_end(const struct rvtlb_hook_set *set)

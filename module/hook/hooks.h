@@ -67,6 +67,9 @@ void rvtlb_hooks_disarm(struct rvtlb_hook_set *set);
  */
 const char *rvtlb_hooks_obstacle(const struct rvtlb_hook_set *set);
 
+/* Whether the hooks of an armed set are text patches, which nobody else can take away. */
+bool rvtlb_hooks_are_patches(const struct rvtlb_hook_set *set);
+
 /**
  * rvtlb_hooks_back_end() - the back end of a set, for "info"
  * @set: the set

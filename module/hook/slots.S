@@ -5,6 +5,8 @@
 #include "hook/back_end.h"
 #include "text/move.h"
 
+	.section .text.hot, "ax"
+
 /* Room for moved.c, in the module's own text. Zeros are illegal instructions. */
 SYM_CODE_START(rvtlb_moved_code)
 	.fill	RVTLB_MAX_HOOKS * RVTLB_MOVED_SIZE, 1, 0

@@ -1,9 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * switch_mm() shows a hart taking up an address space. Going idle or to a
- * kernel thread does not call it; the sched_switch tracepoint shows that or, in
- * a kernel without tracepoints, a hook on __switch_to(). sched_switch is too early
- * to park, since perf has yet to read the last task's stack: that waits for cpu_idle.
+ * switch_mm() shows a hart taking up an address space. Going idle or to a kernel thread
+ * does not call it, so we patch __switch_to() as well.
+ *
+ * A hook on switch_mm() that is no text patch can be taken away, and __switch_to() would
+ * come too late to notice. With such a hook the sched_switch tracepoint is used, at twice
+ * the cost. That is too early to park, since perf has yet to read the last task's stack:
+ * parking waits for cpu_idle.
+ *
  * Nothing here is in place unless the settings need it.
  */
 
@@ -21,21 +25,22 @@
 #include "lazy/follow.h"
 #include "lazy/park.h"
 
-enum { SWITCH_MM, SWITCH_TO };
+static struct rvtlb_hook switch_mm_hook __hot_data = RVTLB_HOOK(switch_mm);
+static struct rvtlb_hook switch_to_hook __hot_data = RVTLB_HOOK(__switch_to);
 
-static struct rvtlb_hook hooks[RVTLB_NR_SWITCH_HOOKS] __switch_data = {
-	[SWITCH_MM] = RVTLB_HOOK(switch_mm),
-	[SWITCH_TO] = RVTLB_HOOK(__switch_to),
-};
-
-/* __switch_to() is assembly, with no ftrace site, and takes no kprobe. */
 struct rvtlb_hook_set rvtlb_switch_hooks = {
-	.hooks = hooks,
-	.count = ARRAY_SIZE(hooks),
+	.hooks = &switch_mm_hook,
+	.count = 1,
+	.prefers_patch = true,
 	.needs_patch = !IS_ENABLED(CONFIG_TRACEPOINTS),
 };
 
-#define kernel_switch_mm	((typeof(switch_mm) *)hooks[SWITCH_MM].original)
+/* It is assembly, with no ftrace site, and takes no kprobe. */
+struct rvtlb_hook_set rvtlb_switch_to_hooks = {
+	.hooks = &switch_to_hook, .count = 1, .needs_patch = true,
+};
+
+#define kernel_switch_mm	((typeof(switch_mm) *)switch_mm_hook.original)
 
 static int hotplug_state;	/* 0 while we do not follow */
 static unsigned long lost;
@@ -43,56 +48,62 @@ static unsigned long lost;
 /* The compiler holds the replacement to the kernel's prototype. */
 static typeof(switch_mm) rvtlb_switch_mm;
 
-static void rvtlb_switch_mm(struct mm_struct *prev, struct mm_struct *next,
-			    struct task_struct *task)
+static void __hot_text rvtlb_switch_mm(struct mm_struct *prev, struct mm_struct *next,
+				       struct task_struct *task)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
+	struct rvtlb_bucket *bucket;
 	unsigned long flags;
 
-	if (unlikely(!hart->followed))
+	if (unlikely(!hart->bit))
 		return kernel_switch_mm(prev, next, task);
 
 	/* exec comes with interrupts on, and perf's could still read through the old satp. */
 	local_irq_save(flags);
-	rvtlb_lazy_arrive(hart, next);
+	bucket = rvtlb_lazy_arrive(hart, prev, next);
 	kernel_switch_mm(prev, next, task);
-	rvtlb_lazy_arrived(hart, next);
+	rvtlb_lazy_arrived(hart, next, bucket);
 	local_irq_restore(flags);
 }
 
 static void on_sched_switch(void *unused, bool preempt, struct task_struct *prev,
 			    struct task_struct *next, unsigned int prev_state)
 {
+	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
+
 	/*
 	 * Removing a kprobe stops the machine, so every hart comes by here before
 	 * it runs anything without the hook. It catches up, and is not
 	 * spared again until following starts anew.
 	 */
-	if (unlikely(rvtlb_hook_is_gone(&hooks[SWITCH_MM]))) {
+	if (unlikely(rvtlb_hook_is_gone(&switch_mm_hook))) {
 		WRITE_ONCE(lost, true);
 		rvtlb_lazy_stop();
-	} else if (!next->mm) {
-		rvtlb_lazy_borrow(prev->mm ? next : NULL);
+	} else if (!next->mm && hart->bit) {
+		rvtlb_lazy_borrow(hart, prev->mm ? next : NULL);
 	}
 }
 
 static void on_cpu_idle(void *unused, unsigned int state, unsigned int cpu)
 {
-	if (state != (unsigned int)PWR_EVENT_EXIT && rvtlb_machine.asid_bits && irqs_disabled())
-		rvtlb_park();
+	if (state != (unsigned int)PWR_EVENT_EXIT && irqs_disabled())
+		rvtlb_park_if_borrowing();
 }
 
-/*
- * Called by switch_to.S, which goes on where we say. By now @next is on the CPU.
- * Both hooks are text patches here, and nobody can take those away.
- */
-void *rvtlb_before_switch_to(struct task_struct *prev, struct task_struct *next)
+/* Called by switch_to.S, which goes on where we say. By now @next is on the CPU. */
+void * __hot_text rvtlb_before_switch_to(struct task_struct *prev, struct task_struct *next)
 {
-	if (!next->mm)
-		rvtlb_lazy_borrow(NULL);
-	if (is_idle_task(next) && rvtlb_machine.asid_bits)
-		rvtlb_park();
-	return hooks[SWITCH_TO].original;
+	struct rvtlb_hart *hart;
+
+	if (!next->mm) {
+		hart = this_cpu_ptr(&rvtlb_harts);
+		if (likely(hart->bit)) {
+			rvtlb_lazy_borrow(hart, NULL);
+			if (rvtlb_machine.asid_bits && is_idle_task(next))
+				rvtlb_park(hart);
+		}
+	}
+	return switch_to_hook.original;
 }
 
 /*
@@ -112,17 +123,6 @@ static int stop_hart(unsigned int cpu)
 	preempt_disable();
 	rvtlb_lazy_stop();
 	preempt_enable();
-
-	/*
-	 * A sender that is under way may yet leave a flush pending here. It then
-	 * interrupts us after all, so this only tidies up.
-	 */
-	if (cpu_dying(cpu)) {
-		synchronize_rcu();
-		preempt_disable();
-		rvtlb_lazy_catch_up();
-		preempt_enable();
-	}
 	return 0;
 }
 
@@ -179,6 +179,28 @@ static int add_probes(void)
 	return 0;
 }
 
+/* Once switch_mm() is hooked. */
+static int watch_borrowing(struct rvtlb_error *why)
+{
+	int err;
+
+	if (rvtlb_hooks_are_patches(&rvtlb_switch_hooks))
+		return rvtlb_hooks_arm(&rvtlb_switch_to_hooks, why);
+
+	err = add_probes();
+	if (err)
+		return rvtlb_refuse(why, err, "cannot follow context switches: %pe", ERR_PTR(err));
+	return 0;
+}
+
+static void stop_watching_borrowing(void)
+{
+	if (rvtlb_hooks_are_patches(&rvtlb_switch_hooks))
+		rvtlb_hooks_disarm(&rvtlb_switch_to_hooks);
+	else
+		remove_probes(nr_probes());
+}
+
 static void remove_hook(void)
 {
 	rvtlb_hooks_disarm(&rvtlb_switch_hooks);
@@ -195,18 +217,16 @@ static void stop_if_started(void)
 
 	cpuhp_remove_state(hotplug_state);
 	hotplug_state = 0;
-	remove_probes(nr_probes());
+	stop_watching_borrowing();
 	remove_hook();
 }
 
 int __init rvtlb_follow_init(struct rvtlb_error *why)
 {
-	static void *const replacements[] __initconst = {
-		[SWITCH_MM] = rvtlb_switch_mm,
-		[SWITCH_TO] = IS_ENABLED(CONFIG_TRACEPOINTS) ? NULL : rvtlb___switch_to,
-	};
+	void *switch_mm = rvtlb_switch_mm, *switch_to = rvtlb___switch_to;
 
-	return rvtlb_hooks_add(&rvtlb_switch_hooks, replacements, why);
+	return rvtlb_hooks_add(&rvtlb_switch_hooks, &switch_mm, why) ?:
+	       rvtlb_hooks_add(&rvtlb_switch_to_hooks, &switch_to, why);
 }
 
 int rvtlb_follow_start(struct rvtlb_error *why)
@@ -218,27 +238,32 @@ int rvtlb_follow_start(struct rvtlb_error *why)
 	if (hotplug_state)
 		return 0;
 
+	if (rvtlb_pending_alloc())
+		return rvtlb_refuse(why, -ENOMEM, "out of memory");
+
 	err = rvtlb_hooks_arm(&rvtlb_switch_hooks, why);
 	if (err)
 		return err;
 	WRITE_ONCE(lost, false);
 
-	err = add_probes();
+	err = watch_borrowing(why);
 	if (err)
 		goto remove_hook;
 
 	err = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "rvtlb:tracking", start_hart, stop_hart);
-	if (err < 0)
-		goto remove_probes;
+	if (err < 0) {
+		err = rvtlb_refuse(why, err, "cannot follow context switches: %pe", ERR_PTR(err));
+		goto stop_watching;
+	}
 
 	hotplug_state = err;
 	return 0;
 
-remove_probes:
-	remove_probes(nr_probes());
+stop_watching:
+	stop_watching_borrowing();
 remove_hook:
 	remove_hook();
-	return rvtlb_refuse(why, err, "cannot follow context switches: %pe", ERR_PTR(err));
+	return err;
 }
 
 void rvtlb_follow_stop(void)
@@ -254,7 +279,7 @@ bool rvtlb_follow_is_lost(void)
 
 static void catch_up_in_ipi(void *unused)
 {
-	rvtlb_lazy_catch_up();
+	rvtlb_lazy_flush_everything();
 }
 
 void rvtlb_catch_up_everywhere(void)
@@ -262,4 +287,5 @@ void rvtlb_catch_up_everywhere(void)
 	/* Senders run with preemption off, so this sees out those of the old settings. */
 	synchronize_rcu();
 	on_each_cpu(catch_up_in_ipi, NULL, true);
+	rvtlb_pending_clear();
 }

@@ -9,12 +9,12 @@
 #include "base/error.h"
 #include "hook/hook.h"
 
-/* switch_mm() and, in a kernel without tracepoints, __switch_to(). */
+/* One set has switch_mm(). The other has __switch_to(), and is armed if the first is a patch. */
 #define RVTLB_NR_SWITCH_HOOKS	2
-extern struct rvtlb_hook_set rvtlb_switch_hooks;
+extern struct rvtlb_hook_set rvtlb_switch_hooks, rvtlb_switch_to_hooks;
 
 /**
- * rvtlb_follow_init() - hand the replacements to rvtlb_switch_hooks
+ * rvtlb_follow_init() - hand the replacements to those sets
  * @why: the reason for a refusal
  *
  * Context: The module's init, after rvtlb_hooks_init(). Nothing is patched.
@@ -27,6 +27,7 @@ int rvtlb_follow_init(struct rvtlb_error *why);
  * @why: the reason for a refusal
  *
  * It does nothing if they are followed already, and starts anew if that was lost.
+ * The first call makes the tables of pending.h, which stay until the module goes.
  *
  * Context: It sleeps, takes the hotplug lock and may stop the machine.
  * Return: 0, or an errno with no hart followed.

@@ -3,93 +3,19 @@
 #include <linux/atomic.h>
 
 #include "base/sections.h"
-#include "fence/fence.h"
 #include "fence/masks.h"
+#include "fence/remote.h"
 #include "fence/stats.h"
 #include "lazy/lazy.h"
 
-/*
- * A hart's pending ASIDs are one word, so that one load tells that it has none
- * and one exchange takes them all. The word has three fields, each an ASID plus one,
- * filled from the bottom. A fourth ASID collapses them into a flush of everything.
- */
-#define FIELD_BITS	(SATP_ASID_BITS + 1)
-#define FIELD_MASK	((1UL << FIELD_BITS) - 1)
-#define NR_FIELDS	(BITS_PER_LONG / FIELD_BITS)
-#define ALL_ASIDS	(~0UL)
-
-/*
- * A hart that wakes often would lose its working set to each whole catch-up. So a short
- * range gets a word while one is free: from the top its first page, its ASID and its length.
- */
-#define LENGTH_BITS	4
-#define LENGTH_MASK	((1UL << LENGTH_BITS) - 1)
-#define START_SHIFT	(LENGTH_BITS + SATP_ASID_BITS - PAGE_SHIFT)
-
 DEFINE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
-atomic_long_t rvtlb_new_code __switch_data;
-
-static unsigned long with_asid(unsigned long pending, unsigned long asid)
-{
-	unsigned long rest;
-
-	if (pending == ALL_ASIDS || asid == RVTLB_NO_ASID)
-		return ALL_ASIDS;
-
-	for (rest = pending; rest; rest >>= FIELD_BITS)
-		if ((rest & FIELD_MASK) == asid + 1)
-			return pending;
-
-	if (pending >> (NR_FIELDS - 1) * FIELD_BITS)
-		return ALL_ASIDS;
-	return pending << FIELD_BITS | (asid + 1);
-}
-
-/* Returns 0 for a plan that does not fit. */
-static unsigned long as_range(const struct rvtlb_plan *plan)
-{
-	if (plan->asid == RVTLB_NO_ASID && rvtlb_machine.asid_bits)
-		return 0;
-	if (!plan->count || plan->count > LENGTH_MASK || plan->stride != PAGE_SIZE ||
-	    plan->start >> (BITS_PER_LONG - START_SHIFT))
-		return 0;
-	return (plan->start & PAGE_MASK) << START_SHIFT |
-	       (plan->asid & SATP_ASID_MASK) << LENGTH_BITS | plan->count;
-}
-
-static bool add_pending_range(struct rvtlb_hart *hart, unsigned long range)
-{
-	unsigned int i;
-
-	for (i = 1; i <= RVTLB_PENDING_RANGES; i++) {
-		unsigned long old = READ_ONCE(hart->pending[i]);
-
-		if (old == range || (!old && try_cmpxchg(&hart->pending[i], &old, range)))
-			return true;
-	}
-	return false;
-}
-
-/* If this flush is pending already, its cache line is only read. */
-static void add_pending(struct rvtlb_hart *hart, unsigned long asid, unsigned long range)
-{
-	unsigned long old = READ_ONCE(hart->pending[0]);
-	unsigned long new = with_asid(old, asid);
-
-	if (new != old && range && add_pending_range(hart, range))
-		return;
-	while (new != old && !try_cmpxchg(&hart->pending[0], &old, new))
-		new = with_asid(old, asid);
-}
+atomic_long_t rvtlb_new_code __hot_data;
 
 static __always_inline bool needs_fence_now(struct rvtlb_hart *hart, struct mm_struct *mm,
 					    enum rvtlb_recipients recipients)
 {
 	struct task_struct *successor;
 	struct mm_struct *uses;
-
-	if (recipients == RVTLB_TO_ALL)
-		return true;
 
 	uses = recipients == RVTLB_TO_HOLDERS ? READ_ONCE(hart->held) : READ_ONCE(hart->running);
 	if (!((unsigned long)uses & RVTLB_BORROWS))
@@ -100,61 +26,82 @@ static __always_inline bool needs_fence_now(struct rvtlb_hart *hart, struct mm_s
 	return successor && !READ_ONCE(successor->on_cpu);
 }
 
-static bool spare_hart(struct rvtlb_hart *hart, struct mm_struct *mm, unsigned long asid,
-		       unsigned long range, enum rvtlb_recipients recipients)
+/* Those of @harts, which are of one @word of a cpumask, that need the fence now. */
+static noinline __hot_text unsigned long recipients_among(unsigned long harts, unsigned int word,
+							  struct mm_struct *mm,
+							  enum rvtlb_recipients recipients)
 {
-	/* To interrupt is always safe, and then nothing needs to be left pending. */
-	if (needs_fence_now(hart, mm, recipients))
-		return false;
+	unsigned long left;
 
-	add_pending(hart, asid, range);
-	smp_mb();	/* B; pairs with C in rvtlb_lazy_arrive() */
-	return !needs_fence_now(hart, mm, recipients);
+	for (left = harts; left; left &= left - 1) {
+		unsigned int cpu = word * BITS_PER_LONG + __ffs(left);
+
+		if (!needs_fence_now(per_cpu_ptr(&rvtlb_harts, cpu), mm, recipients))
+			harts &= ~BIT_MASK(cpu);
+	}
+	return harts;
 }
 
-unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm,
-			      const struct rvtlb_plan *plan, enum rvtlb_recipients recipients)
+static __always_inline unsigned long without_recipients(unsigned long harts, unsigned int word,
+							struct rvtlb_bucket *bucket,
+							struct mm_struct *mm,
+							enum rvtlb_recipients recipients)
 {
-	unsigned long left, range = as_range(plan);
-	unsigned int word, spared = 0;
+	unsigned long holders = harts & atomic_long_read(&bucket->holders);
+
+	return holders ? harts & ~recipients_among(holders, word, mm, recipients) : harts;
+}
+
+unsigned int __hot_text rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm,
+					 const struct rvtlb_plan *plan,
+					 enum rvtlb_recipients recipients)
+{
+	unsigned int word, count = 0;
 
 	lockdep_assert_preemption_disabled();
 	for_each_mask_word(word) {
-		for (left = cpumask_bits(harts)[word]; left; left &= left - 1) {
-			unsigned int cpu = word * BITS_PER_LONG + __ffs(left);
+		const struct rvtlb_group *group = &rvtlb_groups[word];
+		struct rvtlb_bucket *bucket = rvtlb_bucket(group, mm);
+		unsigned long spared = cpumask_bits(harts)[word];
 
-			if (spare_hart(per_cpu_ptr(&rvtlb_harts, cpu), mm, plan->asid, range,
-				       recipients)) {
-				__cpumask_clear_cpu(cpu, harts);
-				spared++;
-			}
-		}
+		/* To interrupt is always safe, and then nothing needs to be left pending. */
+		spared = without_recipients(spared, word, bucket, mm, recipients);
+		if (!spared)
+			continue;
+
+		if (plan)
+			rvtlb_pending_add(group, bucket, (struct rvtlb_pending_range) {
+				spared, plan->start, rvtlb_asid(mm), rvtlb_pending_pages(plan)
+			});
+		else
+			rvtlb_pending_add_fence_i(bucket, spared);
+		smp_mb();	/* B; pairs with C in rvtlb_lazy_take_up() */
+		spared = without_recipients(spared, word, bucket, mm, recipients);
+
+		cpumask_bits(harts)[word] &= ~spared;
+		count += hweight_long(spared);
 	}
 
 	/* The caller may copy the page next, and must see the last stores of those we spared. */
 	smp_acquire__after_ctrl_dep();
-	return spared;
+	return count;
 }
 
-unsigned int rvtlb_lazy_spare_fence_i(struct cpumask *harts, struct mm_struct *mm)
+bool __hot_text rvtlb_lazy_spare_all(unsigned long harts, struct mm_struct *mm, unsigned long start,
+				     unsigned int pages)
 {
-	unsigned int cpu, spared = 0;
+	struct rvtlb_bucket *bucket = rvtlb_bucket(rvtlb_groups, mm);
 
-	lockdep_assert_preemption_disabled();
-	for_each_cpu(cpu, harts) {
-		struct rvtlb_hart *hart = per_cpu_ptr(&rvtlb_harts, cpu);
+	if (harts & atomic_long_read(&bucket->holders))
+		return false;
+	rvtlb_pending_add(rvtlb_groups, bucket,
+			  (struct rvtlb_pending_range) { harts, start, rvtlb_asid(mm), pages });
+	smp_mb();	/* B, as above */
+	if (harts & atomic_long_read_acquire(&bucket->holders))
+		return false;
 
-		if (rvtlb_lazy_runs_code(hart, mm))
-			continue;
-		if (!READ_ONCE(hart->pending_fence_i))
-			WRITE_ONCE(hart->pending_fence_i, 1);
-		smp_mb();	/* B, for code */
-		if (!rvtlb_lazy_runs_code(hart, mm)) {
-			__cpumask_clear_cpu(cpu, harts);
-			spared++;
-		}
-	}
-	return spared;
+	this_cpu_ptr(&rvtlb_cpu_counts)->counts.stats[RVTLB_STAT_harts_spared] += hweight_long(harts);
+	return true;
 }
 
 bool rvtlb_lazy_is_recipient(unsigned int cpu, struct mm_struct *mm,
@@ -163,88 +110,100 @@ bool rvtlb_lazy_is_recipient(unsigned int cpu, struct mm_struct *mm,
 	return needs_fence_now(per_cpu_ptr(&rvtlb_harts, cpu), mm, recipients);
 }
 
-static void fence(struct rvtlb_plan plan)
+static __always_inline void catch_up_on_code(struct rvtlb_hart *hart, bool pending)
 {
-	plan.asid = rvtlb_plan_asid(plan.asid, &rvtlb_machine);
-	rvtlb_fence(&plan);
-	rvtlb_count_fences(&plan);
-}
-
-static void catch_up_on(struct rvtlb_plan plan)
-{
-	fence(plan);
-	rvtlb_count(RVTLB_STAT_catchups, 1);
-}
-
-/* Fully ordered: the fences after it cover a sender that found its flush still there. */
-static unsigned long take(unsigned long *pending)
-{
-	return READ_ONCE(*pending) ? xchg(pending, 0) : 0;
-}
-
-void rvtlb_lazy_catch_up(void)
-{
-	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
-	unsigned long *pending = hart->pending;
-	unsigned long asids = take(&pending[0]), new_code;
-	unsigned int i;
-
-	if (asids == ALL_ASIDS)
-		catch_up_on((struct rvtlb_plan) { .asid = RVTLB_NO_ASID });
-	else
-		for (; asids; asids >>= FIELD_BITS)
-			catch_up_on((struct rvtlb_plan) { .asid = (asids & FIELD_MASK) - 1 });
-
-	for (i = 1; i <= RVTLB_PENDING_RANGES; i++) {
-		unsigned long range = take(&pending[i]);
-
-		if (range)
-			catch_up_on((struct rvtlb_plan) {
-				.asid = range >> LENGTH_BITS & SATP_ASID_MASK,
-				.start = range >> START_SHIFT & PAGE_MASK,
-				.stride = PAGE_SIZE, .count = range & LENGTH_MASK,
-			});
-	}
-
 	/* The code comes before its count; pairs with flush/code.c. */
-	new_code = atomic_long_read_acquire(&rvtlb_new_code);
-	if (take(&hart->pending_fence_i) || READ_ONCE(hart->code_seen) != new_code) {
+	unsigned long new_code = atomic_long_read_acquire(&rvtlb_new_code);
+
+	if (pending || READ_ONCE(hart->code_seen) != new_code) {
 		rvtlb_fence_i();
 		WRITE_ONCE(hart->code_seen, new_code);
 	}
 }
 
-void rvtlb_forget_tables(void)
+void __hot_text rvtlb_lazy_catch_up(struct mm_struct *mm)
 {
-	fence((struct rvtlb_plan) { .asid = RVTLB_NO_ASID });
+	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
+	struct rvtlb_bucket *bucket = rvtlb_bucket(&hart->group, mm);
+	struct rvtlb_plans plans;
+	struct rvtlb_plan *plan;
+
+	rvtlb_pending_take(&hart->group, bucket, rvtlb_asid(mm), hart->bit, &plans);
+	for_each_plan(plan, &plans)
+		plan->asid = rvtlb_plan_asid(plan->asid, &rvtlb_machine);
+	rvtlb_count(RVTLB_STAT_catchups, plans.count);
+	rvtlb_local_fence(&plans);
+	catch_up_on_code(hart, rvtlb_pending_take_fence_i(bucket, hart->bit));
+}
+
+void __hot_text rvtlb_forget_tables(void)
+{
+	const struct rvtlb_plan everything = { .asid = RVTLB_NO_ASID };
+
+	rvtlb_count_fences(&everything);
+	rvtlb_fence(&everything);
+}
+
+void rvtlb_lazy_flush_everything(void)
+{
+	rvtlb_count(RVTLB_STAT_catchups, 1);
+	rvtlb_forget_tables();
+	catch_up_on_code(this_cpu_ptr(&rvtlb_harts), true);
 }
 
 void rvtlb_lazy_start(struct mm_struct *held)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
-
-	hart->followed = true;
-	rvtlb_lazy_arrived(hart, held);
-	rvtlb_lazy_borrow(NULL);
-}
-
-/* To senders, a hart that is not followed is for ever arriving. */
-void rvtlb_lazy_stop(void)
-{
-	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
+	unsigned int cpu = smp_processor_id();
+	struct rvtlb_bucket *bucket;
 	unsigned long flags;
 
 	local_irq_save(flags);
-	hart->followed = false;
-	rvtlb_lazy_arrive(hart, RVTLB_ANY_MM);
+	hart->group = rvtlb_groups[BIT_WORD(cpu)];
+	hart->bucket = NULL;
+	/* The tables come before the bit; pairs with rvtlb_lazy_nr_pending(). */
+	smp_store_release(&hart->bit, BIT_MASK(cpu));
+	rvtlb_lazy_borrow(hart, NULL);
+	rvtlb_lazy_arrived(hart, held, rvtlb_bucket(&hart->group, held));
+	for_each_bucket(bucket, &hart->group)
+		if (bucket != hart->bucket)
+			atomic_long_andnot(BIT_MASK(cpu), &bucket->holders);
+	local_irq_restore(flags);
+}
+
+/* To senders, a hart that is not followed is for ever arriving, in every address space. */
+void rvtlb_lazy_stop(void)
+{
+	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
+	struct rvtlb_bucket *bucket;
+	unsigned long flags;
+
+	if (!hart->bit)
+		return;
+
+	local_irq_save(flags);
+	WRITE_ONCE(hart->held, RVTLB_ANY_MM);
+	WRITE_ONCE(hart->running, RVTLB_ANY_MM);
+	for_each_bucket(bucket, &hart->group)
+		atomic_long_or(hart->bit, &bucket->holders);
+	WRITE_ONCE(hart->bit, 0);
+	smp_mb();	/* C, for all of them */
+	rvtlb_lazy_flush_everything();
+	rvtlb_unpark(hart);
 	local_irq_restore(flags);
 }
 
 unsigned int rvtlb_lazy_nr_pending(void)
 {
-	unsigned int cpu, harts = 0;
+	unsigned long followed[BITS_TO_LONGS(NR_CPUS)] = { };
+	unsigned int cpu, word, count = 0;
 
+	/* There are no tables until a hart is followed; pairs with rvtlb_lazy_start(). */
 	for_each_online_cpu(cpu)
-		harts += rvtlb_has_pending(per_cpu_ptr(&rvtlb_harts, cpu));
-	return harts;
+		followed[BIT_WORD(cpu)] |= smp_load_acquire(&per_cpu_ptr(&rvtlb_harts, cpu)->bit);
+	for_each_mask_word(word)
+		if (followed[word])
+			count += hweight_long(followed[word] &
+					      rvtlb_pending_harts(&rvtlb_groups[word]));
+	return count;
 }

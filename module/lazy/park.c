@@ -7,21 +7,20 @@
 #include "fence/remote.h"
 #include "lazy/park.h"
 
-unsigned long rvtlb_may_park __switch_data;
+unsigned long rvtlb_may_park __hot_data;
 
 static void park_now(void *unused)
 {
-	rvtlb_park();
+	rvtlb_park_if_borrowing();
 }
 
 static void borrow_again(void *unused)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
+	struct mm_struct *mm = current->active_mm;
 
-	if (!hart->borrowed_satp)
-		return;
-	rvtlb_lazy_arrive(hart, READ_ONCE(hart->running));
-	rvtlb_lazy_arrived(hart, hart->borrowed);
+	if (hart->borrowed_satp)
+		rvtlb_lazy_arrived(hart, mm, rvtlb_lazy_take_up(hart, mm));
 }
 
 void rvtlb_parking_set(bool allowed)
@@ -40,7 +39,7 @@ bool rvtlb_any_would_park(const struct cpumask *harts)
 {
 	unsigned int cpu;
 
-	if (rvtlb_machine.asid_bits || !READ_ONCE(rvtlb_may_park))
+	if (!READ_ONCE(rvtlb_may_park))
 		return false;
 	for_each_cpu(cpu, harts)
 		if (rvtlb_borrows(per_cpu_ptr(&rvtlb_harts, cpu)))
@@ -51,7 +50,7 @@ bool rvtlb_any_would_park(const struct cpumask *harts)
 static void park_in_ipi(void *plans)
 {
 	/* Only harts without ASIDs park here, and that flushes all that the plans could. */
-	if (!rvtlb_park())
+	if (!rvtlb_park_if_borrowing())
 		rvtlb_local_fence(plans);
 }
 

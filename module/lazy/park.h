@@ -6,14 +6,14 @@
  *
  *	parking					in switch_mm(): see lazy.h
  *
- *	write satp, and keep its old value	held = ANY, running = next
+ *	write satp, and keep its old value	join the holders
  *	without ASIDs, fence			smp_mb()	[C]
- *	wmb()		[D]			take pending, and fence
- *	held = PARKED				put the old satp back
+ *	wmb()		[D]			take what is pending, and fence
+ *	held = PARKED, and leave the holders	write satp
  *
  * The kernel is not told. It goes on thinking that the hart borrows that address
  * space, and so keeps its root table alive, and its ASID across a rollover. Its
- * switch_mm() writes no satp if the same one comes back, so we always restore ours first.
+ * switch_mm() writes no satp if the same one comes back, so then we do.
  */
 #ifndef RVTLB_PARK_H
 #define RVTLB_PARK_H
@@ -43,33 +43,39 @@ static __always_inline bool rvtlb_borrows(struct rvtlb_hart *hart)
 }
 
 /**
- * rvtlb_park() - park this hart, if it borrows and may park
+ * rvtlb_park() - park this hart, if it may park and has not yet
+ * @hart: this hart
  *
- * Context: Interrupts are off. The last user task is off the CPU.
+ * Context: Interrupts are off. The hart borrows, and the last user task is off the CPU.
  * Return: Whether it has parked just now.
  */
-static __always_inline bool rvtlb_park(void)
+static __always_inline bool rvtlb_park(struct rvtlb_hart *hart)
 {
-	struct rvtlb_cpu_counts *cpu = this_cpu_ptr(&rvtlb_cpu_counts);
-	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
-
 	lockdep_assert_irqs_disabled();
-	if (hart->borrowed_satp || !rvtlb_borrows(hart) || !READ_ONCE(rvtlb_may_park))
+	if (hart->borrowed_satp || !READ_ONCE(rvtlb_may_park))
 		return false;
 
-	cpu->counts.stats[RVTLB_STAT_parks]++;
-	hart->borrowed = READ_ONCE(hart->held);
+	this_cpu_ptr(&rvtlb_cpu_counts)->counts.stats[RVTLB_STAT_parks]++;
 	hart->borrowed_satp = rvtlb_swap_tables(rvtlb_kernel_satp);
-	rvtlb_lazy_arrived(hart, RVTLB_PARKED);
+	rvtlb_lazy_arrived(hart, RVTLB_PARKED, NULL);
 	return true;
+}
+
+/* The same for a hart that may not be borrowing. */
+static __always_inline bool rvtlb_park_if_borrowing(void)
+{
+	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
+
+	return rvtlb_borrows(hart) && rvtlb_park(hart);
 }
 
 /**
  * rvtlb_any_would_park() - whether rvtlb_park_and_fence() is worth its IPI
  * @harts: those that a flush has to interrupt
  *
- * Context: Any. The answer may be out of date at once, and decides nothing about safety.
- * Return: true if harts park only when they are interrupted, and one of these borrows.
+ * Context: A machine without ASIDs. The answer may be out of date at once, and decides
+ * nothing about safety.
+ * Return: true if harts may park, and one of these borrows.
  */
 bool rvtlb_any_would_park(const struct cpumask *harts);
 

@@ -21,7 +21,7 @@
 
 static pgd_t root[PTRS_PER_PGD] __aligned(PAGE_SIZE);
 
-unsigned long rvtlb_kernel_satp __switch_data;
+unsigned long rvtlb_kernel_satp __hot_data;
 
 static void __init show_to_walker(void *unused)
 {

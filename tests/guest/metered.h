@@ -3,8 +3,12 @@
 #ifndef GUEST_METERED_H
 #define GUEST_METERED_H
 
+#include <stdlib.h>
+
 #include "lib/util.h"
 #include "plugin/marks.h"
+
+#define SAMPLES	301	/* of which median() is taken */
 
 #define METERED(X) X(misses) X(user_misses) X(fences) X(interrupts) X(instructions)
 
@@ -13,6 +17,17 @@ static inline void read_meter(struct answer *answer)
 	set_mark(MARK_COUNTS, answer);
 	if (!answer->entries)
 		die("this machine has no meter; boot with MACHINE=meter-small or meter-large");
+}
+
+static inline int by_value(const void *a, const void *b)
+{
+	return *(const int *)a - *(const int *)b;
+}
+
+static inline int median(int *values)
+{
+	qsort(values, SAMPLES, sizeof(*values), by_value);
+	return values[SAMPLES / 2];
 }
 
 #endif

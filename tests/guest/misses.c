@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * usage: misses WORKLOAD PAGES none|busy|waking|bystander
+ * usage: misses WORKLOAD PAGES none|busy|waking|bystander [OPERATIONS]
  *
  * Print as JSON what the meter counts for one operation of a workload of rvtlbctl's,
  * on average. After each, hart 0 reads a working set of PAGES, and so does on hart 1:
@@ -26,15 +26,12 @@
 #include "sys/thp.h"
 #include "sys/undo.h"
 
-#define WARM_UP		10
-#define OPERATIONS	40
-
 static struct turns {
 	sem_t begin;
 	bool others_turn;
 } *turns;
 
-static long pages;
+static long pages, operations = 40;
 static bool waking;
 
 static void be_other(int hart)
@@ -84,7 +81,7 @@ static void print_hart(const char *start, const struct answer *before, const str
 {
 #define X(name)										\
 	printf("%s\"" #name "\": %.2f", start,						\
-	       (double)(after->harts[hart].name - before->harts[hart].name) / OPERATIONS);	\
+	       (double)(after->harts[hart].name - before->harts[hart].name) / (double)operations);	\
 	start = ", ";
 	METERED(X)
 #undef X
@@ -96,8 +93,10 @@ int main(int argc, char **argv)
 	struct workload workload;
 	struct arena arena, set;
 
-	if (argc != 4 || !has_word("none busy waking bystander", argv[3]))
-		die_usage("usage: misses WORKLOAD PAGES none|busy|waking|bystander");
+	if (argc < 4 || argc > 5 || !has_word("none busy waking bystander", argv[3]))
+		die_usage("usage: misses WORKLOAD PAGES none|busy|waking|bystander [OPERATIONS]");
+	if (argc == 5)
+		operations = parse_number("OPERATIONS", argv[4], 4, 1000);
 
 	read_meter(&after);
 	cpus_pin(0);
@@ -110,7 +109,7 @@ int main(int argc, char **argv)
 	arena = workload_arena(&workload);
 	set = arena_make(pages, 0, MAP_PRIVATE);
 
-	for (int done = -WARM_UP; done < OPERATIONS; done++) {
+	for (long done = -operations / 4; done < operations; done++) {
 		if (!done)
 			read_meter(&before);
 		workload.type->operate(&arena);
@@ -123,5 +122,7 @@ int main(int argc, char **argv)
 	print_hart("{\"sender\": {", &before, &after, after.this_hart);
 	print_hart("}, \"other\": {", &before, &after, !after.this_hart);
 	puts("}}");
+	if (workload.type->finish)
+		workload.type->finish(&arena);
 	return 0;
 }

@@ -11,7 +11,7 @@
 #include <sys/mman.h>
 
 #include "lib/util.h"
-#include "measure/operations.h"
+#include "workloads/operations.h"
 #include "plugin/marks.h"
 #include "sys/cpus.h"
 #include "sys/thp.h"

@@ -8,15 +8,13 @@
  */
 
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "lib/util.h"
 #include "measure/workload.h"
 #include "metered.h"
 #include "sys/cpus.h"
 
-#define OPERATIONS	301
-#define MAX_TRIES	(100 * OPERATIONS)
+#define MAX_TRIES	(100 * SAMPLES)
 #define INTERRUPTS	4	/* an IPI to each hart, taken by the firmware and by the kernel */
 
 static struct counts count_all(void)
@@ -30,28 +28,17 @@ static struct counts count_all(void)
 	return sum;
 }
 
-static int by_value(const void *a, const void *b)
-{
-	return *(const int *)a - *(const int *)b;
-}
-
-static int median(int *values)
-{
-	qsort(values, OPERATIONS, sizeof(*values), by_value);
-	return values[OPERATIONS / 2];
-}
-
 int main(void)
 {
 	struct workload workload = workload_parse("wake");
-	int instructions[OPERATIONS], misses[OPERATIONS];
+	int instructions[SAMPLES], misses[SAMPLES];
 	struct counts before, after;
 	struct arena arena;
 
 	cpus_pin(0);
 	arena = workload_arena(&workload);
 	after = count_all();
-	for (int kept = 0, tries = 0; kept < OPERATIONS; tries++) {
+	for (int kept = 0, tries = 0; kept < SAMPLES; tries++) {
 		if (tries == MAX_TRIES)
 			die("in only %d operations of %d did both harts sleep", kept, tries);
 		before = after;

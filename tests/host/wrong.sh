@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=sh
-# The strict model catches each wrong variant of the module's own code. Barrier B
-# needs loads that pass loads, which only the Promela model has: see protocol.sh.
+# The strict model catches each wrong variant of the module's own code.
 
 # caught VARIANT [VERDICT]
 caught() {
@@ -10,18 +9,26 @@ caught() {
 	expect_exit 1 "*# ${2:-stale translation}*" build/host/wrong/strict
 }
 
-test_no_catch_up() { caught no-catch-up; }
-test_no_catch_up_in_same_mm() { caught no-catch-up-in-same-mm; }
+test_no_catch_up() { caught no-catch-up stale; }
+test_no_catch_up_in_same_mm() { caught no-catch-up-in-same-mm stale; }
 test_no_barrier_a() { caught no-barrier-a; }
 test_no_barrier_a_in_batch() { caught no-barrier-a-in-batch; }
+test_no_barrier_b() { caught no-barrier-b stale; }
+test_no_barrier_b_inline() { caught no-barrier-b-inline; }
+test_no_second_look() { caught no-second-look stale; }
 test_no_barrier_c() { caught no-barrier-c stale; }
 test_no_barrier_d() { caught no-barrier-d; }
 test_spared_when_tables_are_freed() { caught spared-when-tables-are-freed; }
 test_spared_when_tables_move() { caught spared-when-tables-move; }
 test_released_before_satp() { caught released-before-satp; }
+test_holders_not_joined() { caught holders-not-joined stale; }
+test_shared_bucket_left() { caught shared-bucket-left stale; }
+test_pending_taken_for_asleep() { caught pending-taken-for-asleep stale; }
+test_unfollowed_hart_spared() { caught unfollowed-hart-spared stale; }
 test_spared_before_the_switch() { caught spared-before-the-switch; }
 test_parked_before_satp() { caught parked-before-satp; }
 test_parked_without_leaving() { caught parked-without-leaving; }
+test_old_tables_restored() { caught old-tables-restored; }
 test_satp_not_restored() { caught satp-not-restored "wrong tables"; }
 test_restored_before_catching_up() { caught restored-before-catching-up; }
 test_left_parked_at_unload() { caught left-parked-at-unload "wrong tables"; }
@@ -33,7 +40,6 @@ test_code_settled_too_soon() { caught code-settled-too-soon "stale instruction";
 test_ptrace_taken_for_a_fault() { caught ptrace-taken-for-a-fault "stale instruction"; }
 test_migration_taken_for_a_fault() { caught migration-taken-for-a-fault "stale instruction"; }
 test_code_seen_before_the_fence() { caught code-seen-before-the-fence "stale instruction"; }
-test_no_barrier_b_for_code() { caught no-barrier-b-for-code "stale instruction"; }
 test_kernel_range_deferred() { caught kernel-range-deferred; }
 test_kernel_range_with_asid() { caught kernel-range-with-asid; }
 test_wrong_asid() { caught wrong-asid; }
@@ -43,10 +49,13 @@ test_napot_stride() { caught napot-stride; }
 test_no_opening_bracket() { caught no-opening-bracket; }
 test_no_closing_bracket() { caught no-closing-bracket; }
 test_threshold_512() { caught threshold-512; }
-test_fourth_asid_forgotten() { caught fourth-asid-forgotten; }
+test_whole_asid_forgotten() { caught whole-asid-forgotten; }
+test_colliding_range_forgotten() { caught colliding-range-forgotten; }
+test_range_of_another_asid() { caught range-of-another-asid; }
 test_fifth_range_forgotten() { caught fifth-range-forgotten; }
 test_catch_up_one_page_short() { caught catch-up-one-page-short; }
-test_pending_lost_at_unload() { caught pending-lost-at-unload "[as]*, with policy="; }
+test_pending_lost_at_unload() { caught pending-lost-at-unload stale; }
+test_pending_lost_at_hotplug() { caught pending-lost-at-hotplug stale; }
 test_batch_forgets_its_start() { caught batch-forgets-its-start; }
 test_batch_recorded_from_the_middle() { caught batch-recorded-from-the-middle; }
 test_batch_overflow_forgotten() { caught batch-overflow-forgotten; }

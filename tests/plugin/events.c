@@ -229,4 +229,6 @@ void on_mark(unsigned int id, void *data)
 		answer->harts[each] = harts[each].counts;
 	if (insn.bits >> 20 == MARK_REPORT)
 		report_take(answer->report);
+	if (insn.bits >> 20 == MARK_FORGET && !is_judge())
+		meter_fence(&harts[id], &(struct fence) { });
 }

@@ -11,6 +11,7 @@
 
 #define MARK_COUNTS	0x7b0
 #define MARK_REPORT	0x7b1	/* also take the oldest report that is unread */
+#define MARK_FORGET	0x7b2	/* also empty this hart's metered TLB */
 
 #define MAX_HARTS	16
 #define REPORT_SIZE	1024

@@ -44,7 +44,8 @@ static qemu_on_execution *callback_for(uint32_t bits, enum mode mode)
 	uint32_t operation = bits & ~(RS1_MASK | RS2_MASK), without_rs1 = bits & ~RS1_MASK;
 
 	if (without_rs1 == (INSN_SLTI_X0 | MARK_COUNTS << 20) ||
-	    without_rs1 == (INSN_SLTI_X0 | MARK_REPORT << 20))
+	    without_rs1 == (INSN_SLTI_X0 | MARK_REPORT << 20) ||
+	    without_rs1 == (INSN_SLTI_X0 | MARK_FORGET << 20))
 		return mode == MACHINE_MODE ? NULL : on_mark;
 	if ((bits & FENCE_I_MASK) == INSN_FENCE_I)
 		return is_judge() ? on_fence_i : NULL;

@@ -214,6 +214,12 @@ int write_file(const char *path, const char *text)
 	return err;
 }
 
+void make_pipe(int ends[2])
+{
+	if (pipe(ends))
+		die("pipe: %s", strerror(errno));
+}
+
 int wait_for(pid_t child)
 {
 	int status;

@@ -64,6 +64,9 @@ bool file_has(const char *path, const char *wanted);
 /* One write(), as the kernel's files expect. Returns an errno. Safe in a signal handler. */
 int write_file(const char *path, const char *text);
 
+/* pipe(), or die. */
+void make_pipe(int ends[2]);
+
 /* Wait for a child to end. Returns its status, as from waitpid(). */
 int wait_for(pid_t child);
 

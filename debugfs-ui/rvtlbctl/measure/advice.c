@@ -12,7 +12,7 @@
 static const struct pair knob_changes[] = {
 	{ "threshold", "0" }, { "threshold", "8" }, { "threshold", "32" }, { "threshold", "128" },
 	{ "threshold", "511" },
-	{ "batch", "tracked" }, { "fence", "sfence" }, { "transport", "sbi" },
+	{ "batch", "whole" }, { "fence", "sfence" }, { "transport", "sbi" },
 	{ "transport", "ipi" }, { "fault_threshold", "same" }, { "icache", "stock" },
 	{ "park", "off" },
 };

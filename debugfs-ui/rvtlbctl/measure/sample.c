@@ -72,7 +72,8 @@ static void time_loop(const struct workload *workload, struct arena *arena, long
 	struct itimerval timer = {
 		.it_value = { milliseconds / 1000, milliseconds % 1000 * 1000 },
 	};
-	size_t own_set = workload->type->has_readers ? 0 : workload->working_set;
+	size_t own_set = workload->type->has_readers || workload->processes ? 0 :
+			 workload->working_set;
 	unsigned long operations = 0;
 	double start, reads;
 
@@ -112,6 +113,8 @@ static void run_child(const struct workload *workload, long milliseconds, struct
 	counts_start(&sample->counts);
 	time_loop(workload, &arena, milliseconds, sample);
 	counts_stop(&sample->counts);
+	if (type->finish)
+		type->finish(&arena);
 }
 
 struct sample sample_workload(const struct workload *workload, long milliseconds)

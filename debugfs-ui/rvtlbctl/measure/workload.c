@@ -14,6 +14,8 @@
 
 #define MAX_PAGES	(1L << 24)
 #define MAX_THREADS	1024
+#define MAX_PROCESSES	4096
+#define PROCESS_PAGES	32	/* about what one takes for its tables, stacks and pipe */
 
 static const char * const sibling_words[] = { "none", "asleep", "busy" };
 
@@ -57,6 +59,8 @@ static void set_key(struct workload *workload, const struct pair *key)
 		workload->pages = parse_number("pages", key->value, 1, MAX_PAGES);
 	else if (!strcmp(key->name, "threads"))
 		workload->threads = parse_number("threads", key->value, 1, MAX_THREADS);
+	else if (!strcmp(key->name, "processes"))
+		workload->processes = parse_number("processes", key->value, 1, MAX_PROCESSES);
 	else if (!strcmp(key->name, "siblings"))
 		workload->siblings = parse_siblings(key->value);
 	else if (!strcmp(key->name, "folio"))
@@ -65,7 +69,7 @@ static void set_key(struct workload *workload, const struct pair *key)
 		workload->working_set = parse_number("working_set", key->value, 0, MAX_PAGES);
 	else
 		die_usage("no such workload key: \"%s\"; choose from %s", key->name,
-			  "pages threads siblings folio working_set");
+			  "pages threads processes siblings folio working_set");
 }
 
 static void check_keys(const struct workload *workload)
@@ -79,8 +83,12 @@ static void check_keys(const struct workload *workload)
 		die_usage("%s: its figure is the rate of busy siblings that read a working set",
 			  workload->name);
 	if (workload->type->has_own_sibling && workload->siblings != SIBLINGS_NONE)
-		die_usage("%s: it has two threads of its own, and takes no siblings",
+		die_usage("%s: it uses two harts in its own way, and takes no siblings",
 			  workload->name);
+	if (workload->processes && !workload->type->processes)
+		die_usage("%s: processes is only for crowd", workload->name);
+	if (workload->processes && !workload->working_set)
+		die_usage("%s: its bystander needs a working set", workload->name);
 	if (workload->folio && workload->type->shared)
 		die_usage("%s: folio is only for workloads with private memory", workload->name);
 	if (workload->folio > workload->pages * sysconf(_SC_PAGESIZE))
@@ -99,6 +107,7 @@ struct workload workload_parse(const char *text)
 		.type = type,
 		.pages = type->pages,
 		.working_set = type->working_set,
+		.processes = type->processes,
 		.folio = type->folio,
 		.siblings = type->siblings,
 	};
@@ -124,6 +133,7 @@ char *workload_obstacle(const struct workload *workload)
 {
 	size_t page_size = sysconf(_SC_PAGESIZE), bytes = workload->pages * page_size;
 	size_t in_sets = workload->working_set * workload->threads * page_size;
+	size_t in_crowd = workload->processes * (bytes + PROCESS_PAGES * page_size);
 	const char *name = workload->name;
 	struct sysinfo machine = { };
 
@@ -138,9 +148,10 @@ char *workload_obstacle(const struct workload *workload)
 	if (workload->type->needs_swap && machine.freeswap * machine.mem_unit < bytes)
 		return xasprintf("%s needs %zu KiB of free swap: %s", name, bytes / 1024,
 				 "add some with swapon (zram will do)");
-	if (machine.totalram * machine.mem_unit / 2 < bytes + in_sets)
+	if (machine.totalram * machine.mem_unit / 2 < bytes + in_sets + in_crowd)
 		return xasprintf("%s would take over half of the memory: %s", name,
-				 "lower pages= or working_set=");
+				 in_crowd ? "lower processes=, pages= or working_set=" :
+					    "lower pages= or working_set=");
 	if (workload->threads > cpus_count())
 		return xasprintf("%s needs %ld harts and may use %d: %s", name, workload->threads,
 				 cpus_count(), "lower threads=, or bring more online");
@@ -159,6 +170,8 @@ struct arena workload_arena(const struct workload *workload)
 	struct arena arena = arena_make(workload->pages, workload->folio,
 					workload->type->shared ? MAP_SHARED : MAP_PRIVATE);
 
+	arena.processes = workload->processes;
+	arena.working_set = workload->working_set;
 	if (workload->type->prepare)
 		workload->type->prepare(&arena);
 	return arena;
@@ -171,6 +184,8 @@ void workload_help(FILE *out)
 			type->operation, "", type->pages, sibling_words[type->siblings]);
 		if (type->folio)
 			fprintf(out, ",folio=%ldk", type->folio / 1024);
+		if (type->processes)
+			fprintf(out, ",processes=%ld", type->processes);
 		if (type->working_set)
 			fprintf(out, ",working_set=%ld", type->working_set);
 		fputs(")\n", out);

@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 #include "lib/figure.h"
-#include "measure/operations.h"
+#include "workloads/operations.h"
 
 struct workload {
 	char *name;		/* with the keys that the user gave */
@@ -19,6 +19,7 @@ struct workload {
 	long pages;
 	long working_set;	/* in pages */
 	long folio;		/* in bytes; 0 for small pages */
+	long processes;		/* that flush, in "crowd" */
 	long threads;		/* the main one included */
 	enum siblings siblings;
 	bool higher_is_better;

@@ -93,7 +93,7 @@ test_the_suite_runs_every_workload_that_can() {
 	rvtlbctl ab eager batched --suite --rounds 1 --time 1 --json >/tmp/json 2>/tmp/errors
 	swapon /dev/ram0
 	expect workloads "$(results workload | xargs -n 1 | uniq | xargs)" \
-		"mprotect dontneed cow switch fault munmap refill unmap spawn jit wake"
+		"mprotect dontneed cow switch fault munmap refill unmap spawn jit wake crowd"
 	expect_like notices "$(cat /tmp/errors)" "*skipped: reclaim needs*skipped: reclaim-dirty*"
 }
 

@@ -39,47 +39,54 @@
 #define BITS_PER_LONG			64
 #define BIT_WORD(n)			0
 #define BIT_MASK			BIT
+#define BITS_TO_LONGS(n)		1
 #define hweight_long			__builtin_popcountl
 #define fls_long(x)			((x) ? BITS_PER_LONG - __builtin_clzl(x) : 0)
 #define ____cacheline_aligned
 #define data_race(x)			(x)	/* nothing here is reordered by it */
 #define hash_ptr(at, bits)		((unsigned long)(at) / 8 % BIT(bits))
+unsigned int hash_32(unsigned long value, unsigned int bits);
 #define struct_size(p, member, count)	(sizeof(*(p)) + (count) * sizeof(*(p)->member))
 #define _RET_IP_			(current->caller)
 #define ERR_PTR(err)			((void *)(long)(err))
 
-/* Memory. Stores wait in a buffer, and leave it in any order. */
+/* Memory. Stores and relaxed atomic operations wait in a buffer, and leave it in any order. */
 unsigned long load(const void *from);
-void store(void *to, unsigned long value);
+void store(void *to, unsigned long kept_bits, unsigned long value);
 void barrier_full(void);
-unsigned long exchange(unsigned long *at, unsigned long value);
+unsigned long clear_atomically(unsigned long *at, unsigned long bits);
 bool exchange_if(unsigned long *at, unsigned long *expected, unsigned long value);
 
 #define READ_ONCE(x)			((typeof(x))load(&(x)))
-#define WRITE_ONCE(x, value)		store(&(x), (unsigned long)(value))
+#define WRITE_ONCE(x, value)		store(&(x), 0, (unsigned long)(value))
 #define barrier()			((void)0)
 #define smp_mb				barrier_full
 #define wmb				barrier_full
 /* Stronger than need be: what went before is simply drained. */
 #define smp_store_release(at, value)	(barrier_full(), WRITE_ONCE(*(at), value))
 #define smp_acquire__after_ctrl_dep()
-#define xchg				exchange
+#define smp_load_acquire(at)		READ_ONCE(*(at))
 #define try_cmpxchg			exchange_if
 #define smp_rmb()			/* loads do not pass loads here */
 
 typedef unsigned long atomic_long_t;
 unsigned long add_atomically(atomic_long_t *at, long n);
-#define atomic_long_read(at)		(*(at))
+#define atomic_long_read		load
 #define atomic_long_read_acquire	load
+#define atomic_long_set(at, value)	(*(at) = (value))
+#define atomic_long_or(bits, at)	store(at, ~0UL, bits)
+#define atomic_long_andnot(bits, at)	store(at, ~(bits), 0)
+#define atomic_long_fetch_andnot(bits, at)	clear_atomically(at, bits)
 #define atomic_long_inc(at)		add_atomically(at, 1)
 #define atomic_long_dec(at)		add_atomically(at, -1)
 #define atomic_long_inc_return(at)	(barrier_full(), add_atomically(at, 1))
-#define atomic_read			atomic_long_read
+#define atomic_read(at)			(*(at))
 #define test_bit(n, at)			(READ_ONCE(*(at)) >> (n) & 1)
 #define set_bit(n, at)			WRITE_ONCE(*(at), *(at) | BIT(n))
 
 /* Harts. */
 #define nr_cpu_ids			4
+#define NR_CPUS				nr_cpu_ids
 extern unsigned int this_hart;
 bool irqs_disabled(void);
 bool set_irqs_disabled(bool disabled);
@@ -90,6 +97,13 @@ void preempt_enable(void);
 #define smp_processor_id()		this_hart
 #define local_irq_save(flags)		((flags) = set_irqs_disabled(true))
 #define local_irq_restore		set_irqs_disabled
+
+typedef unsigned long raw_spinlock_t;
+void raw_spin_lock(raw_spinlock_t *lock);
+#define raw_spin_lock_init(lock)
+#define raw_spin_unlock(lock)			(barrier_full(), *(lock) = false)
+#define raw_spin_lock_irqsave(lock, flags)	(local_irq_save(flags), raw_spin_lock(lock))
+#define raw_spin_unlock_irqrestore(lock, flags)	(raw_spin_unlock(lock), local_irq_restore(flags))
 
 #define DECLARE_PER_CPU(type, name)	extern type name
 #define DEFINE_PER_CPU(type, name)	__attribute__((section("percpu"))) type name
@@ -105,10 +119,9 @@ struct cpumask {
 	unsigned long bits[BIT_WORD(nr_cpu_ids) + 1];
 };
 
-extern struct cpumask online_harts, dying_harts, no_harts;
+extern struct cpumask online_harts, no_harts;
 #define cpu_online_mask			(&online_harts)
 #define cpu_none_mask			(&no_harts)
-#define cpu_dying(cpu)			cpumask_test_cpu(cpu, &dying_harts)
 #define cpumask_bits(mask)		((mask)->bits)
 #define cpumask_test_cpu(cpu, mask)	(!!(*(mask)->bits & BIT(cpu)))
 #define __cpumask_set_cpu(cpu, mask)	(*(mask)->bits |= BIT(cpu))
@@ -125,7 +138,7 @@ extern struct cpumask online_harts, dying_harts, no_harts;
 void on_each_cpu_mask(const struct cpumask *mask, void (*function)(void *), void *arg, bool wait);
 void on_each_cpu(void (*function)(void *), void *arg, bool wait);
 
-/* The model makes one change of policy or of a hart's state at a time, so locks do nothing. */
+/* The model makes one change of policy or of a hart's state at a time, so mutexes do nothing. */
 struct rcu_head {
 	int unused;
 };
@@ -143,7 +156,9 @@ void synchronize_rcu(void);
 #define rcu_assign_pointer(p, value)	((p) = (value))
 #define kzalloc(size, flags)		calloc(1, size)
 #define kmemdup_nul(text, len, flags)	strndup(text, len)
+#define kvcalloc(count, size, flags)	calloc(count, size)
 #define kfree				free
+#define kvfree				free
 #define kfree_rcu(p, field)		((void)(p))
 #define ktime_get_mono_fast_ns()	1
 
@@ -168,6 +183,7 @@ struct vm_area_struct {
 enum { ELSEWHERE, IN_FAULT, IN_TRY_TO_UNMAP };
 
 #define PF_MEMALLOC			1
+#define PF_IDLE				2
 #define TASK_COMM_LEN			16
 #define str_has_prefix(text, prefix)	(!strncmp(text, prefix, strlen(prefix)))
 
@@ -214,7 +230,7 @@ void flush_icache_all(void);
 
 struct task_struct *current_task(void);
 #define current				current_task()
-#define is_idle_task(task)		false
+#define is_idle_task(task)		((task)->flags & PF_IDLE)
 #define mm_cpumask(mm)			(&(mm)->harts)
 #define is_vm_hugetlb_page(vma)		((vma)->huge_shift)
 #define hstate_vma(vma)			(vma)
@@ -260,8 +276,8 @@ void cpuhp_remove_state(int state);
 
 /* The instructions. An operand that is X0 stands for that register. */
 #define X0				(~0UL)
-#define SATP_ASID_BITS			16
-#define SATP_ASID_MASK			0xffffUL
+#define SATP_ASID_BITS			4
+#define SATP_ASID_MASK			0xfUL
 
 unsigned long swap_satp(unsigned long space);
 #define csr_swap(csr, value)		swap_satp(value)

@@ -13,7 +13,7 @@ static struct core {
 	ucontext_t context;
 	char *per_cpu;
 	struct {
-		unsigned long *to, value;
+		unsigned long *to, kept_bits, value;
 	} buffer[MAX_BUFFERED];
 	int buffered;
 	struct {
@@ -37,11 +37,13 @@ void *per_cpu_copy(const void *variable, unsigned int cpu)
 static void commit(unsigned int hart, int index)
 {
 	struct core *core = &cores[hart];
-	unsigned long *to = core->buffer[index].to;
+	unsigned long *to = core->buffer[index].to, value;
 
 	for (index = 0; core->buffer[index].to != to; index++)
 		;
-	memcpy(to, &core->buffer[index].value, sizeof(*to));
+	memcpy(&value, to, sizeof(value));
+	value = (value & core->buffer[index].kept_bits) | core->buffer[index].value;
+	memcpy(to, &value, sizeof(value));
 	memmove(&core->buffer[index], &core->buffer[index + 1],
 		(--core->buffered - index) * sizeof(*core->buffer));
 
@@ -107,20 +109,21 @@ unsigned long load(const void *from)
 	unsigned long value;
 
 	step();
-	for (int i = core->buffered; i--;)
-		if (core->buffer[i].to == from)
-			return core->buffer[i].value;
 	memcpy(&value, from, sizeof(value));
+	for (int i = 0; i < core->buffered; i++)
+		if (core->buffer[i].to == from)
+			value = (value & core->buffer[i].kept_bits) | core->buffer[i].value;
 	return value;
 }
 
-void store(void *to, unsigned long value)
+void store(void *to, unsigned long kept_bits, unsigned long value)
 {
 	struct core *core = &cores[this_hart];
 
 	if (core->buffered == MAX_BUFFERED)
 		commit(this_hart, 0);
 	core->buffer[core->buffered].to = to;
+	core->buffer[core->buffered].kept_bits = kept_bits;
 	core->buffer[core->buffered++].value = value;
 }
 
@@ -130,14 +133,22 @@ void barrier_full(void)
 	drain(this_hart);
 }
 
-unsigned long exchange(unsigned long *at, unsigned long value)
+unsigned long clear_atomically(unsigned long *at, unsigned long bits)
 {
 	unsigned long old;
 
 	barrier_full();
 	old = *at;
-	*at = value;
+	*at &= ~bits;
 	return old;
+}
+
+void raw_spin_lock(raw_spinlock_t *lock)
+{
+	lockdep_assert_irqs_disabled();
+	for (step(); *lock;)
+		relax();
+	*lock = true;
 }
 
 unsigned long add_atomically(atomic_long_t *at, long n)

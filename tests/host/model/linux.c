@@ -14,13 +14,8 @@
 #include "model.h"
 #include "text/calls.h"
 
-#define NR_ASIDS	8	/* few, so that they roll over all the time */
-#define GENERATION	(SATP_ASID_MASK + 1)
-
-struct cpumask online_harts, dying_harts, no_harts;
+struct cpumask online_harts, no_harts;
 struct space spaces[NR_SPACES], kernel_space;
-struct tracepoint sched_switch_point = { .name = "sched_switch" };
-struct tracepoint cpu_idle_point = { .name = "cpu_idle" };
 DEFINE_PER_CPU(struct rvtlb_cpu_counts, rvtlb_cpu_counts);
 
 struct space boot_space;
@@ -29,6 +24,14 @@ unsigned long rvtlb_kernel_satp = (unsigned long)&boot_space;
 struct task_struct *current_task(void)
 {
 	return me->reclaimer ?: &me->task;
+}
+
+static unsigned int nr_buckets;
+
+/* Of an mm. In most histories some of them collide. */
+unsigned int hash_32(unsigned long value, unsigned int bits)
+{
+	return value / sizeof(struct space) % nr_buckets;
 }
 
 /* Nobody watches, and so the flush path may not ask for a cause. */
@@ -201,214 +204,9 @@ static void stock_batch_flush(struct arch_tlbflush_unmap_batch *batch)
 	cpumask_clear(&batch->cpumask);
 }
 
-/* Context switches. */
-
-static bool has_asids;
-static unsigned long generation = GENERATION;
-static const struct table *asid_owners[NR_ASIDS];
-static struct cpumask must_flush_all;
-
-/* An address space that some hart has loaded keeps its ASID. All flush at their next switch. */
-static void roll_over(void)
-{
-	totals->rollovers++;
-	generation += GENERATION;
-	memset(asid_owners, 0, sizeof(asid_owners));
-	for (int hart = 0; hart < nr_cpu_ids; hart++) {
-		const struct space *space = harts[hart].loaded;
-
-		drain(hart);
-		asid_owners[space->mm.context.id % GENERATION] = space->root;
-		__cpumask_set_cpu(hart, &must_flush_all);
-	}
-}
-
-static void renew_asid(struct space *space)
-{
-	unsigned long asid = space->mm.context.id % GENERATION;
-
-	while (asid_owners[asid] != space->root) {
-		for (asid = NR_ASIDS - 1; asid && asid_owners[asid]; asid--)
-			;
-		if (asid)
-			asid_owners[asid] = space->root;
-		else
-			roll_over();
-	}
-	space->mm.context.id = generation | asid;
-}
-
-/* Where the kernel flushes straight after writing satp, the two are one step here. */
-static void stock_switch_mm(struct mm_struct *prev, struct mm_struct *next)
-{
-	struct space *space = (struct space *)next;
-
-	if (prev == next)
-		return;
-
-	step();
-	__cpumask_set_cpu(this_hart, &next->harts);
-	if (!has_asids) {
-		__cpumask_clear_cpu(this_hart, &prev->harts);
-		tlb_fence(this_hart, X0, 0);
-	} else if (space != &boot_space) {
-		renew_asid(space);
-	}
-
-	me->loaded = space;
-	if (!has_asids || cpumask_test_cpu(this_hart, &must_flush_all)) {
-		if (has_asids)
-			tlb_fence(this_hart, X0, X0);
-		__cpumask_clear_cpu(this_hart, &must_flush_all);
-		drain(this_hart);
-		me->satp = space;
-	} else {
-		WRITE_ONCE(me->satp, space);
-	}
-	step();
-	if (cpumask_test_cpu(this_hart, &next->icache_stale))
-		icache_fence(this_hart);
-	__cpumask_clear_cpu(this_hart, &next->icache_stale);
-}
-
-unsigned long swap_satp(unsigned long space)
-{
-	unsigned long old = (unsigned long)READ_ONCE(me->satp);
-
-	WRITE_ONCE(me->satp, space);
-	step();
-	return old;
-}
-
-void idle(void)
-{
-	void (*probe)(void *data, unsigned int state, unsigned int cpu) = cpu_idle_point.probe;
-
-	set_irqs_disabled(true);
-	if (probe && probe == cpu_idle_point.probe)
-		probe(NULL, 1, this_hart);
-	set_irqs_disabled(false);
-}
-
-static void load_space(struct space *space)
-{
-	CALL_HOOKED(&rvtlb_switch_hooks, 0, switch_mm, me->task.active_mm, &space->mm, NULL);
-	step();
-	step();
-	drain(this_hart);
-	if (me->satp != space)
-		fail("wrong tables: hart %u is left parked, with %s", this_hart, describe_setup());
-	me->task.active_mm = &space->mm;
-}
-
-/* To a task of @next, or with NULL to one that borrows whatever is in satp. */
-void switch_to(struct space *next)
-{
-	void (*probe)(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
-		      unsigned int state);
-	struct task_struct *task = &me->successor;
-	struct space *prev = me->uses;
-
-	if (next)
-		next->users++;
-	set_irqs_disabled(true);
-	drain(this_hart);
-	me->switching = true;
-	*task = (struct task_struct) { .mm = next ? &next->mm : NULL };
-	probe = sched_switch_point.probe;
-	if (probe)
-		probe(NULL, false, &me->task, task, 0);
-	/* perf can still read the last task's memory here. */
-	step();
-	step();
-	me->uses = NULL;
-	task->on_cpu = 1;
-	if (next)
-		load_space(next);
-	me->task.mm = task->mm;
-	me->uses = next;
-	me->switching = false;
-	tlb_check(this_hart);
-	icache_check(this_hart);
-	set_irqs_disabled(false);
-	if (prev)
-		prev->users--;
-}
-
-/* Hotplug. Its callbacks run in a kernel thread on the hart that they are about. */
-
-static int (*hart_up)(unsigned int cpu), (*hart_down)(unsigned int cpu);
-static int (*pending_work[nr_cpu_ids])(unsigned int cpu);
-
-void run_pending_work(void)
-{
-	if (!pending_work[this_hart])
-		return;
-	switch_to(NULL);
-	pending_work[this_hart](this_hart);
-	drain(this_hart);
-	pending_work[this_hart] = NULL;
-}
-
-static void run_on(unsigned int hart, int (*work)(unsigned int cpu))
-{
-	for (pending_work[hart] = work; pending_work[hart]; relax())
-		run_pending_work();
-}
-
-int setup_hotplug(int (*up)(unsigned int cpu), int (*down)(unsigned int cpu))
-{
-	unsigned int hart;
-
-	for_each_online_cpu(hart)
-		run_on(hart, up);
-	hart_up = up;
-	hart_down = down;
-	return 1;
-}
-
-void cpuhp_remove_state(int state)
-{
-	unsigned int hart;
-
-	for_each_online_cpu(hart)
-		run_on(hart, hart_down);
-	hart_up = NULL;
-	hart_down = NULL;
-}
-
-/* Tasks can still run on the hart after its callback. */
-void go_offline(void)
-{
-	struct space *last = &spaces[random_below(NR_SPACES)];
-
-	__cpumask_set_cpu(this_hart, &dying_harts);
-	run_on(this_hart, hart_down);
-	switch_to(last->dead ? NULL : last);
-	switch_to(NULL);
-	set_irqs_disabled(true);
-	load_space(&boot_space);
-	set_irqs_disabled(false);
-
-	wait_for_all_preemptible();
-	__cpumask_clear_cpu(this_hart, &online_harts);
-	for (int i = 0; i < NR_SPACES; i++)
-		if (one_in(2))
-			__cpumask_clear_cpu(this_hart, &spaces[i].mm.harts);
-	totals->offlinings++;
-}
-
-void come_online(void)
-{
-	__cpumask_clear_cpu(this_hart, &dying_harts);
-	__cpumask_set_cpu(this_hart, &online_harts);
-	tlb_fence(this_hart, X0, X0);
-	icache_fence(this_hart);
-	run_on(this_hart, hart_up);
-}
-
 /* Hooks. */
 
+static bool patches_switch;	/* if not, the tracepoints are used */
 static bool inside[nr_cpu_ids][RVTLB_MAX_HOOKS];
 
 /* Every function is found, and no hook is a kprobe. */
@@ -431,6 +229,11 @@ struct rvtlb_extent rvtlb_find_callee(struct rvtlb_extent caller, bool (*matches
 const char *rvtlb_hooks_obstacle(const struct rvtlb_hook_set *set)
 {
 	return NULL;
+}
+
+bool rvtlb_hooks_are_patches(const struct rvtlb_hook_set *set)
+{
+	return patches_switch;
 }
 
 struct rvtlb_extent rvtlb_function_body(struct rvtlb_extent function)
@@ -497,7 +300,7 @@ static void provide(struct rvtlb_hook *hook, void *original)
 }
 
 /* The stock functions ignore the arguments that they have no use for. */
-void linux_boot(bool with_asids)
+void linux_boot(void)
 {
 	static void * const stock[RVTLB_NR_ENTRIES] = {
 		[RVTLB_ENTRY_flush_tlb_mm_range] = stock_flush,
@@ -520,13 +323,15 @@ void linux_boot(bool with_asids)
 	for (int id = 0; id < RVTLB_NR_ENTRIES; id++)
 		provide(&rvtlb_entries[id], stock[id]);
 	provide(rvtlb_switch_hooks.hooks, stock_switch_mm);
+	provide(rvtlb_switch_to_hooks.hooks, do_nothing);
 	provide(&rvtlb_icache_hooks.hooks[RVTLB_ICACHE_MM], stock_flush_icache);
 	provide(&rvtlb_icache_hooks.hooks[RVTLB_ICACHE_PTE], stock_flush_icache_pte);
 	for (int id = 0; id < RVTLB_NR_RECLAIM_HOOKS; id++)
 		provide(&rvtlb_reclaim_hooks.hooks[id], do_nothing);
 	provide(&rvtlb_reclaim_hooks.hooks[RVTLB_RECLAIM_CLEAR], stock_ptep_clear_flush);
 
-	has_asids = with_asids;
+	patches_switch = one_in(2);
+	nr_buckets = 1 + random_below(NR_SPACES + 2);
 	firmware_limit = one_in(4) ? PAGE_SIZE : X0;
 	boot_space.root = calloc(1, sizeof(struct table));
 	kernel_space.root = calloc(1, sizeof(struct table));

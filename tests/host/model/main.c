@@ -30,7 +30,6 @@ static void switch_somewhere(void)
 static void spend_time_offline(void)
 {
 	go_offline();
-	check(!rvtlb_has_pending(this_cpu_ptr(&rvtlb_harts)));
 	transition_under_way = false;
 
 	while (transition_under_way || !one_in(20))
@@ -109,7 +108,8 @@ static void the_histories_tried_everything(void)
 	check(totals->fills > totals->operations / 2);
 	check(totals->spared > 10000 && totals->catchups > 10000);
 	check(totals->sinvals > 10000 && totals->ipis > 10000 && totals->sbi_errors > 100);
-	check(totals->rollovers > 100 && totals->offlinings > 100 && totals->settings > 1000);
+	check(totals->rollovers > 100 && totals->reuses > 100 && totals->offlinings > 100);
+	check(totals->settings > 1000 && totals->policy_changes > 100 && totals->unloads > 100);
 	check(totals->invalid_fills > 10000 && totals->faults > 1000);
 	check(totals->narrow_batches > 1000 && totals->parks > 10000);
 	check(totals->spared_fence_i > 1000 && totals->new_code > 1000);

@@ -6,7 +6,8 @@
  *   harts.c	harts as coroutines, their store buffers and interrupts
  *   tlb.c	the TLB, its fences, and the verdict
  *   icache.c	the same for the instruction cache, and changes of code
- *   linux.c	the stock kernel: flushes, context switches, hotplug, hooks, firmware
+ *   linux.c	the stock kernel's flushes, hooks, and the firmware
+ *   sched.c	its context switches, ASIDs and hotplug
  *   changes.c	what the mm code does to page tables
  *   reclaim.c	batches of unmaps, the kernel's and the module's
  *   policies.c	the machines, and the settings that are tried on them
@@ -51,9 +52,11 @@ struct hart {
 
 /* What all histories did, to show that they are not idle ones. */
 struct totals {
-	unsigned long operations, fills, spared, catchups, sinvals, rollovers, ipis, sbi_errors;
-	unsigned long offlinings, settings, invalid_fills, faults, narrow_batches, parks;
+	unsigned long operations, fills, spared, catchups, sinvals, ipis, sbi_errors;
+	unsigned long settings, invalid_fills, faults, narrow_batches, parks;
 	unsigned long spared_fence_i, new_code, deferred_unmaps;
+	/* These count only what has happened with a flush pending. */
+	unsigned long rollovers, reuses, offlinings, policy_changes, unloads;
 };
 
 extern struct hart harts[nr_cpu_ids];
@@ -90,9 +93,13 @@ void unmap_code(struct space *space);
 
 /* linux.c */
 extern bool faults_are_patched;
-void linux_boot(bool with_asids);
+void linux_boot(void);
 void *enter_hook(const struct rvtlb_hook_set *set, unsigned int nth);
 void leave_hook(const struct rvtlb_hook_set *set, unsigned int nth);
+
+/* sched.c */
+unsigned long pending_for(unsigned long asid);	/* the harts; X0 is any ASID */
+void stock_switch_mm(struct mm_struct *prev, struct mm_struct *next);
 void switch_to(struct space *next);
 void idle(void);
 void run_pending_work(void);

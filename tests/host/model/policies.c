@@ -38,7 +38,7 @@ void choose_machine(void)
 		.sg2044 = one_in(16),
 		.asid_bits = one_in(4) ? 0 : SATP_ASID_BITS,
 	};
-	linux_boot(rvtlb_machine.asid_bits);
+	linux_boot();
 }
 
 static unsigned int choose_policy(void)
@@ -64,8 +64,13 @@ void change_settings(void)
 	totals->settings++;
 	if (one_in(10)) {
 		settings = (struct rvtlb_settings) { };
+		totals->unloads += !!pending_for(X0);
 		rvtlb_settings_stop();
+		for (int hart = 0; hart < nr_cpu_ids; hart++)
+			drain(hart);
+		rvtlb_pending_free();
 	} else {
+		totals->policy_changes += !!pending_for(X0);
 		settings = (struct rvtlb_settings) {
 			.policy = choose_policy(),
 			.threshold = thresholds[random_below(ARRAY_SIZE(thresholds))],
@@ -85,7 +90,7 @@ void change_settings(void)
 	}
 
 	free_pages_unseen();
-	if (!rvtlb_policies[settings.policy].spares && rvtlb_lazy_nr_pending())
+	if (!rvtlb_policies[settings.policy].spares && pending_for(X0))
 		fail("a flush is left pending, with %s", describe_setup());
 }
 

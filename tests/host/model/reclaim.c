@@ -43,7 +43,7 @@ void rvtlb_vm_stat_account(struct mm_struct *mm, unsigned long flags, long pages
 pte_t ptep_get_and_clear(struct mm_struct *mm, unsigned long addr, pte_t *slot)
 {
 	(*slot)->dirty |= one_in(16);
-	return (pte_t)exchange((unsigned long *)slot, 0);
+	return (pte_t)clear_atomically((unsigned long *)slot, ~0UL);
 }
 
 static void add_to_kernels_batch(const struct place *place, struct batch *batch)
@@ -147,6 +147,7 @@ void reclaim(const struct place *place)
 		return;
 
 	batch->busy = true;
+	batch->task.active_mm = me->task.active_mm;
 	me->reclaimer = &batch->task;
 	if (one_in(focus == ON_LONG_BATCHES ? 16 : 4))
 		free_pages(batch);

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <semaphore.h>
 #include <signal.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,49 +11,13 @@
 #include <unistd.h>
 
 #include "lib/util.h"
-#include "measure/operations.h"
 #include "sys/code.h"
 #include "sys/siblings.h"
 #include "sys/undo.h"
+#include "workloads/crowd.h"
+#include "workloads/operations.h"
 
 #define PTRS_PER_TABLE	512
-
-void arena_map(struct arena *arena, int flags)
-{
-	xmap(arena->memory, arena->size, PROT_READ | PROT_WRITE, flags | MAP_FIXED);
-	madvise(arena->memory, arena->size, arena->large_folios ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
-}
-
-void arena_write(struct arena *arena)
-{
-	for (size_t at = 0; at < arena->size; at += arena->page_size)
-		WRITE_ONCE(arena->memory[at], 1);
-}
-
-/* Addresses for @size bytes in whole units of @align, with a guard on either side. */
-static char *reserve(size_t size, size_t align)
-{
-	char *guarded = xmap(NULL, roundup(size, align) + 2 * align, PROT_NONE, MAP_PRIVATE);
-
-	return guarded + align - (uintptr_t)guarded % align;
-}
-
-struct arena arena_make(long pages, long folio, int flags)
-{
-	struct arena arena = { .page_size = sysconf(_SC_PAGESIZE), .large_folios = folio };
-
-	arena.size = pages * arena.page_size;
-	arena.memory = reserve(arena.size, MAX((size_t)folio, arena.page_size));
-	arena_map(&arena, flags);
-	arena_write(&arena);
-	return arena;
-}
-
-void arena_read(struct arena *arena)
-{
-	for (size_t at = 0; at < arena->size; at += arena->page_size)
-		(void)READ_ONCE(arena->memory[at]);
-}
 
 static void advise(struct arena *arena, int advice)
 {
@@ -62,22 +25,10 @@ static void advise(struct arena *arena, int advice)
 		die("madvise: %s", strerror(errno));
 }
 
-static void protect(struct arena *arena, int protection)
-{
-	if (mprotect(arena->memory, arena->size, protection))
-		die("mprotect: %s", strerror(errno));
-}
-
 static void op_reclaim(struct arena *arena)
 {
 	arena_read(arena);
 	advise(arena, MADV_PAGEOUT);
-}
-
-static void op_mprotect(struct arena *arena)
-{
-	protect(arena, PROT_READ);
-	protect(arena, PROT_READ | PROT_WRITE);
 }
 
 static void op_dontneed(struct arena *arena)
@@ -125,8 +76,8 @@ static void start_partner(struct arena *arena)
 	int there[2], back[2];
 	char byte;
 
-	if (pipe(there) || pipe(back))
-		die("pipe: %s", strerror(errno));
+	make_pipe(there);
+	make_pipe(back);
 	if (!undo_fork()) {
 		while (read(there[0], &byte, 1) == 1 && write(back[1], &byte, 1) == 1)
 			;
@@ -137,11 +88,11 @@ static void start_partner(struct arena *arena)
 	arena->from_partner = back[0];
 }
 
-static void op_switch(struct arena *arena)
+static void op_bounce(struct arena *arena)
 {
 	if (write(arena->to_partner, arena->memory, 1) != 1 ||
 	    read(arena->from_partner, arena->memory, 1) != 1)
-		die("the partner process has gone");
+		die("a process of the workload has gone");
 }
 
 /* The arena, and the rest of the page tables that it is in. */
@@ -156,7 +107,7 @@ static struct arena whole_tables(const struct arena *arena)
 static void move_to_own_tables(struct arena *arena)
 {
 	unmap(arena);
-	arena->memory = reserve(arena->size, arena->page_size * PTRS_PER_TABLE);
+	arena->memory = arena_reserve(arena->size, arena->page_size * PTRS_PER_TABLE);
 }
 
 static void op_unmap(struct arena *arena)
@@ -180,7 +131,7 @@ static void op_spawn(struct arena *arena)
 
 static void allow_code(struct arena *arena)
 {
-	protect(arena, PROT_READ | PROT_WRITE | PROT_EXEC);
+	arena_protect(arena, PROT_READ | PROT_WRITE | PROT_EXEC);
 }
 
 /* Each operation's code differs from the last's, so that stale instructions show. */
@@ -237,7 +188,7 @@ const struct workload_type workload_types[] = {
 		.operation = "turn write access off, then on",
 		.pages = 1,
 		.siblings = SIBLINGS_ASLEEP,
-		.operate = op_mprotect,
+		.operate = arena_flip,
 	}, {
 		.name = "dontneed",
 		.operation = "write each page, then MADV_DONTNEED, as allocators do",
@@ -264,7 +215,7 @@ const struct workload_type workload_types[] = {
 		.pages = 1,
 		.siblings = SIBLINGS_NONE,
 		.prepare = start_partner,
-		.operate = op_switch,
+		.operate = op_bounce,
 	}, {
 		.name = "fault",
 		.operation = "map memory, write each page, and unmap it",
@@ -316,6 +267,17 @@ const struct workload_type workload_types[] = {
 		.has_own_sibling = true,
 		.prepare = start_sleeper,
 		.operate = op_wake,
+	}, {
+		.name = "crowd",
+		.operation = "many processes mprotect; a bystander then wakes where they have run",
+		.pages = 1,
+		.working_set = 256,
+		.processes = 8,
+		.siblings = SIBLINGS_NONE,
+		.has_own_sibling = true,
+		.prepare = crowd_start,
+		.operate = op_bounce,
+		.finish = crowd_stop,
 	},
 	{ }
 };

@@ -1,0 +1,67 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * usage: pages WORKLOAD POLICY...
+ *
+ * For each policy, print as JSON how many pages the kernel touches on hart 0 in the median
+ * operation of a workload of rvtlbctl's. Each operation starts with an empty TLB, and in one
+ * that is large enough it then misses once for each page. One process does them all, since
+ * the count depends on where the kernel has put its task, its mm and its tables.
+ */
+
+#include <stdio.h>
+
+#include "measure/workload.h"
+#include "metered.h"
+#include "sys/cpus.h"
+#include "sys/module.h"
+#include "sys/siblings.h"
+#include "sys/undo.h"
+#include "tell.h"
+
+static int kernel_misses(const struct answer *answer)
+{
+	const struct counts *counts = &answer->harts[answer->this_hart];
+
+	return (int)(counts->misses - counts->user_misses);
+}
+
+static int count_pages(const struct workload *workload, struct arena *arena)
+{
+	static struct answer before, after;
+	int pages[SAMPLES];
+
+	for (int i = 0; i < SAMPLES; i++) {
+		set_mark(MARK_FORGET, &before);
+		workload->type->operate(arena);
+		read_meter(&after);
+		pages[i] = kernel_misses(&after) - kernel_misses(&before);
+	}
+	return median(pages);
+}
+
+int main(int argc, char **argv)
+{
+	struct workload workload;
+	struct arena arena;
+	pid_t child;
+
+	if (argc < 3)
+		die_usage("usage: pages WORKLOAD POLICY...");
+
+	/* A new address space, which has run on no other hart. */
+	workload = workload_parse(argv[1]);
+	cpus_pin(0);
+	child = undo_fork();
+	if (child)
+		return wait_for(child) != 0;
+
+	arena = workload_arena(&workload);
+	if (workload.threads > 1)
+		siblings_start(1, workload.siblings == SIBLINGS_BUSY, NULL);
+	for (int i = 2; i < argc; i++) {
+		tell(RVTLB "policy", argv[i]);
+		printf("%s\"%s\": %d", i == 2 ? "{" : ", ", argv[i], count_pages(&workload, &arena));
+	}
+	puts("}");
+	return 0;
+}

@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include "base/machine.h"
+#include "lazy/follow.h"
+#include "lazy/lazy.h"
+#include "model.h"
+
+#define NR_ASIDS	8	/* few, so that they roll over all the time */
+#define GENERATION	(SATP_ASID_MASK + 1)
+
+struct tracepoint sched_switch_point = { .name = "sched_switch" };
+struct tracepoint cpu_idle_point = { .name = "cpu_idle" };
+
+/* No other hart gets to run meanwhile. */
+unsigned long pending_for(unsigned long asid)
+{
+	const struct rvtlb_bucket *bucket;
+	unsigned long pending = 0;
+
+	if (!rvtlb_groups->stale)
+		return 0;
+	for (unsigned long each = 0; each < (rvtlb_machine.asid_bits ? NR_ASIDS : 1); each++)
+		if (asid == X0 || asid == each)
+			pending |= rvtlb_groups->stale[each];
+	for_each_bucket(bucket, rvtlb_groups)
+		for (int i = 0; i < RVTLB_PENDING_RANGES; i++)
+			if (asid == X0 || asid == bucket->ranges[i].asid)
+				pending |= bucket->ranges[i].harts;
+	return pending;
+}
+
+/* Context switches. */
+
+static unsigned long generation = GENERATION;
+static const struct table *asid_owners[NR_ASIDS];
+static struct cpumask must_flush_all;
+
+/* An address space that some hart has loaded keeps its ASID. All flush at their next switch. */
+static void roll_over(void)
+{
+	totals->rollovers += !!pending_for(X0);
+	generation += GENERATION;
+	memset(asid_owners, 0, sizeof(asid_owners));
+	for (int hart = 0; hart < nr_cpu_ids; hart++) {
+		const struct space *space = harts[hart].loaded;
+
+		drain(hart);
+		asid_owners[space->mm.context.id % GENERATION] = space->root;
+		__cpumask_set_cpu(hart, &must_flush_all);
+	}
+}
+
+static void renew_asid(struct space *space)
+{
+	unsigned long asid = space->mm.context.id % GENERATION;
+
+	while (asid_owners[asid] != space->root) {
+		for (asid = NR_ASIDS - 1; asid && asid_owners[asid]; asid--)
+			;
+		if (!asid) {
+			roll_over();
+			continue;
+		}
+		asid_owners[asid] = space->root;
+		totals->reuses += !!pending_for(asid);
+	}
+	space->mm.context.id = generation | asid;
+}
+
+/* Where the kernel flushes straight after writing satp, the two are one step here. */
+void stock_switch_mm(struct mm_struct *prev, struct mm_struct *next)
+{
+	bool has_asids = rvtlb_machine.asid_bits;
+	struct space *space = (struct space *)next;
+
+	if (prev == next)
+		return;
+
+	step();
+	__cpumask_set_cpu(this_hart, &next->harts);
+	if (!has_asids) {
+		__cpumask_clear_cpu(this_hart, &prev->harts);
+		tlb_fence(this_hart, X0, 0);
+	} else if (space != &boot_space) {
+		renew_asid(space);
+	}
+
+	me->loaded = space;
+	if (!has_asids || cpumask_test_cpu(this_hart, &must_flush_all)) {
+		if (has_asids)
+			tlb_fence(this_hart, X0, X0);
+		__cpumask_clear_cpu(this_hart, &must_flush_all);
+		drain(this_hart);
+		me->satp = space;
+	} else {
+		WRITE_ONCE(me->satp, space);
+	}
+	step();
+	if (cpumask_test_cpu(this_hart, &next->icache_stale))
+		icache_fence(this_hart);
+	__cpumask_clear_cpu(this_hart, &next->icache_stale);
+}
+
+unsigned long swap_satp(unsigned long space)
+{
+	unsigned long old = (unsigned long)READ_ONCE(me->satp);
+
+	WRITE_ONCE(me->satp, space);
+	step();
+	return old;
+}
+
+void idle(void)
+{
+	void (*probe)(void *data, unsigned int state, unsigned int cpu) = cpu_idle_point.probe;
+
+	set_irqs_disabled(true);
+	if (probe && probe == cpu_idle_point.probe)
+		probe(NULL, 1, this_hart);
+	set_irqs_disabled(false);
+}
+
+static void load_space(struct space *space)
+{
+	CALL_HOOKED(&rvtlb_switch_hooks, 0, switch_mm, me->task.active_mm, &space->mm, NULL);
+	step();
+	step();
+	drain(this_hart);
+	if (me->satp != space)
+		fail("wrong tables: hart %u is left parked, with %s", this_hart, describe_setup());
+	me->task.active_mm = &space->mm;
+}
+
+/* What switch_to.S does. The kernel's function only changes registers. */
+struct task_struct *rvtlb___switch_to(struct task_struct *prev, struct task_struct *next)
+{
+	rvtlb_before_switch_to(prev, next);
+	return prev;
+}
+
+/* To a task of @next, or with NULL to one that borrows whatever is in satp. */
+void switch_to(struct space *next)
+{
+	void (*probe)(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
+		      unsigned int state);
+	struct task_struct *task = &me->successor;
+	struct space *prev = me->uses;
+
+	if (next)
+		next->users++;
+	set_irqs_disabled(true);
+	drain(this_hart);
+	me->switching = true;
+	*task = (struct task_struct) { .mm = next ? &next->mm : NULL };
+	task->flags = !next && one_in(2) ? PF_IDLE : 0;
+	probe = sched_switch_point.probe;
+	if (probe)
+		probe(NULL, false, &me->task, task, 0);
+	/* perf can still read the last task's memory here. */
+	step();
+	step();
+	me->uses = NULL;
+	task->on_cpu = 1;
+	if (next)
+		load_space(next);
+	CALL_HOOKED(&rvtlb_switch_to_hooks, 0, rvtlb___switch_to, &me->task, task);
+	me->task.mm = task->mm;
+	me->uses = next;
+	me->switching = false;
+	tlb_check(this_hart);
+	icache_check(this_hart);
+	set_irqs_disabled(false);
+	if (prev)
+		prev->users--;
+}
+
+/* Hotplug. Its callbacks run in a kernel thread on the hart that they are about. */
+
+static int (*hart_up)(unsigned int cpu), (*hart_down)(unsigned int cpu);
+static int (*pending_work[nr_cpu_ids])(unsigned int cpu);
+
+void run_pending_work(void)
+{
+	if (!pending_work[this_hart])
+		return;
+	switch_to(NULL);
+	pending_work[this_hart](this_hart);
+	drain(this_hart);
+	pending_work[this_hart] = NULL;
+}
+
+static void run_on(unsigned int hart, int (*work)(unsigned int cpu))
+{
+	for (pending_work[hart] = work; pending_work[hart]; relax())
+		run_pending_work();
+}
+
+int setup_hotplug(int (*up)(unsigned int cpu), int (*down)(unsigned int cpu))
+{
+	unsigned int hart;
+
+	for_each_online_cpu(hart)
+		run_on(hart, up);
+	hart_up = up;
+	hart_down = down;
+	return 1;
+}
+
+void cpuhp_remove_state(int state)
+{
+	unsigned int hart;
+
+	for_each_online_cpu(hart)
+		run_on(hart, hart_down);
+	hart_up = NULL;
+	hart_down = NULL;
+}
+
+/* Tasks can still run on the hart after its callback. */
+void go_offline(void)
+{
+	struct space *last = &spaces[random_below(NR_SPACES)];
+
+	totals->offlinings += !!(pending_for(X0) & BIT(this_hart));
+	run_on(this_hart, hart_down);
+	switch_to(last->dead ? NULL : last);
+	switch_to(NULL);
+	set_irqs_disabled(true);
+	load_space(&boot_space);
+	set_irqs_disabled(false);
+
+	wait_for_all_preemptible();
+	__cpumask_clear_cpu(this_hart, &online_harts);
+	for (int i = 0; i < NR_SPACES; i++)
+		if (one_in(2))
+			__cpumask_clear_cpu(this_hart, &spaces[i].mm.harts);
+}
+
+void come_online(void)
+{
+	__cpumask_set_cpu(this_hart, &online_harts);
+	tlb_fence(this_hart, X0, X0);
+	icache_fence(this_hart);
+	run_on(this_hart, hart_up);
+}
