@@ -10,7 +10,7 @@ flush-path := $(addprefix module/lazy/,follow.o park.o lazy.o pending.o) module/
 include $(src)/module/base/compat.mk
 
 # In .text.hot, what a context switch runs comes first, and so has one page and one TLB entry.
-rvtlb-y := module/lazy/switch_to.o module/hook/slots.o
+rvtlb-y := module/base/sections.o module/lazy/switch_to.o module/hook/slots.o
 rvtlb-y += $(if $(ftrace-redirects),module/hook/trampoline.o)
 rvtlb-y += $(flush-path) module/main.o
 rvtlb-y += module/hook/$(if $(ftrace-redirects),ftrace.o,no_ftrace.o)
@@ -26,9 +26,11 @@ rvtlb-y += $(addprefix debugfs-ui/kernel/,files.o params.o reports.o watches.o)
 
 $(foreach o,$(flush-path),$(eval CFLAGS_REMOVE_$(o) := $(CC_FLAGS_FTRACE)))
 
-# Its hook runs for each executable PTE, and a frame would be a third of it. An unwinder
-# that finds s0 untouched only misses these functions.
-CFLAGS_module/flush/icache.o := -fomit-frame-pointer -ffixed-s0 -foptimize-sibling-calls
+# These hooks run for each executable PTE and each switch, and a frame would be much of them.
+# An unwinder that finds s0 untouched only misses these functions.
+no-frames := -fomit-frame-pointer -ffixed-s0 -foptimize-sibling-calls
+CFLAGS_module/flush/icache.o := $(no-frames)
+CFLAGS_module/lazy/follow.o := $(no-frames)
 
 ccflags-y += -I$(src)/include -I$(src)/module
 asflags-y := -I$(src)/module

@@ -4,9 +4,9 @@
  * does not call it, so we patch __switch_to() as well.
  *
  * A hook on switch_mm() that is no text patch can be taken away, and __switch_to() would
- * come too late to notice. With such a hook the sched_switch tracepoint is used, at twice
- * the cost. That is too early to park, since perf has yet to read the last task's stack:
- * parking waits for cpu_idle.
+ * come too late to notice. Then, or if that patch is refused, the sched_switch tracepoint
+ * is used, at twice the cost. That is too early to park, since perf has yet to read the
+ * last task's stack: parking waits for cpu_idle.
  *
  * Nothing here is in place unless the settings need it.
  */
@@ -184,8 +184,11 @@ static int watch_borrowing(struct rvtlb_error *why)
 {
 	int err;
 
-	if (rvtlb_hooks_are_patches(&rvtlb_switch_hooks))
-		return rvtlb_hooks_arm(&rvtlb_switch_to_hooks, why);
+	if (rvtlb_hooks_are_patches(&rvtlb_switch_hooks)) {
+		err = rvtlb_hooks_arm(&rvtlb_switch_to_hooks, why);
+		if (!err || !IS_ENABLED(CONFIG_TRACEPOINTS))
+			return err;
+	}
 
 	err = add_probes();
 	if (err)
@@ -195,7 +198,7 @@ static int watch_borrowing(struct rvtlb_error *why)
 
 static void stop_watching_borrowing(void)
 {
-	if (rvtlb_hooks_are_patches(&rvtlb_switch_hooks))
+	if (rvtlb_switch_to_hooks.state == RVTLB_HOOKED)
 		rvtlb_hooks_disarm(&rvtlb_switch_to_hooks);
 	else
 		remove_probes(nr_probes());

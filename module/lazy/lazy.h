@@ -169,10 +169,11 @@ void rvtlb_forget_tables(void);
 /* Write satp behind the kernel's back. Returns what it was. */
 static __always_inline unsigned long rvtlb_swap_tables(unsigned long satp)
 {
+	bool has_asids = rvtlb_machine.asid_bits;
 	unsigned long old = csr_swap(CSR_SATP, satp);
 
 	/* Without ASIDs, what was cached from the old tables would pass for the new. */
-	if (unlikely(!rvtlb_machine.asid_bits))
+	if (unlikely(!has_asids))
 		rvtlb_forget_tables();
 	return old;
 }

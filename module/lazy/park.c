@@ -19,7 +19,8 @@ static void borrow_again(void *unused)
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
 	struct mm_struct *mm = current->active_mm;
 
-	if (hart->borrowed_satp)
+	/* With an mm of its own it is in exec, and switch_mm() is about to unpark it. */
+	if (hart->borrowed_satp && !current->mm)
 		rvtlb_lazy_arrived(hart, mm, rvtlb_lazy_take_up(hart, mm));
 }
 

@@ -55,9 +55,9 @@ static __always_inline bool rvtlb_park(struct rvtlb_hart *hart)
 	if (hart->borrowed_satp || !READ_ONCE(rvtlb_may_park))
 		return false;
 
-	this_cpu_ptr(&rvtlb_cpu_counts)->counts.stats[RVTLB_STAT_parks]++;
 	hart->borrowed_satp = rvtlb_swap_tables(rvtlb_kernel_satp);
 	rvtlb_lazy_arrived(hart, RVTLB_PARKED, NULL);
+	this_cpu_ptr(&rvtlb_cpu_counts)->counts.stats[RVTLB_STAT_parks]++;
 	return true;
 }
 

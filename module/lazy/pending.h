@@ -8,8 +8,8 @@
  * has a bucket for each hash of an mm, with what is too large to keep for every ASID.
  *
  * Nothing here names an mm, so nothing has to be done when one is freed or its ASID rolls
- * over. The kernel has each hart flush everything before it uses an ASID for another, and
- * a flush that is still pending then is only a needless one.
+ * over. A hart's first switch_mm() after a rollover flushes everything, straight after it
+ * writes satp, and a flush that is still pending then is only a needless one.
  */
 #ifndef RVTLB_PENDING_H
 #define RVTLB_PENDING_H

@@ -309,11 +309,11 @@ make_visits() {
 	echo visit >"$HELPER"
 }
 
-# It leaves a flush pending on each of the other three.
+# It leaves a flush pending on each of the other three. The first may have one from before.
 spare_the_others() {
 	make_visits
 	echo "flush_tlb_page 7000" >"$HELPER"
-	expect "harts with a flush pending" "$(info harts_in_debt)" 3
+	expect_like "harts with a flush pending" "$(info harts_in_debt)" "[34]"
 	echo 1 >"$R/reset"
 }
 

@@ -10,6 +10,7 @@
  *   mprotect, dontneed, munmap	of the pages; the last frees their table
  *   mremap			moves their table
  *   rewrite			changes the code
+ *   replug			takes HART offline, and brings it back
  *   =TEXT			goes to rvtlb's config file
  *   TEXT			goes to the helper module
  */
@@ -66,6 +67,15 @@ static void write_code(void)
 	code_publish(MEMORY, size);
 }
 
+static void replug(void)
+{
+	char *path = xasprintf("/sys/devices/system/cpu/cpu%ld/online", hart);
+
+	tell(path, "0");
+	tell(path, "1");
+	free(path);
+}
+
 static void take_step(const char *step)
 {
 	long failed = 0;
@@ -81,6 +91,8 @@ static void take_step(const char *step)
 				MEMORY + 2 * TABLE) == MAP_FAILED;
 	else if (!strcmp(step, "rewrite"))
 		write_code();
+	else if (!strcmp(step, "replug"))
+		replug();
 	else if (*step == '=')
 		tell(RVTLB "config", step + 1);
 	else

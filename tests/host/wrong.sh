@@ -31,6 +31,7 @@ test_parked_without_leaving() { caught parked-without-leaving; }
 test_old_tables_restored() { caught old-tables-restored; }
 test_satp_not_restored() { caught satp-not-restored "wrong tables"; }
 test_restored_before_catching_up() { caught restored-before-catching-up; }
+test_unparked_in_exec() { caught unparked-in-exec; }
 test_left_parked_at_unload() { caught left-parked-at-unload "wrong tables"; }
 test_no_fence_i_after_idle() { caught no-fence-i-after-idle "stale instruction"; }
 test_shared_code_taken_for_private() { caught shared-code-taken-for-private "stale instruction"; }

@@ -1,40 +1,45 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The protocol of module/lazy/lazy.c, for spin. tests/host/protocol.sh runs it.
+ * The protocol of module/lazy/lazy.h, for spin. tests/host/protocol.sh runs it.
  *
  * What must hold:
  *   stale_leaf   no hart can use an old translation once its flush has returned
  *   freed_table  no hart can walk through a freed table, even speculatively
- *   wrong_tables no task runs on the tables of a parked hart
- *   pending_left no flush is pending after leaving lazy
+ *   wrong_tables no task runs on the tables of a parked hart, or on another's entries
  * and nothing deadlocks. In the scenario CODE a leaf stands for some instructions.
  *
  * -DSCENARIO=NAME gives the harts their roles. -DWRONG=NAME plants a fault.
  *
- * Left out: kernel addresses (never spared), mm_cpumask, harts without ASIDs,
- * ASID rollover, the reuse of an mm, reclaim's batch, lockless walkers in
- * software, what an offline hart does with an interrupt, the collapse of pending
- * flushes, pending ranges, and the catch-up by IPI that comes before following stops.
+ * Left to the strict model: kernel addresses (never spared), mm_cpumask, harts without
+ * ASIDs, the reuse of an mm, reclaim's batch, pending ranges and new pages of code.
  */
 
 #define NONE			1
 #define NO_CATCH_UP		2
 #define NO_CATCH_UP_IF_SAME	3
-#define NO_BARRIER_PTE		4
-#define NO_BARRIER_PENDING	5
-#define NO_BARRIER_ENTER	6
-#define NO_BARRIER_RELEASE	7
+#define NO_BARRIER_A		4
+#define NO_BARRIER_B		5
+#define NO_BARRIER_C		6
+#define NO_BARRIER_D		7
 #define NO_BARRIER_STOP		8
 #define HOLDER_SPARED		9
 #define RELEASED_EARLY		10
 #define CATCH_UP_LATE		11
 #define PENDING_DROPPED		12
-#define PENDING_LEFT		13
+#define SENDERS_NOT_AWAITED	13
 #define WAITS_MASKED		14
 #define PARKED_EARLY		15
 #define NOT_RESTORED		16
 #define RESTORED_EARLY		17
 #define LEFT_PARKED		18
+#define HOLDERS_NOT_JOINED	19
+#define SHARED_BUCKET_LEFT	20
+#define PENDING_MEANS_ASLEEP	21
+#define LOST_AT_HOTPLUG		22
+#define FORGOTTEN_AT_ROLLOVER	23
+#define NO_FLUSH_AT_ROLLOVER	24
+#define ASID_READ_EARLY		25
+#define OLD_TABLES_RESTORED	26
 
 #ifndef WRONG
 #define WRONG NONE
@@ -42,139 +47,65 @@
 #error "WRONG names no variant"
 #endif
 
-/*
- * Each hart has a number of flushes and of context switches to spend, in any
- * order. A flush is of a leaf or a table, in either address space; a switch is
- * to either address space, or to idle.
- *
- * A hart that switches FOREVER can always move, and so hides a deadlock from
- * spin. The scenarios without one are there to look for that.
- */
-#define FOREVER			255
-#define BY_HART(h, a, b, c)	((h) == 0 -> (a) : ((h) == 1 -> (b) : (c)))
-
-#define ONE_SENDER		1
-#define TWO_SENDERS		2
-#define TWO_SWITCHERS		3
-#define POLICY			4
-#define HOTPLUG			5
-#define CROSSFIRE		6
-#define PARKING			7
-#define CODE			8
-
-#if SCENARIO == ONE_SENDER
-/* Pending flushes pile up, and later senders find them there. */
-#define FLUSHES(h)		BY_HART(h, 3, 0, 0)
-#define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
-#elif SCENARIO == TWO_SENDERS
-/* A sender relies on a pending flush that another has only just recorded. */
-#define FLUSHES(h)		BY_HART(h, 1, 0, 1)
-#define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
-#elif SCENARIO == TWO_SWITCHERS
-#define FLUSHES(h)		BY_HART(h, 1, 0, 0)
-#define SWITCHES(h)		BY_HART(h, 0, FOREVER, FOREVER)
-#elif SCENARIO == POLICY
-#define FLUSHES(h)		BY_HART(h, 2, 0, 0)
-#define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
-#define POLICY_CHANGES		FOREVER
-#elif SCENARIO == HOTPLUG
-/* Hart 1 stops and starts following at will, with senders in flight. */
-#define FLUSHES(h)		BY_HART(h, 3, 0, 0)
-#define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
-#define UNPLUGGED		1
-#elif SCENARIO == CROSSFIRE
-/* Senders interrupt each other, and switch, while lazy is left and entered. */
-#define FLUSHES(h)		BY_HART(h, 1, 1, 0)
-#define SWITCHES(h)		BY_HART(h, 1, 1, 0)
-#define POLICY_CHANGES		2
-#define IPI
-#elif SCENARIO == PARKING
-/* An idle hart parks at will, while lazy is left and entered. */
-#define FLUSHES(h)		BY_HART(h, 2, 0, 0)
-#define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
-#define POLICY_CHANGES		FOREVER
-#define PARKER			1
-#elif SCENARIO == CODE
-/* Two senders change code. One pending fence.i serves every address space. */
-#define FLUSHES(h)		BY_HART(h, 1, 0, 1)
-#define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
-#define PARKER			1
-#define ICACHE
-#else
-#error "SCENARIO names no scenario"
-#endif
-
+#include "scenarios.pml"
 #include "machine.pml"
+#include "asids.pml"
 
-#define SPEND(budget)	budget = (budget == FOREVER -> FOREVER : budget - 1)
+#define SPEND(budget)		budget = (budget == FOREVER -> FOREVER : budget - 1)
+#define HOLDER(h, bucket)	new_holder[(h) * 2 + (bucket)]
 
 bool followed[HARTS] = true;
-byte borrowed[HARTS];		/* what the kernel takes to be in a parked hart's satp */
+byte borrowed[HARTS];		/* what the kernel has put in a parked hart's satp */
 bool lazy = true;
 byte in_flight;			/* senders that found the policy lazy */
-byte to_start, to_stop;		/* the harts that a policy change waits for */
+byte to_start, to_flush, to_stop;	/* the harts that a policy change waits for */
 
 /* For the assertions; the protocol reads none of these. */
 byte using[HARTS];		/* whose user mappings the hart may touch now */
 short freed;			/* entries whose flush has returned */
 byte flushes_begun;
-bool stale_leaf, freed_table, wrong_tables, pending_left;
+bool stale_leaf, freed_table, wrong_tables;
 
 inline catch_up(h)
 {
+	asid = asid_of[next];
 	if
-	:: pending[h] ->
-		d_step { smp_mb(h); taken = pending[h]; pending[h] = 0 };	/* xchg */
-		d_step { fence(h, ENTRIES_OF(taken)); taken = 0 }
-	:: else
+	:: stale[asid] & BIT(h) && WRONG != NO_CATCH_UP &&
+	   (WRONG != NO_CATCH_UP_IF_SAME || active_mm[h] != next) ->
+		d_step { smp_mb(h); stale[asid] = stale[asid] & ~BIT(h) };	/* fetch_andnot */
+		d_step { fence(h, asid, ALL_ENTRIES); asid = 0 }
+	:: else -> asid = 0
 	fi
 }
 
-inline catch_up_in_switch(h)
+inline unpark(h)
 {
-#if WRONG == NO_CATCH_UP
-	skip
-#elif WRONG == NO_CATCH_UP_IF_SAME
-	if
-	:: (borrowed[h] -> borrowed[h] : satp[h]) != next -> catch_up(h)
-	:: else
-	fi
-#else
-	catch_up(h)
+	new_satp[h] = (borrowed[h] -> borrowed[h] : new_satp[h]);
+	borrowed[h] = NOTHING
+}
+
+/* rvtlb_lazy_arrived() */
+inline arrived(h, mm)
+{
+#if WRONG != NO_BARRIER_D
+	wmb(h);
 #endif
-}
-
-/* The kernel's own switch_mm. With ASIDs it fences nothing. */
-inline write_satp(h)
-{
-	d_step {
-		if
-		:: (borrowed[h] -> borrowed[h] : satp[h]) != next -> new_satp[h] = next
-		:: else
-		fi;
-		borrowed[h] = NOTHING
-	}
+	new_held[h] = mm;
+	if
+	:: bucket != EMPTY && (mm == NOTHING || bucket != BUCKET(mm) || WRONG == SHARED_BUCKET_LEFT) ->
+		HOLDER(h, bucket) = 0
+	:: else
+	fi;
+	bucket = (mm == NOTHING -> EMPTY : BUCKET(mm))
 }
 
 inline park(h)
 {
 #if WRONG == PARKED_EARLY
-	new_held[h] = NOTHING;
+	d_step { arrived(h, NOTHING) };
 #endif
 	d_step { borrowed[h] = satp[h]; new_satp[h] = NOTHING };
-	d_step { wmb(h); new_held[h] = NOTHING }
-}
-
-inline restore_satp(h)
-{
-	new_satp[h] = (borrowed[h] -> borrowed[h] : EMPTY)
-}
-
-/* For a hart that is not about to switch. */
-inline unpark(h)
-{
-	restore_satp(h);
-	d_step { drain_satp(h); borrowed[h] = NOTHING }
+	d_step { arrived(h, NOTHING) }
 }
 
 /* The hart's own accesses follow its write to satp in program order. */
@@ -182,7 +113,10 @@ inline return_to_user(h)
 {
 	d_step {
 		drain_satp(h);
-		wrong_tables = satp[h] != next;
+		wrong_tables = MM_IN(satp[h]) != next;
+#ifndef ICACHE
+		wrong_tables = wrong_tables || IN_USE(h) & ~ENTRIES_OF(next);
+#endif
 		assert(!wrong_tables);
 		using[h] = next;
 		next = 0;
@@ -202,33 +136,36 @@ inline switch_mm(h)
 		interrupts_off[h] = true
 	};
 	if
-	:: d_step { followed[h]; new_held[h] = ANY; new_running[h] = next };
-#if WRONG != NO_BARRIER_ENTER
-		d_step { smp_mb(h) };			/* BARRIER_ENTER */
+	:: d_step {
+		followed[h];
+		borrowed[h] = (active_mm[h] == next || WRONG == OLD_TABLES_RESTORED -> borrowed[h] : NOTHING);
+		release(h);
+		new_running[h] = next;
+		new_held[h] = (WRONG == RELEASED_EARLY -> next : ANY);
+#if WRONG != HOLDERS_NOT_JOINED
+		HOLDER(h, BUCKET(next)) = 1
+#endif
+	   };
+#if WRONG != NO_BARRIER_C
+		d_step { smp_mb(h) };
 #endif
 #if WRONG == RESTORED_EARLY
-		restore_satp(h);
+		d_step { unpark(h) };
 #endif
 #if WRONG != CATCH_UP_LATE
-		catch_up_in_switch(h);
+		catch_up(h);
 #endif
-#if defined(PARKER) && WRONG != NOT_RESTORED
-		restore_satp(h);
+#if WRONG == NOT_RESTORED
+		borrowed[h] = NOTHING;
+#elif defined(PARKER)
+		d_step { unpark(h) };
 #endif
-#if WRONG == RELEASED_EARLY
-		new_held[h] = next;
-#endif
-		write_satp(h);
+		kernel_switch_mm(h);
 #if WRONG == CATCH_UP_LATE
-		catch_up_in_switch(h);
+		catch_up(h);
 #endif
-		d_step {
-#if WRONG != NO_BARRIER_RELEASE
-			wmb(h);				/* BARRIER_RELEASE */
-#endif
-			new_held[h] = next
-		}
-	:: d_step { !followed[h]; write_satp(h) }
+		d_step { arrived(h, next) }
+	:: !followed[h] -> kernel_switch_mm(h)
 	fi;
 	return_to_user(h)
 }
@@ -250,41 +187,37 @@ inline go_idle(h)
 #endif
 #define MM		SPACE_OF(entry)
 #define NEEDS(h)	(WORD(h) == MM || WORD(h) == ANY)
+#define PENDING		stale[request_asid[me]]
 
-/*
- * A load may also pass a load. That matters in one place: the second read of
- * the word may be satisfied along with the first, before the pending flushes
- * are read, unless a barrier comes between. read_early says that it still may be.
- */
-inline full_barrier(h)
+/* Take those that need the fence now from the harts that are spared. */
+inline look_at_the_holders(h)
 {
-	smp_mb(h);
-	read_early = false
+	d_step {
+		seen = spared & holders[BUCKET(MM)];
+#if WRONG == PENDING_MEANS_ASLEEP
+		seen = seen & ~PENDING
+#endif
+	};
+	d_step { spared = spared & ~(seen & NEEDS((h + 1) % HARTS) << (h + 1) % HARTS) };
+	d_step { spared = spared & ~(seen & NEEDS((h + 2) % HARTS) << (h + 2) % HARTS); seen = 0 }
 }
 
-inline spare_or_interrupt(h, other)
+inline spare(h)
 {
+	look_at_the_holders(h);
 	if
-	:: d_step { NEEDS(other); targets = targets | BIT(other) }
-	:: d_step { !NEEDS(other); read_early = true };
+	:: d_step { spared; new_stale[h] = spared & ~PENDING };
+#if WRONG == NO_BARRIER_B
+		/* A load may pass a load too: the second look may see what the first did. */
 		if
-		:: pending[other] & MM
-		:: else ->
-			/* A cmpxchg that loses to one for the same ASID orders nothing. */
-			d_step {
-				if
-				:: pending[other] & MM
-				:: else -> full_barrier(h); pending[other] = pending[other] | PENDING_FOR(MM)
-				fi
-			}
-		fi;
-#if WRONG != NO_BARRIER_PENDING
-		d_step { full_barrier(h) };		/* BARRIER_PENDING */
-#endif
-		if
-		:: d_step { read_early; read_early = false }
-		:: d_step { targets = targets | NEEDS(other) << other; read_early = false }
+		:: look_at_the_holders(h)
+		:: skip
 		fi
+#else
+		d_step { smp_mb(h) };
+		look_at_the_holders(h)
+#endif
+	:: !spared
 	fi
 }
 
@@ -293,7 +226,7 @@ inline flush(h)
 	atomic {
 		flushes -> flushes--;
 		assert(flushes_begun < MAX_FLUSHES);
-		/* Which of the two address spaces is flushed first is a matter of naming. */
+		/* Hart 1 starts in A, so a first flush of B is one of A, some switches later. */
 		if
 		:: entry = ENTRY(A, LEAF, flushes_begun)
 		:: flushes_begun -> entry = ENTRY(B, LEAF, flushes_begun)
@@ -303,26 +236,33 @@ inline flush(h)
 #endif
 		fi;
 		flushes_begun++;
-		new_pte[h] = entry
-	};
-	if
-	:: d_step { lazy; in_flight++; was_lazy = true };
-#if WRONG != NO_BARRIER_PTE
-		d_step { smp_mb(h) };			/* BARRIER_PTE */
+		new_pte[h] = entry;
+#if WRONG == ASID_READ_EARLY
+		request_asid[h] = asid_of[MM]
 #endif
-		spare_or_interrupt(h, (h + 1) % HARTS);
-		spare_or_interrupt(h, (h + 2) % HARTS)
-	:: d_step { !lazy; targets = BIT(HARTS) - 1 - BIT(h) }
-	fi;
+	};
+	/* Every policy, and the kernel's own code, needs A before it reads the ASID. */
 	d_step {
+#if WRONG != NO_BARRIER_A
+		smp_mb(h);
+#endif
+#if WRONG != ASID_READ_EARLY
+		request_asid[h] = asid_of[MM];
+#endif
+		was_lazy = lazy;
+		in_flight = in_flight + lazy;
+		spared = lazy * (ALL_HARTS - BIT(h))
+	};
+	spare(h);
+	d_step {
+		unanswered[h] = ALL_HARTS - BIT(h) - spared;
 		if
-		:: targets -> smp_mb(h)
-		:: else -> drain_pte(h)	/* sfence.vma orders the hart's own store */
+		:: unanswered[h] -> smp_mb(h)
+		:: else -> drain_pte(h); drain_stale(h)	/* sfence.vma orders the hart's own stores */
 		fi;
 		request[h] = entry;
-		unanswered[h] = targets;
-		targets = 0;
-		fence(h, COVER(entry));
+		spared = 0;
+		fence(h, request_asid[h], COVER(entry));
 		interrupts_off[h] = (WRONG == WAITS_MASKED)
 	};
 	d_step {
@@ -332,41 +272,49 @@ inline flush(h)
 		interrupts_off[h] = false;
 		was_lazy = false;
 		request[h] = 0;
+		request_asid[h] = 0;
 		entry = 0
 	}
 }
 
 inline start_following(h)
 {
-	go_idle(h);
-	new_held[h] = satp[h];
+	using[h] = NOTHING;
+	followed[h] = true;
+	release(h);
 	new_running[h] = NOTHING;
-	followed[h] = true
+	bucket = EMPTY;
+	arrived(h, active_mm[h]);
+	HOLDER(h, 1 - bucket) = 0
 }
 
 inline stop_following(h)
 {
-	d_step { followed[h] = false; new_running[h] = ANY; new_held[h] = ANY };
+	d_step {
+		followed[h] = false;
+		new_running[h] = ANY;
+		new_held[h] = ANY;
+		HOLDER(h, 0) = 1;
+		HOLDER(h, 1) = 1;
+		bucket = EMPTY
+	};
 #if WRONG != NO_BARRIER_STOP
 	d_step { smp_mb(h) };
 #endif
-#if WRONG == PENDING_DROPPED
-	pending[h] = 0
-#elif WRONG == PENDING_LEFT
-	skip
-#else
-	catch_up(h)
+#if WRONG != LOST_AT_HOTPLUG
+	d_step { flush_everything(h) };
 #endif
 #if defined(PARKER) && WRONG != LEFT_PARKED
-	; unpark(h)
+	d_step { unpark(h) };
+	d_step { drain_satp(h) }
 #endif
 }
 
-proctype hart(byte me; byte flushes; byte switches)
+proctype hart(byte me; byte flushes; byte switches; byte bucket)
 {
-	byte next, taken, targets;
+	byte next, asid, spared, seen;
 	short entry;
-	bool was_lazy, read_early;
+	bool was_lazy;
 
 end:	do
 	:: switch_mm(me)
@@ -378,16 +326,18 @@ end:	do
 		d_step { release(me); to_start = to_start & ~BIT(me) }
 	:: to_stop & BIT(me) -> stop_following(me);
 		d_step { release(me); to_stop = to_stop & ~BIT(me) }
+	:: d_step {
+		to_flush & BIT(me);
+#if WRONG != PENDING_DROPPED
+		flush_everything(me);
+#endif
+		to_flush = to_flush & ~BIT(me)
+	   }
 #endif
 #ifdef PARKER
 	:: me == PARKER && followed[me] && using[me] == NOTHING && !borrowed[me] -> park(me)
 #endif
 #ifdef UNPLUGGED
-	/*
-	 * A sender in flight may leave a flush pending after this. It then
-	 * reads ANY and interrupts the hart, so nothing is really taken, but the
-	 * word is not 0: pending_left cannot be asserted here.
-	 */
 	:: me == UNPLUGGED && followed[me] -> stop_following(me)
 	:: d_step { me == UNPLUGGED && !followed[me]; start_following(me) }
 #endif
@@ -395,12 +345,13 @@ end:	do
 }
 
 #ifdef POLICY_CHANGES
-/* Each hart in turn, as a loop over work_on_cpu() would. */
+/* Each hart in turn, as the hotplug threads do it. */
 inline on_each_hart(waiting)
 {
 	waiting = BIT(0);
 	d_step { !waiting; waiting = BIT(1) };
-	d_step { !waiting; waiting = BIT(2) }
+	d_step { !waiting; waiting = BIT(2) };
+	!waiting
 }
 
 proctype policy()
@@ -409,22 +360,28 @@ proctype policy()
 
 end:	do
 	:: d_step { changes && lazy; SPEND(changes); lazy = false };
-		!in_flight;
-		on_each_hart(to_stop);
-		d_step {
-			!to_stop;
-			pending_left = pending[0] || pending[1] || pending[2];
-			assert(!pending_left)
-		}
-	:: d_step { changes && !lazy; SPEND(changes) };
-		on_each_hart(to_start);
-		d_step { !to_start; lazy = true }
+		!in_flight || WRONG == SENDERS_NOT_AWAITED;
+		on_each_hart(to_flush);
+		d_step { stale[1] = 0; stale[2] = 0 }
+	/* With profile=on the harts are still followed. Unloading stops that. */
+	:: changes && !lazy && followed[0] -> on_each_hart(to_stop)
+	:: changes && !lazy && !followed[0] -> on_each_hart(to_start)
+	:: d_step { changes && !lazy && followed[0]; SPEND(changes); lazy = true }
 	od
 }
 #endif
 
-#define CAN_USE(h)	(tlb[h] & freed & ENTRIES_OF(using[h]) & ~TABLES)
-#define CAN_WALK(h)	(tlb[h] & freed & ENTRIES_OF(satp[h]) & TABLES)
+#ifdef ROLLOVERS
+proctype other_processes()
+{
+end:	do
+	:: d_step { roll_over() }
+	od
+}
+#endif
+
+#define CAN_USE(h)	(IN_USE(h) & freed & ENTRIES_OF(using[h]) & ~TABLES)
+#define CAN_WALK(h)	(IN_USE(h) & freed & TABLES)
 
 proctype monitor()
 {
@@ -445,20 +402,31 @@ end:	if
 /* Every hart has run both address spaces, and has all of them in its TLB. */
 inline boot(h, mm, user)
 {
-	tlb[h] = ALL_ENTRIES;
-	satp[h] = mm;
+	TLB(h, A) = ENTRIES_OF(A);
+	TLB(h, B) = TLB(h, B) | ENTRIES_OF(B);
+	satp[h] = SATP(mm, mm);
+	active_mm[h] = mm;
 	held[h] = mm;
 	running[h] = user;
 	using[h] = user;
-	run hart(h, FLUSHES(h), SWITCHES(h))
+	holders[BUCKET(A)] = holders[BUCKET(A)] | (mm == A) << h;
+	run hart(h, FLUSHES(h), SWITCHES(h), (mm == A -> BUCKET(A) : EMPTY))
 }
 
 init
 {
 	atomic {
-		boot(0, A, A);
+		asid_of[A] = A;
+		asid_of[B] = B;
 		boot(1, A, A);
+#ifdef ROLLOVERS
+		boot(0, NOTHING, NOTHING);
+		boot(2, NOTHING, NOTHING);
+		run other_processes();
+#else
+		boot(0, A, A);
 		boot(2, A, NOTHING);
+#endif
 		run hardware();
 		run monitor();
 #ifdef POLICY_CHANGES

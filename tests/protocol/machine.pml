@@ -1,17 +1,22 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The machine under lazy.pml: three harts with store buffers, TLBs and
- * remote fences.
+ * The machine under lazy.pml: three harts with store buffers, TLBs and remote fences.
  */
 
 #define HARTS		3
 #define BIT(n)		(1 << (n))
+#define ALL_HARTS	(BIT(HARTS) - 1)
 
-/* An address space is also its ASID, and its bit in a set of pending flushes. */
+/* The address spaces, and what else a hart may publish in place of one. */
 #define NOTHING		0
 #define A		1
 #define B		2
 #define ANY		3
+
+/* At first each address space has the ASID of its own number. */
+#define ASIDS		4
+#define SATP(mm, asid)	((mm) | (asid) << 2)
+#define MM_IN(satp)	((satp) & 3)
 
 /*
  * Each flush changes a page-table entry of its own, so a set of entries is a
@@ -27,13 +32,21 @@
 #define TABLES		(7 << TABLE | 7 << (6 + TABLE))
 #define SPACE_OF(entry)	((entry) & ENTRIES_OF(A) -> A : B)
 
-/* Shared memory, as every other hart sees it. */
-byte running[HARTS], held[HARTS], pending[HARTS];
+/* Shared memory, as every other hart sees it. The last two are masks of harts. */
+byte running[HARTS], held[HARTS];
+byte holders[2], stale[ASIDS];
 short mapped = ALL_ENTRIES;
 
-/* The address space that the hart's page-table walker is following. */
+/* What the hart's page-table walker is following, and what it has cached under each ASID. */
 byte satp[HARTS];
-short tlb[HARTS];
+short tlb[HARTS * ASIDS];
+
+#ifdef ICACHE
+#define TLB(h, asid)	tlb[(h) * ASIDS]	/* it goes by physical address */
+#else
+#define TLB(h, asid)	tlb[(h) * ASIDS + (asid)]
+#endif
+#define IN_USE(h)	TLB(h, satp[h] >> 2)
 
 /*
  * A store waits in a buffer for its location, and the buffers drain in any
@@ -41,15 +54,19 @@ short tlb[HARTS];
  * location replaces the first, unless that has drained. No hart loads a word
  * that it has buffered, so there is nothing to forward.
  *
- * A write to satp is buffered too: CSR writes are not ordered with stores.
+ * So does an atomic operation that returns nothing, and a write to satp: CSR writes are
+ * not ordered with stores.
  */
 #define EMPTY		255
 byte new_running[HARTS] = EMPTY, new_held[HARTS] = EMPTY, new_satp[HARTS] = EMPTY;
+byte new_holder[HARTS * 2] = EMPTY;	/* by hart and bucket: its bit */
+byte new_stale[HARTS];			/* harts to add, under the sender's ASID */
 short new_pte[HARTS];
 
 bool interrupts_off[HARTS];
-short request[HARTS];		/* by sender: the entry to fence */
-byte unanswered[HARTS];		/* by sender: the harts that have yet to */
+/* By sender: the entry to fence, its ASID, and the harts that have yet to. */
+short request[HARTS];
+byte request_asid[HARTS], unanswered[HARTS];
 
 /*
  * A hart may fill its TLB from satp at any time, and keeps an entry until a
@@ -60,28 +77,45 @@ byte unanswered[HARTS];		/* by sender: the harts that have yet to */
 inline fill(h)
 {
 #ifdef ICACHE
-	tlb[h] = tlb[h] | mapped	/* it goes by physical address, whatever is in satp */
+	IN_USE(h) = IN_USE(h) | mapped
 #else
-	tlb[h] = tlb[h] | (mapped & ENTRIES_OF(satp[h]))
+	IN_USE(h) = IN_USE(h) | (mapped & ENTRIES_OF(MM_IN(satp[h])))
 #endif
 }
 
 /* A macro: spin cannot parse these expressions as the arguments of an inline. */
-#define fence(h, entries)	tlb[h] = tlb[h] & ~(entries); fill(h)
+#define fence(h, asid, entries)	TLB(h, asid) = TLB(h, asid) & ~(entries); fill(h)
+
+inline flush_everything(h)
+{
+	TLB(h, 1) = 0;
+	TLB(h, 2) = 0;
+	TLB(h, 3) = 0;
+	fill(h)
+}
 
 #ifdef ICACHE
 #define COVER(entry)	ALL_ENTRIES
-#define PENDING_FOR(mm)	(A | B)
 #else
 /* A fence by address covers that leaf only; a table needs the whole ASID. */
-#define COVER(entry)	((entry) & TABLES -> ENTRIES_OF(SPACE_OF(entry)) : (entry))
-#define PENDING_FOR(mm)	(mm)
+#define COVER(entry)	((entry) & TABLES -> ALL_ENTRIES : (entry))
 #endif
 
 inline drain(buffer, word)
 {
 	word = (buffer == EMPTY -> word : buffer);
 	buffer = EMPTY
+}
+
+#define drain_holder(h, bucket) \
+	holders[bucket] = (new_holder[(h) * 2 + bucket] == EMPTY -> holders[bucket] : \
+			   holders[bucket] & ~BIT(h) | new_holder[(h) * 2 + bucket] << (h)); \
+	new_holder[(h) * 2 + bucket] = EMPTY
+
+inline drain_stale(h)
+{
+	stale[request_asid[h]] = stale[request_asid[h]] | new_stale[h];
+	new_stale[h] = 0
 }
 
 inline drain_pte(h)
@@ -101,6 +135,9 @@ inline smp_mb(h)
 {
 	drain(new_running[h], running[h]);
 	drain(new_held[h], held[h]);
+	drain_holder(h, 0);
+	drain_holder(h, 1);
+	drain_stale(h);
 	drain_pte(h)
 }
 
@@ -130,13 +167,16 @@ inline release(h)
 #define ANSWER(h, sender) \
 	d_step { \
 		(unanswered[sender] & BIT(h)) && LISTENING(h); \
-		fence(h, COVER(request[sender])); \
+		fence(h, request_asid[sender], COVER(request[sender])); \
 		unanswered[sender] = unanswered[sender] & ~BIT(h) \
 	}
 
 #define STEPS_OF(h) \
 	:: d_step { new_running[h] != EMPTY; drain(new_running[h], running[h]) } \
 	:: d_step { new_held[h] != EMPTY; drain(new_held[h], held[h]) } \
+	:: d_step { new_holder[h * 2] != EMPTY; drain_holder(h, 0) } \
+	:: d_step { new_holder[h * 2 + 1] != EMPTY; drain_holder(h, 1) } \
+	:: d_step { new_stale[h]; drain_stale(h) } \
 	:: d_step { new_satp[h] != EMPTY; drain_satp(h) } \
 	:: d_step { new_pte[h]; drain_pte(h) } \
 	:: ANSWER(h, (h + 1) % HARTS) \

@@ -19,8 +19,8 @@
  *	"then_visit" those of a visit after it.
  *   inject, fail N [FUNCTION], uninject
  *	See inject.c. Reading the file tells which function failed.
- *   churn COUNT
- *	Make, enter and drop that many address spaces.
+ *   churn COUNT, roll_over
+ *	See asids.c.
  *   visit
  *	Run on each hart, with nothing else run there after, and stay on the first.
  *   settle
@@ -38,7 +38,6 @@
 #include <linux/debugfs.h>
 #include <linux/ftrace.h>
 #include <linux/kprobes.h>
-#include <linux/kthread.h>
 #include <linux/mm.h>
 #include <linux/mmu_notifier.h>
 #include <linux/module.h>
@@ -46,6 +45,7 @@
 #include <linux/vmalloc.h>
 #include <linux/workqueue.h>
 
+#include "asids.h"
 #include "base/compat.h"
 #include "base/symbols.h"
 #include "hold.h"
@@ -226,25 +226,6 @@ static int call_with_options(const char *text)
 	return err;
 }
 
-/* In a kernel thread. Each takes an ASID, at a fraction of the cost of a fork. */
-static long churn(void *count)
-{
-	typeof(mm_alloc) *allocate = (void *)rvtlb_symbol("mm_alloc");
-	long left;
-
-	for (left = (long)count; left; left--) {
-		struct mm_struct *mm = allocate();
-
-		if (!mm)
-			return -ENOMEM;
-		kthread_use_mm(mm);
-		kthread_unuse_mm(mm);
-		mmput(mm);
-		cond_resched();
-	}
-	return 0;
-}
-
 static long do_nothing(void *unused)
 {
 	return 0;
@@ -316,8 +297,9 @@ static ssize_t helper_write(struct file *file, const char __user *from, size_t l
 	else if (str_has_prefix(text, "fail "))
 		err = inject_aim(text + strlen("fail "));
 	else if (str_has_prefix(text, "churn "))
-		err = kstrtol(text + strlen("churn "), 10, &count) ?:
-		      work_on_cpu(raw_smp_processor_id(), churn, (void *)count);
+		err = kstrtol(text + strlen("churn "), 10, &count) ?: churn(count);
+	else if (sysfs_streq(text, "roll_over"))
+		err = roll_over();
 	else
 		err = call_with_options(text);
 	kfree(text);

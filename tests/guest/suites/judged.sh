@@ -15,6 +15,31 @@ test_lazy_with_tracked_batches() {
 	expect_no_report_under policy=lazy transport=ipi batch=tracked
 }
 
+# with_flushes_pending STEP...: four processes leave a range, or their ASID, pending on hart 1 first.
+with_flushes_pending() {
+	for config in park=on,threshold=64 park=off,threshold=0; do
+		configure policy=lazy $config
+		reuse 1 4 1 mprotect -- "$@"
+		expect_exit 0 "accesses=*" judge
+	done
+}
+
+# Each round's processes get the ASIDs of the round before.
+test_asids_roll_over_and_are_used_again_with_flushes_pending() {
+	only_with_asids
+	only_with KALLSYMS_ALL
+	with_flushes_pending roll_over
+}
+
+test_a_hart_goes_and_comes_with_flushes_pending() {
+	only_with HOTPLUG_CPU
+	with_flushes_pending replug
+}
+
+test_the_hooks_go_and_come_with_flushes_pending() {
+	with_flushes_pending =policy=stock =policy=lazy
+}
+
 # Once for a witness that sleeps, and once for one that spins.
 test_lazy_cures_the_kernels_fault_with_shared_code() {
 	case $(uname -r) in

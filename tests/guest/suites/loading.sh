@@ -69,18 +69,19 @@ test_a_taken_hook_leaves_all_others_alone() {
 }
 
 test_auto_goes_on_to_the_next_back_end_long_after_the_load() {
-	has_direct_calls || skip "this kernel has no direct calls for BPF to take"
+	has_direct_calls || skip "this kernel has no direct calls to go on to"
+	only_with KPROBES
 	load hooks=auto
-	echo "take switch_mm" >"$HELPER"
+	echo "probe $(body_of switch_mm)" >"$HELPER"
 	configure policy=lazy
-	expect "back ends" "$(info hooks) $(info switch_hooks)" "direct patch"
+	expect "back ends" "$(info hooks) $(info switch_hooks) $(info __switch_to)" "direct direct unhooked"
 	expect_counts 0 "flush_tlb_page 7000" harts_spared=3
-	echo release >"$HELPER"
+	echo unprobe >"$HELPER"
 	spare_the_others
 
 	configure policy=eager
 	configure policy=lazy
-	expect "once it is free again" "$(info switch_hooks)" direct
+	expect "once it is free again" "$(info switch_hooks) $(info __switch_to)" "patch hooked"
 }
 
 # Where the generation starts right above the ASID, a wrong width means a wrong ASID.

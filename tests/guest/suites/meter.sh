@@ -44,3 +44,22 @@ test_the_command_counts_on_the_hart_that_did_the_work() {
 	expect_exit 1 "*nothing: No such file*" meter nothing
 	expect_exit 2 "*has none*" judge
 }
+
+# bystanders_misses POLICY PROCESSES ROUNDS: in hundredths, for each round of the workload crowd.
+bystanders_misses() {
+	configure "policy=$1"
+	misses "crowd:processes=$2" 1 none "$3" >/tmp/json || fail "it could not count"
+	results user_misses | sed 's/.* //; s/\.//; s/^0*\(.\)/\1/'
+}
+
+# The bystander has 256 pages, which one needless flush of everything would cost it.
+test_a_crowd_costs_a_bystander_no_more_than_under_stock() {
+	local crowd stock lazy
+
+	for crowd in "1 20" "8 20" "64 8" "1000 4"; do
+		# shellcheck disable=SC2086 # two words
+		stock=$(bystanders_misses stock $crowd) lazy=$(bystanders_misses lazy $crowd)
+		[ "$lazy" -le $((105 * stock / 100 + 100)) ] ||
+			fail "with ${crowd% *} processes, $lazy under lazy and $stock under stock"
+	done
+}

@@ -41,7 +41,7 @@ test_kernel_ranges_and_batches_name_no_asid() {
 
 	only_with_kernels_batch
 	spy_on_fences
-	configure policy=batched transport=ipi fence=sfence
+	configure policy=batched transport=ipi fence=sfence batch=whole
 	on_each_hart "flush_tlb_kernel_range $kernel 2000" "sfence:$kernel,x0;sfence:$next,x0;"
 	on_each_hart "batch 7000 1000" "sfence:x0,x0;"
 	configure fence=sinval

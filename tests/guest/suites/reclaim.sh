@@ -17,7 +17,7 @@ test_512_pages_take_a_few_calls_in_place_of_one_each() {
 	use_sbi
 	configure policy=stock
 	kernel_batches || expect_like "calls under stock" "$(count_of firmware reclaim)" "51[23]"
-	for config in policy=batched policy=lazy "policy=batched batch=tracked"; do
+	for config in policy=batched policy=lazy "policy=batched batch=whole"; do
 		configure "$config"
 		made=$(count_of firmware reclaim)
 		[ $((made >= 1 && made <= 25)) = 1 ] || fail "$made calls under $config"
@@ -33,6 +33,7 @@ test_lazy_spares_the_sleepers_of_a_batch() {
 
 test_a_tracked_batch_goes_by_address() {
 	not_with_kprobes
+	configure batch=whole
 	before=$(count_of by_address reclaim:pages=8)
 	configure batch=tracked
 	expect_counts 1 @reclaim:pages=8 req_batch=1 by_address=$((before + 1))

@@ -39,8 +39,8 @@ test_under_lazy_with_each_transport() {
 	done
 }
 
-test_with_tracked_batches() {
-	expect_nothing_stale batch=tracked
+test_with_each_kind_of_batch() {
+	expect_nothing_stale batch=whole
 	for transport in $(explicit transport); do
 		expect_nothing_stale "policy=lazy batch=tracked transport=$transport"
 	done

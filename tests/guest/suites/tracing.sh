@@ -61,6 +61,9 @@ test_hooks_come_and_go_under_a_tracer_while_flushes_run() {
 }
 
 test_harts_catch_up_when_a_kprobe_takes_the_hook_with_it() {
+	rmmod rvtlb
+	HOOKS=$BACK_END load
+	trap 'rmmod rvtlb' EXIT
 	probe_ftrace_site switch_mm
 	configure policy=lazy
 	spare_the_others

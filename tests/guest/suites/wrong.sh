@@ -29,12 +29,13 @@ test_catches_pending_lost_at_unload() {
 		=policy=lazy mprotect =policy=batched
 }
 
-test_catches_fourth_asid_forgotten() {
-	caught fourth-asid-forgotten "1: $STORE" "policy=lazy threshold=0" 1 4 1 mprotect
+test_catches_whole_asid_forgotten() {
+	caught whole-asid-forgotten "1: $STORE" "policy=lazy threshold=0" 1 4 1 mprotect
 }
 
 test_catches_fifth_range_forgotten() {
-	caught fifth-range-forgotten "1: $STORE" policy=lazy 1 5 1 mprotect
+	caught fifth-range-forgotten "1: $STORE" policy=lazy 1 1 1 mprotect \
+		"flush_tlb_page 1000" "flush_tlb_page 2000" "flush_tlb_page 3000" "flush_tlb_page 4000"
 }
 
 test_catches_catch_up_one_page_short() {

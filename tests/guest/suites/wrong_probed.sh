@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=busybox
-# As wrong.sh, for variants that need kprobes, tracepoints or a fault path that can be patched.
+# As wrong.sh, for variants that need kprobes, tracepoints, data symbols or a fault path that can be patched.
 
 # shellcheck source=tests/guest/variants.sh
 . /tests/variants.sh
+
+# Under "auto", switch_mm() is patched: it takes no kprobe, and no tracepoint is used.
+HOOKS=$BACK_END
 
 test_catches_released_before_satp() {
 	caught released-before-satp "1: stale table at 0x40000000" "policy=lazy park=off" 1 1 1 \
@@ -13,6 +16,11 @@ test_catches_released_before_satp() {
 test_catches_spared_before_the_switch() {
 	caught spared-before-the-switch "1: stale load at 0x40000000" policy=lazy 1 1 1 \
 		"hold 40000000" dontneed let_go
+}
+
+# The kernel flushes a hart at its next switch to another address space, and this is none.
+test_catches_no_catch_up_across_a_rollover() {
+	caught no-catch-up-in-same-mm "1: stale store at 0x4000" "policy=lazy park=off" 1 1 1 mprotect roll_over
 }
 
 # expect_refaults THRESHOLD: the module leaves none. A variant leaves all 16, unless

@@ -249,6 +249,8 @@ int rvtlb_hooks_add(struct rvtlb_hook_set *set, void *const *replacements, struc
 int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
 	step();
+	if (set == &rvtlb_switch_to_hooks && one_in(4))
+		return -EBUSY;
 	set->state = RVTLB_HOOKED;
 	return 0;
 }

@@ -19,6 +19,9 @@ static void switch_somewhere(void)
 {
 	struct space *next = &spaces[random_below(one_in(3) ? NR_SPACES : 2)];
 
+	if (!me->uses && next != me->loaded && !next->dead && one_in(4))
+		return exec(next);
+
 	/* Back from idle to the same address space, as a sleeper does. */
 	if (!me->uses && one_in(2) && me->loaded != &boot_space)
 		next = me->loaded;

@@ -101,6 +101,7 @@ void leave_hook(const struct rvtlb_hook_set *set, unsigned int nth);
 unsigned long pending_for(unsigned long asid);	/* the harts; X0 is any ASID */
 void stock_switch_mm(struct mm_struct *prev, struct mm_struct *next);
 void switch_to(struct space *next);
+void exec(struct space *next);
 void idle(void);
 void run_pending_work(void);
 void go_offline(void);

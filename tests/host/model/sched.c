@@ -174,6 +174,25 @@ void switch_to(struct space *next)
 		prev->users--;
 }
 
+/* From a kernel thread. It names its new address space with interrupts on, and then loads it. */
+void exec(struct space *next)
+{
+	struct mm_struct *prev = me->task.active_mm;
+
+	next->users++;
+	preempt_disable();
+	me->task.mm = &next->mm;
+	me->task.active_mm = &next->mm;
+	for (int i = 0; i < 8; i++)
+		step();
+	set_irqs_disabled(true);
+	me->task.active_mm = prev;
+	load_space(next);
+	me->uses = next;
+	set_irqs_disabled(false);
+	preempt_enable();
+}
+
 /* Hotplug. Its callbacks run in a kernel thread on the hart that they are about. */
 
 static int (*hart_up)(unsigned int cpu), (*hart_down)(unsigned int cpu);
