@@ -4,12 +4,11 @@ obj-m := rvtlb.o
 
 # On the path of a flush, a fault or a context switch. Not traceable: the patch sites would cost time.
 flush-path := $(addprefix module/lazy/,follow.o park.o lazy.o pending.o) module/fence/remote.o \
-	$(addprefix module/flush/,flush.o entry.o batch.o causes.o code.o icache.o ranges.o reasons.o \
+	$(addprefix module/flush/,entry.o flush.o batch.o causes.o code.o icache.o ranges.o reasons.o \
 		reclaim.o) module/fault/fault.o
 
 include $(src)/module/base/compat.mk
 
-# In .text.hot, what a context switch runs comes first, and so has one page and one TLB entry.
 rvtlb-y := module/base/sections.o module/lazy/switch_to.o module/hook/slots.o
 rvtlb-y += $(if $(ftrace-redirects),module/hook/trampoline.o)
 rvtlb-y += $(flush-path) module/main.o

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * This file is linked first, so both sections of sections.h start with a page. It has to
+ * This file is linked first, so each section of sections.h starts with a page. It has to
  * stay empty: the assembler pads a section to its alignment.
  */
 
@@ -12,4 +12,7 @@
 	.balign	PAGE_SIZE
 
 	.section .text.hot, "ax"
+	.balign	PAGE_SIZE
+
+	.section .text.flush, "ax"
 	.balign	PAGE_SIZE

@@ -9,6 +9,9 @@
 #include <linux/compiler.h>
 
 #define __hot_data	__section(".data..hot")
+
+/* Each is meant to fit a page: what a switch or a hart that is spared needs, and a flush. */
 #define __hot_text	__section(".text.hot")
+#define __flush_text	__section(".text.flush")
 
 #endif

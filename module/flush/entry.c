@@ -43,23 +43,29 @@ static void flush_kernel(enum rvtlb_entry_id entry, const struct cpumask *harts,
 	rvtlb_flush(&req);
 }
 
-static void __hot_text rvtlb_flush_tlb_page(struct vm_area_struct *vma, unsigned long addr)
+static void __flush_text rvtlb_flush_tlb_page(struct vm_area_struct *vma, unsigned long addr)
 {
 	flush_user(RVTLB_ENTRY_flush_tlb_page, RVTLB_REQ_PAGE, vma->vm_mm, vma,
 		   addr & PAGE_MASK, PAGE_SIZE, PAGE_SIZE);
 }
 
-static void __hot_text rvtlb_flush_tlb_mm_range(struct mm_struct *mm, unsigned long start,
-						unsigned long end, unsigned int page_size)
+static noinline void flush_mm_range(struct mm_struct *mm, unsigned long start, unsigned long end,
+				    unsigned int page_size)
 {
-	const enum rvtlb_entry_id entry = RVTLB_ENTRY_flush_tlb_mm_range;
+	flush_user(RVTLB_ENTRY_flush_tlb_mm_range, RVTLB_REQ_RANGE, mm, NULL, start, end - start,
+		   page_size);
+}
+
+static void __flush_text rvtlb_flush_tlb_mm_range(struct mm_struct *mm, unsigned long start,
+						  unsigned long end, unsigned int page_size)
+{
 	unsigned long page = start & PAGE_MASK;
 
 	/* The same request either way. For one page, the compiler works out most of the plan. */
-	if (start == page && end - start == PAGE_SIZE && page_size == PAGE_SIZE)
-		flush_user(entry, RVTLB_REQ_RANGE, mm, NULL, page, PAGE_SIZE, PAGE_SIZE);
-	else
-		flush_user(entry, RVTLB_REQ_RANGE, mm, NULL, start, end - start, page_size);
+	if (start != page || end - start != PAGE_SIZE || page_size != PAGE_SIZE)
+		return flush_mm_range(mm, start, end, page_size);
+	flush_user(RVTLB_ENTRY_flush_tlb_mm_range, RVTLB_REQ_RANGE, mm, NULL, page, PAGE_SIZE,
+		   PAGE_SIZE);
 }
 
 /* @vma may be made up on the caller's stack, with nothing but vm_mm and flags in it. */
@@ -87,7 +93,7 @@ static void rvtlb_flush_pud_tlb_range(struct vm_area_struct *vma, unsigned long 
 }
 
 /* Where arch_flush_tlb_batched_pending() is gone, its one caller comes here instead. */
-static void __hot_text rvtlb_flush_tlb_mm(struct mm_struct *mm)
+static void rvtlb_flush_tlb_mm(struct mm_struct *mm)
 {
 	if (rvtlb_extent_has(rvtlb_batched_pending, _RET_IP_))
 		return rvtlb_batch_flush_mm(mm);

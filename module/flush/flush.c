@@ -36,8 +36,7 @@ static __always_inline void count(const struct rvtlb_request *req, const struct 
 }
 
 /* Count a request that the kernel's own code is about to do. */
-static noinline __hot_text void observe(const struct rvtlb_request *req,
-					const struct rvtlb_state *state)
+static noinline void observe(const struct rvtlb_request *req, const struct rvtlb_state *state)
 {
 	struct cpumask others;
 	bool remote = rvtlb_other_harts(&others, req->harts);
@@ -182,7 +181,7 @@ static __always_inline bool try_to_flush(const struct rvtlb_request *req,
 	return true;
 }
 
-void __hot_text rvtlb_flush_anywhere(struct rvtlb_request request)
+void __flush_text rvtlb_flush_anywhere(struct rvtlb_request request)
 {
 	const struct rvtlb_request *req = &request;
 	const struct rvtlb_state *state;

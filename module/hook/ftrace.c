@@ -25,7 +25,9 @@ struct filtered_ops {
 	bool is_ready;
 };
 
-static struct filtered_ops direct_calls[RVTLB_TRACEABLE_SETS], callbacks[RVTLB_TRACEABLE_SETS];
+/* ftrace may read these on its way to the hook. */
+static struct filtered_ops direct_calls[RVTLB_TRACEABLE_SETS] __hot_data;
+static struct filtered_ops callbacks[RVTLB_TRACEABLE_SETS] __hot_data;
 static struct ftrace_ops probe;	/* never registered */
 
 /*

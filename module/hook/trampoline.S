@@ -26,6 +26,6 @@ SYM_CODE_START(\name)
 SYM_CODE_END(\name)
 .endm
 
-	.section .text.hot, "ax"
+	.section .text.flush, "ax"
 	trampoline rvtlb_trampoline_0, 0
 	trampoline rvtlb_trampoline_1, 1

@@ -3,9 +3,9 @@
  * usage: pages WORKLOAD POLICY...
  *
  * For each policy, print as JSON how many pages the kernel touches on hart 0 in the median
- * operation of a workload of rvtlbctl's. Each operation starts with an empty TLB, and in one
- * that is large enough it then misses once for each page. One process does them all, since
- * the count depends on where the kernel has put its task, its mm and its tables.
+ * operation of a workload of rvtlbctl's, and how many of them are a module's. Each operation
+ * starts with an empty TLB, and in one that is large enough it then misses once for each page.
+ * One process does them all, since the count depends on where its task, mm and tables lie.
  */
 
 #include <stdio.h>
@@ -18,25 +18,23 @@
 #include "sys/undo.h"
 #include "tell.h"
 
-static int kernel_misses(const struct answer *answer)
-{
-	const struct counts *counts = &answer->harts[answer->this_hart];
-
-	return (int)(counts->misses - counts->user_misses);
-}
-
-static int count_pages(const struct workload *workload, struct arena *arena)
+static void print_pages(const struct workload *workload, struct arena *arena)
 {
 	static struct answer before, after;
-	int pages[SAMPLES];
+	int all[SAMPLES], module[SAMPLES];
 
 	for (int i = 0; i < SAMPLES; i++) {
+		struct counts old, new;
+
 		set_mark(MARK_FORGET, &before);
 		workload->type->operate(arena);
 		read_meter(&after);
-		pages[i] = kernel_misses(&after) - kernel_misses(&before);
+		old = before.harts[before.this_hart];
+		new = after.harts[after.this_hart];
+		all[i] = (int)(new.misses - new.user_misses - (old.misses - old.user_misses));
+		module[i] = (int)(new.module_misses - old.module_misses);
 	}
-	return median(pages);
+	printf("\"all\": %d, \"module\": %d}\n", median(all), median(module));
 }
 
 int main(int argc, char **argv)
@@ -60,8 +58,8 @@ int main(int argc, char **argv)
 		siblings_start(1, workload.siblings == SIBLINGS_BUSY, NULL);
 	for (int i = 2; i < argc; i++) {
 		tell(RVTLB "policy", argv[i]);
-		printf("%s\"%s\": %d", i == 2 ? "{" : ", ", argv[i], count_pages(&workload, &arena));
+		printf("{\"workload\": \"%s\", \"config\": \"%s\", ", argv[1], argv[i]);
+		print_pages(&workload, &arena);
 	}
-	puts("}");
 	return 0;
 }

@@ -19,7 +19,7 @@ needs() {
 	file=tests/litmus/$1.litmus
 	shift
 
-	expect "barriers in $file" "$(grep -o 'fence [rw]*,' "$file" | wc -l)" $#
+	expect "barriers in $file" "$(grep -o 'fence [rw,]* (' "$file" | wc -l)" $#
 	expect "$file" "$(observed "$file")" Never
 	for barrier; do
 		sed "s/fence [rw,]* (\* $barrier \*)//" "$file" >"$work/weaker.litmus"

@@ -143,7 +143,9 @@ void on_block(unsigned int id, void *data)
 		take_trap(hart, block.mode);
 
 	hart->counts.instructions += block.nr_insns;
-	if (block.mode != MACHINE_MODE)
+	if (block.mode == MACHINE_MODE)
+		hart->counts.in_firmware += block.nr_insns;
+	else
 		access_memory(hart, progress->pc, FETCH, block.mode == USER_MODE,
 			      progress->pc % PAGE_SIZE);
 	if (block.mode == USER_MODE && is_judge())

@@ -16,14 +16,16 @@
 #define MAX_HARTS	16
 #define REPORT_SIZE	1024
 
-/* Each is for one hart, since the machine started. */
+/* Each is for one hart, since the plugin started. */
 #define COUNTS(X)									\
 	X(instructions)	/* in all modes; a block that traps counts in full */		\
+	X(in_firmware)	/* those of them in machine mode, where a hart waits for others */ \
 	X(interrupts)	/* taken by the kernel or the firmware */			\
 	X(fences)	/* sfence.vma and sinval.vma */					\
 	X(accesses)	/* translated loads and stores, and a fetch for each block */	\
 	X(misses)	/* the meter's */						\
 	X(user_misses)	/* those of them in user mode */				\
+	X(module_misses) /* and those on a page of a module */				\
 	X(reports)	/* the judge's, as are the rest */				\
 	X(in_flight)	/* uses of an old entry whose flush was not yet due */		\
 	X(refaults)	/* accesses that could have faulted again, without Svvptc */	\

@@ -37,12 +37,17 @@ void options_parse(int argc, char **argv)
 			options.ways = size_in(argv[i]);
 		else if (!strcmp(argv[i], "asids=on") || !strcmp(argv[i], "asids=off"))
 			options.asids = !strcmp(argv[i], "asids=on");
+		else if (!strcmp(argv[i], "start=mark"))
+			options.waits = true;
 		else
-			refuse("%s is none of ram=FILE, asids=on|off, entries=N, ways=N", argv[i]);
+			refuse("%s is none of ram=FILE, asids=on|off, entries=N, ways=N, start=mark",
+			       argv[i]);
 	}
 
 	if (!options.ram)
 		refuse("it needs ram=FILE, the guest's memory-backend-file");
+	if (options.waits && is_judge())
+		refuse("start=mark needs entries=N: the judge has to see everything");
 	options.ways = options.ways ?: options.entries;
 	if (options.ways && (options.entries % options.ways ||
 			     __builtin_popcount(options.entries / options.ways) != 1))

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * -plugin tlb.so,ram=FILE[,asids=off][,entries=N[,ways=N]]
+ * -plugin tlb.so,ram=FILE[,asids=off][,entries=N[,ways=N][,start=mark]]
  *
  * With "entries" it is the meter, and without it the judge.
  */
@@ -14,6 +14,7 @@ extern struct options {
 	bool asids;
 	unsigned int entries;
 	unsigned int ways;	/* all the entries, unless it is given */
+	bool waits;		/* the meter counts nothing, and costs nothing, until the first mark */
 } options;
 
 /* It exits, with the cause, if it cannot take them. */

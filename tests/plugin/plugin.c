@@ -24,6 +24,7 @@ FOR_QEMU const int qemu_plugin_version = QEMU_INTERFACE;
 
 /* A translation does not say whose it is. Any hart of this thread can read the registers. */
 static __thread struct hart *reader;
+static uint64_t this_plugin;
 
 static bool writes_csr(uint32_t bits, unsigned int csr)
 {
@@ -62,18 +63,23 @@ static qemu_on_execution *callback_for(uint32_t bits, enum mode mode)
 	return bits == INSN_WFI && mode == SUPERVISOR_MODE ? on_wfi : NULL;
 }
 
-static void instrument(struct qemu_insn *its, enum mode mode)
+static union insn read_insn(struct qemu_insn *its, enum mode mode)
 {
 	union insn insn = { NULL };
-	qemu_on_execution *callback;
-	bool wide;
 
 	qemu_plugin_insn_data(its, &insn.bits, sizeof(insn.bits));
 	insn.bits = le32toh(insn.bits);
 	insn.offset = qemu_plugin_insn_vaddr(its) % PAGE_SIZE;
 	insn.user = mode == USER_MODE;
+	return insn;
+}
 
-	callback = callback_for(insn.bits, mode);
+static void instrument(struct qemu_insn *its, enum mode mode)
+{
+	union insn insn = read_insn(its, mode);
+	qemu_on_execution *callback = callback_for(insn.bits, mode);
+	bool wide;
+
 	if (callback)
 		qemu_plugin_register_vcpu_insn_exec_cb(its, callback, QEMU_READS_REGISTERS,
 						       insn.data);
@@ -105,6 +111,33 @@ static void on_translation(uint64_t plugin, struct qemu_block *its)
 		instrument(qemu_plugin_tb_get_insn(its, i), mode);
 }
 
+static void start_counting(uint64_t plugin)
+{
+	for (unsigned int id = 0; id < nr_harts; id++)
+		on_csr_write(id, NULL);
+	qemu_plugin_register_vcpu_tb_trans_cb(plugin, on_translation);
+}
+
+/* A reset has QEMU translate everything anew. It ignores another while one is under way. */
+static void on_first_mark(unsigned int id, void *data)
+{
+	harts[id].satp = hart_read(&harts[id], REG_SATP);
+	on_mark(id, data);
+	qemu_plugin_reset(this_plugin, start_counting);
+}
+
+static void look_for_a_mark(uint64_t plugin, struct qemu_block *block)
+{
+	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
+		struct qemu_insn *its = qemu_plugin_tb_get_insn(block, i);
+		union insn insn = read_insn(its, USER_MODE);
+
+		if (callback_for(insn.bits, USER_MODE) == on_mark)
+			qemu_plugin_register_vcpu_insn_exec_cb(its, on_first_mark,
+							       QEMU_READS_REGISTERS, insn.data);
+	}
+}
+
 static void on_start(uint64_t plugin, unsigned int id)
 {
 	hart_start(id);
@@ -119,6 +152,7 @@ static void on_power_off(uint64_t plugin, void *unused)
 
 int qemu_plugin_install(uint64_t plugin, const void *info, int argc, char **argv)
 {
+	this_plugin = plugin;
 	options_parse(argc, argv);
 	ram_map(options.ram);
 	if (is_judge()) {
@@ -128,6 +162,7 @@ int qemu_plugin_install(uint64_t plugin, const void *info, int argc, char **argv
 		meter_init(options.entries, options.ways);
 	}
 	qemu_plugin_register_vcpu_init_cb(plugin, on_start);
-	qemu_plugin_register_vcpu_tb_trans_cb(plugin, on_translation);
+	qemu_plugin_register_vcpu_tb_trans_cb(plugin,
+					      options.waits ? look_for_a_mark : on_translation);
 	return 0;
 }

@@ -32,6 +32,7 @@ enum qemu_registers { QEMU_NO_REGISTERS, QEMU_READS_REGISTERS };
 enum qemu_accesses { QEMU_LOADS = 1, QEMU_STORES, QEMU_LOADS_AND_STORES };
 
 typedef void qemu_on_start(uint64_t plugin, unsigned int vcpu);
+typedef void qemu_on_reset(uint64_t plugin);
 typedef void qemu_on_exit(uint64_t plugin, void *data);
 typedef void qemu_on_translation(uint64_t plugin, struct qemu_block *block);
 typedef void qemu_on_execution(unsigned int vcpu, void *data);
@@ -39,6 +40,7 @@ typedef void qemu_on_access(unsigned int vcpu, uint32_t access, uint64_t addr, v
 
 FOR_QEMU int qemu_plugin_install(uint64_t plugin, const void *info, int argc, char **argv);
 
+void qemu_plugin_reset(uint64_t plugin, qemu_on_reset *call);
 void qemu_plugin_register_vcpu_init_cb(uint64_t plugin, qemu_on_start *call);
 void qemu_plugin_register_atexit_cb(uint64_t plugin, qemu_on_exit *call, void *data);
 void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t plugin, qemu_on_translation *call);
