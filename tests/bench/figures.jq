@@ -57,6 +57,24 @@ def park:
 	 ({workload: "jit", kernel: "linux-plain", name: "vendor", key: "remote_calls_per_op", calls: 0.01}
 	  | with_ceiling($run; "stock"; "lazy"))];
 
+def scaling_harts: 4, 16, 64;
+
+# With a sleeping sibling on every other hart, against the same policy with none.
+def speed_kept($workload; $policy; $harts):
+	def of($siblings): result("stable"; "scaling"; "icount-\($harts)"; $workload + $siblings; $policy);
+	speed(of(""); of(":siblings=none")) + {places: 3};
+
+def scaling:
+	[["workload", "policy", "\(scaling_harts) harts"],
+	 (("mprotect", "unmap") as $workload | ("stock", "lazy") as $policy | [$workload, "`\($policy)`",
+		(scaling_harts as $harts | cell(speed_kept($workload; $policy; $harts) | at_least(if $policy == "lazy" then 0.95 else null end)))])];
+
+def tracked:
+	[["kernel", "speed"],
+	 (("stable", "linux-plain") as $kernel
+	  | def of($batch): result($kernel; "tracked"; "icount"; "reclaim:siblings=none"; "batched,batch=" + $batch);
+	  [version($kernel), cell(speed(of("tracked"); of("whole")) + {places: 3} | at_least(0.99))])];
+
 def exec:
 	[["kernel", "`lazy`", "`lazy,icache=stock`"],
 	 ({kernel: (debian, "linux-plain", "linux-board")} as $row
@@ -67,8 +85,9 @@ def exec:
 # The means of some runs. Under observe, the kernel's own code flushes.
 def programs:
 	[["program", "kernel", "remote calls", "harts interrupted", "of those, running it", "kernel addresses", "needless, %"],
-	 (("redis", "make", "git", "zstd") as $program | debian as $kernel
-	  | def of($config; count): [result($kernel; "programs"; null; $program; "policy=" + $config) | count] | select(length > 0) | mean;
+	 (((("redis", "make", "git", "zstd") as $program | debian as $kernel | [$program, $kernel, "programs"]),
+	   ["pgbench", "stable", "postgres"]) as [$program, $kernel, $name]
+	  | def of($config; count): [result($kernel; $name; null; $program; "policy=" + $config) | count] | select(length > 0) | mean;
 	  def lazy(count): of("lazy"; count);
 	  def both(counted): [of("observe"; counted), lazy(counted)] | select(length > 0)
 		| {value: .[1], text: map(fixed(0)) | join(" / ")};
@@ -126,7 +145,7 @@ def faults:
 	     (speed($after; $before) | at_least(if $row.folio == "1m" then 1.2 else null end)), speed($best; $before),
 	     (speed($after; $best) | at_least(0.9))]),
 	 ((debian, "linux-board") as $kernel | ["4k, by instructions", name($kernel), null,
-		cell(by_instructions($kernel; "fault"; "icount-no-svvptc"; "fault:folio=4k"; $knob + "64") 
+		cell(by_instructions($kernel; "fault"; "icount-no-svvptc"; "fault:folio=4k"; $knob + "64")
 		     | at_least(if $kernel == "linux-board" then 0.99 else 0.995 end)),
 		null, null])];
 
@@ -154,6 +173,6 @@ def costs:
 # Without the rows, and the tables, that have no figure.
 def tables:
 	{lazy: lazy, park: park, programs: programs, counts: counts, no_loss: no_loss, batching: batching,
-	 module_batch: module_batch, exec: exec, faults: faults,
+	 module_batch: module_batch, tracked: tracked, scaling: scaling, exec: exec, faults: faults,
 	 overhead: overhead, costs: costs} + meter_tables
 	| map_values(.[:1] + (.[1:] | map(select(any(type == "object")))) | select(length > 1));

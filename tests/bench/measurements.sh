@@ -6,11 +6,9 @@
 
 # with_ceiling MACHINE CONFIGS WORKLOAD...: each with sleeping siblings and with none, in the same rounds.
 with_ceiling() {
-	local workload
-
-	for workload in "${@:3}"; do
-		ab "$1" "$2" --rounds 24 --time 150 --workload="$workload"{,:siblings=none}
-	done
+	compare "$1" "for workload in ${*:3}; do
+		rvtlbctl ab --json $2 --rounds 24 --time 150 --workload=\$workload --workload=\$workload:siblings=none
+	done"
 }
 
 bench_lazy() { # stable backports
@@ -18,8 +16,7 @@ bench_lazy() { # stable backports
 }
 
 bench_park() { # stable backports linux-board
-	with_ceiling plain "stock lazy" unmap
-	with_ceiling plain "stock lazy" jit
+	with_ceiling plain "stock lazy" unmap jit
 	ab plain stock lazy --rounds 6 --time 300 --workload={spawn,dontneed:pages=1024}
 }
 
@@ -32,6 +29,32 @@ bench_programs() { # stable backports
 				count_program $program policy=$config
 			done
 		done' | record '{workload, config, remote, icache_remote, harts_interrupted, harts_running, harts_kernel}'
+}
+
+# The meter starts at its first use, so the set-up and the module's counts go at full speed.
+bench_postgres() { # stable
+	PROGRAMS=yes MEMORY_MB=2048 guest meter-8 '. /tests/programs.sh; . /tests/postgres.sh
+		prepare_postgres >/tmp/first 2>&1
+		count_program pgbench policy=observe >/tmp/first
+		for config in observe lazy lazy observe observe lazy; do
+			count_program pgbench policy=$config
+		done
+		for config in lazy stock stock lazy; do
+			meter_pgbench policy=$config,profile=off
+		done' | record '{workload, config, remote, icache_remote, harts_interrupted, harts_running, harts_kernel,
+			misses, user_misses, interrupts}'
+}
+
+bench_scaling() { # stable
+	local harts
+
+	for harts in 4 16 64; do
+		ab icount-$harts stock lazy --rounds 2 --time 50 --workload={mprotect,unmap}{,:siblings=none}
+	done
+}
+
+bench_tracked() { # stable linux-plain
+	ab icount batched,batch={whole,tracked} --rounds 4 --time 50 --workload=reclaim:siblings=none
 }
 
 bench_vendor() { # linux-plain
@@ -117,6 +140,22 @@ bench_meter_faults() { # stable
 
 bench_meter_waking() { # stable
 	misses waking "policy=stock policy=lazy" mprotect
+}
+
+bench_meter_crowd() { # stable
+	guest meter-full 'for processes in 1 8 64 1000; do
+		for policy in stock lazy; do
+			configure policy=$policy
+			echo "[$processes, \"$policy\", $(misses crowd:processes=$processes 1 none $((processes < 100 ? 20 : 4)))]"
+		done
+	done' | record '{processes: .[0], config: .[1]} + .[2]'
+}
+
+# See tests/guest/pages.c.
+bench_meter_pages() { # stable linux-board
+	guest meter-large 'for workload in mprotect:siblings=none mprotect mprotect:siblings=busy switch; do
+		pages $workload stock lazy
+	done' | record .
 }
 
 # See tests/guest/wakes.c.

@@ -49,8 +49,29 @@ def wake:
 		| select(length > 0) | mean;
 	[["TLB", "speed by instructions", "misses"],
 	 ((["small", "meter-small"], ["small, no ASIDs", "meter-no-asids"], ["large", "meter-large"]) as [$tlb, $machine] | [$tlb,
-		cell({value: (spent($machine; "stock"; "instructions") / spent($machine; "lazy"; "instructions")), places: 3} | at_least(0.97)),
+		cell({value: (spent($machine; "stock"; "instructions") / spent($machine; "lazy"; "instructions")), places: 3} | at_least(0.985)),
 		cell(spent($machine; "stock"; "misses") as $before | spent($machine; "lazy"; "misses") as $after
 		     | {value: $after, text: "\($before | count) / \($after | count)"} | at_most(1.05 * $before))])];
 
-def meter_tables: {ranges: ranges, bystander: bystander, fault_refills: fault_refills, waking: waking, wake: wake};
+def crowd:
+	[["flushing processes", "the bystander's misses in a round"],
+	 ((1, 8, 64, 1000) as $processes
+	  | def of($policy): records("stable"; "meter_crowd") | select([.processes, .config] == [$processes, $policy]).other.user_misses;
+	  ["\($processes)", cell(of("stock") as $before | of("lazy") as $after
+		| {value: $after, text: "\($before | count) / \($after | count)"} | at_most(1.05 * $before + 1))])];
+
+def pages:
+	[["operation", "kernel", "the module's pages", "all of the kernel's"],
+	 ((["mprotect, alone", "mprotect:siblings=none"], ["mprotect, sleeping sibling", "mprotect"],
+	   ["mprotect, busy sibling", "mprotect:siblings=busy"], ["switch", "switch"]) as [$what, $workload]
+	  | ("stable", "linux-board") as $kernel
+	  | def of($policy): result($kernel; "meter_pages"; null; $workload; $policy);
+	  [$what, name($kernel), cell([of("lazy").module] | together), cell([of("stock", "lazy").all] | together)])];
+
+def postgres:
+	[["interrupts taken", "misses", "misses in user mode"],
+	 [("interrupts", "misses", "user_misses") as $count | cell([("stock", "lazy") as $policy
+		| [result("stable"; "postgres"; null; null; "policy=\($policy),profile=off")[$count]] | select(length > 0) | mean]
+		| together)]];
+
+def meter_tables: {crowd: crowd, pages: pages, postgres: postgres, ranges: ranges, bystander: bystander, fault_refills: fault_refills, waking: waking, wake: wake};

@@ -57,3 +57,22 @@ def ranges_plot:
 	 (([tlbs] | to_entries[]) as $row | range(3) as $nth | ranges_panel($row.value; $nth; 60 + 235 * $nth; 100 + 195 * $row.key))]
 	| picture(480; "Simulated TLB misses for each munmap, by the number of pages that it unmaps";
 		  "Small: 40 entries, and a working set of 16 pages. Large: 1,024 entries in 4 ways, and 512 pages. No board's figures.");
+
+# Both axes are logarithmic.
+def scaling_panel($workload; $left):
+	def x: $left + 20 + 55 * (log2 - 2) | round;
+	def y: 90 - 45 * log10 | round;
+	($workload | text($left; 66; "")),
+	((1, 0.1, 0.01, 0.001, 0.0001) | y as $y | line($left; $y; $left + 270; $y; "#ddd"; 1),
+		(tostring | text($left - 5; $y + 4; "text-anchor=\"end\" font-size=\"11\""))),
+	(scaling_harts | x as $x | "\(.) harts" | text($x; 292; "text-anchor=\"middle\"")),
+	((["lazy", "#0072b2"], ["stock", "#d55e00"]) as [$policy, $colour]
+	 | [scaling_harts as $harts | [$harts, speed_kept($workload; $policy; $harts).value]] as $points
+	 | "<polyline points=\"\($points | map("\(.[0] | x),\(.[1] | y)") | join(" "))\" fill=\"none\" stroke=\"\($colour)\" stroke-width=\"3\"/>",
+	   ($points[-1] as [$harts, $value] | "\($policy): \($value | count)"
+	    | text($harts | x; ($value | y) - 9; "text-anchor=\"end\" fill=\"\($colour)\"")));
+
+def scaling_plot:
+	[scaling_panel("mprotect"; 70), scaling_panel("unmap"; 430)]
+	| picture(330; "Speed with a sleeping sibling on every other hart, against the speed alone";
+		  "By instructions, in QEMU. Under stock they include the wait for each hart's turn in the emulator. No board's figures.");

@@ -10,7 +10,7 @@
 
 #define SAMPLES	301	/* of which median() is taken */
 
-#define METERED(X) X(misses) X(user_misses) X(fences) X(interrupts) X(instructions)
+#define METERED(X) X(misses) X(user_misses) X(fences) X(interrupts) X(instructions) X(in_firmware)
 
 static inline void read_meter(struct answer *answer)
 {

@@ -22,6 +22,7 @@ test_has_what_its_name_says() {
 	polarfire | fu540) count=2 extensions="svinval svvptc" errata=cip-1200 paging=sv39 ;;
 	sg2044) count=2 extensions="svinval svvptc" errata=sg2044 ;;
 	sparse) expect "hart ids" "$(awk '$1 == "hart" && $2 == ":" { print $3 }' /proc/cpuinfo | xargs)" "0 10 65 7" ;;
+	server) count=32 ;;
 	many) count=66 ;;
 	judge) extensions="svinval svnapot" ;;
 	judge-aia) extensions="svnapot svvptc" paging=sv48 transport=ipi ;;
