@@ -26,6 +26,11 @@
 #error "rvtlb needs a kernel with CONFIG_SMP and CONFIG_RISCV_SBI"
 #endif
 
+/* It exempts a variable from CONFIG_INIT_STACK_ALL_ZERO. */
+#ifndef __uninitialized
+#define __uninitialized
+#endif
+
 /*
  * Entry points that some kernels lack. Each gets a prototype all the same, so
  * that its replacement compiles; it is never looked up or called.

@@ -52,6 +52,26 @@ static __always_inline bool rvtlb_any_harts(const struct cpumask *mask)
 	return false;
 }
 
+/* As hweight_long(), for harts that are interrupted: each costs far more than a turn here. */
+static __always_inline unsigned int rvtlb_nr_bits(unsigned long bits)
+{
+	unsigned int count;
+
+	for (count = 0; bits; count++)
+		bits &= bits - 1;
+	return count;
+}
+
+/* As cpumask_weight(), for the same. */
+static __always_inline unsigned int rvtlb_nr_harts(const struct cpumask *mask)
+{
+	unsigned int word, count = 0;
+
+	for_each_mask_word(word)
+		count += rvtlb_nr_bits(cpumask_bits(mask)[word]);
+	return count;
+}
+
 /* As cpumask_or(to, to, from). */
 static __always_inline void rvtlb_add_harts(struct cpumask *to, const struct cpumask *from)
 {

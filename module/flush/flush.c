@@ -3,6 +3,7 @@
 #include <linux/ktime.h>
 #include <linux/smp.h>
 
+#include "base/compat.h"
 #include "base/sections.h"
 #include "fence/masks.h"
 #include "fence/remote.h"
@@ -17,12 +18,10 @@ static unsigned long request_asid(const struct rvtlb_request *req)
 	return req->mm ? rvtlb_asid(req->mm) : RVTLB_NO_ASID;
 }
 
-/* @others are the harts that were interrupted, unless @transport is local. */
 static __always_inline void count(const struct rvtlb_request *req, const struct rvtlb_plan *plan,
-				  enum rvtlb_transport transport, const struct cpumask *others,
+				  enum rvtlb_transport transport, unsigned int interrupted,
 				  unsigned int spared)
 {
-	unsigned int interrupted = transport == RVTLB_VIA_LOCAL ? 0 : cpumask_weight(others);
 	u64 *stats = this_cpu_ptr(&rvtlb_cpu_counts)->counts.stats;
 	unsigned long flags;
 
@@ -43,7 +42,7 @@ static noinline void observe(const struct rvtlb_request *req, const struct rvtlb
 
 	if (state->settings.profile)
 		rvtlb_count_reasons(req, &others, &state->settings, false);
-	count(req, NULL, remote ? RVTLB_VIA_KERNEL : RVTLB_VIA_LOCAL, &others, 0);
+	count(req, NULL, remote ? RVTLB_VIA_KERNEL : RVTLB_VIA_LOCAL, rvtlb_nr_harts(&others), 0);
 	trace_flush(req, request_asid(req), NULL, RVTLB_VIA_KERNEL, &others);
 }
 
@@ -149,7 +148,8 @@ static void report(const struct flush *flush, const struct rvtlb_request *req)
 {
 	const struct rvtlb_plan *plan;
 
-	count(req, flush->plans.each, flush->transport, &flush->others, flush->spared);
+	count(req, flush->plans.each, flush->transport, rvtlb_nr_harts(&flush->others),
+	      flush->spared);
 	if (trace_flush_enabled())
 		for_each_plan(plan, &flush->plans)
 			trace_flush(req, plan->asid, plan, flush->transport, &flush->others);
@@ -159,7 +159,7 @@ static void report(const struct flush *flush, const struct rvtlb_request *req)
 static __always_inline bool try_to_flush(const struct rvtlb_request *req,
 					 const struct rvtlb_state *state)
 {
-	struct flush flush;
+	struct flush flush __uninitialized;
 	bool here;
 
 	if (!rvtlb_can_serve(req->mm))
@@ -181,9 +181,8 @@ static __always_inline bool try_to_flush(const struct rvtlb_request *req,
 	return true;
 }
 
-void __flush_text rvtlb_flush_anywhere(struct rvtlb_request request)
+static noinline void flush_step_by_step(const struct rvtlb_request *req)
 {
-	const struct rvtlb_request *req = &request;
 	const struct rvtlb_state *state;
 	u64 started = 0;
 	bool done;
@@ -209,4 +208,46 @@ void __flush_text rvtlb_flush_anywhere(struct rvtlb_request request)
 
 	if (started)
 		rvtlb_count_by_cause(RVTLB_STAT_wait_ns, ktime_get_mono_fast_ns() - started);
+}
+
+/*
+ * The commonest flush that interrupts is of one page. If it can spare no hart, each of our
+ * instructions is a loss against the stock kernel, so it does without the steps above.
+ * Returns false if it is another, with nothing done.
+ */
+static __always_inline bool flush_page_on_all(const struct rvtlb_request *req,
+					      const struct rvtlb_state *state)
+{
+	unsigned long self = BIT_MASK(smp_processor_id()), others;
+	struct rvtlb_plans plans __uninitialized;
+	struct cpumask harts __uninitialized;
+	enum rvtlb_transport transport;
+
+	if (state->shortcut != RVTLB_SHORTCUT_FLUSH || !rvtlb_is_plain(req, self) ||
+	    req->size != PAGE_SIZE || req->stride != PAGE_SIZE)
+		return false;
+
+	plans.count = 1;
+	rvtlb_plan_request(plans.each, req, rvtlb_asid(req->mm), &state->settings);
+	transport = rvtlb_plan_transport(&state->settings, &rvtlb_machine, rvtlb_may_ipi());
+	others = cpumask_bits(req->harts)[0] & cpumask_bits(cpu_online_mask)[0] & ~self;
+	if (!others || !rvtlb_plan_overlaps(plans.each, transport, &state->settings) ||
+	    (state->policy.spares && !rvtlb_lazy_all_run(others, req->mm)))
+		return false;
+
+	cpumask_bits(&harts)[0] = others | self;
+	transport = rvtlb_remote_fence(&plans, transport, &harts);
+	count(req, plans.each, transport, rvtlb_nr_bits(others), 0);
+	return true;
+}
+
+void __flush_text rvtlb_flush_anywhere(struct rvtlb_request request)
+{
+	bool done;
+
+	preempt_disable();
+	done = flush_page_on_all(&request, rvtlb_current());
+	preempt_enable();
+	if (!done)
+		flush_step_by_step(&request);
 }

@@ -109,6 +109,22 @@ bool rvtlb_lazy_spare_all(unsigned long harts, struct mm_struct *mm, unsigned lo
 			  unsigned int pages);
 
 /**
+ * rvtlb_lazy_all_run() - whether each of some harts is running an address space
+ * @harts: of the first group
+ * @mm: the address space
+ *
+ * Context: Any. The answer may be out of date at once, so it is only a reason to interrupt.
+ * Return: true if so.
+ */
+static __always_inline bool rvtlb_lazy_all_run(unsigned long harts, struct mm_struct *mm)
+{
+	for (; harts; harts &= harts - 1)
+		if (READ_ONCE(per_cpu_ptr(&rvtlb_harts, __ffs(harts))->running) != mm)
+			return false;
+	return true;
+}
+
+/**
  * rvtlb_lazy_runs_code() - whether a hart may run user code without a switch_mm() first
  * @hart: any hart
  * @mm: the address space of that code, or RVTLB_ANY_MM

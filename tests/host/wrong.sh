@@ -9,6 +9,7 @@ caught() {
 	expect_exit 1 "*# ${2:-stale translation}*" build/host/wrong/strict
 }
 
+test_sender_left_out() { caught sender-left-out; }
 test_no_catch_up() { caught no-catch-up stale; }
 test_no_catch_up_in_same_mm() { caught no-catch-up-in-same-mm stale; }
 test_no_barrier_a() { caught no-barrier-a; }

@@ -178,7 +178,7 @@ static void exit_space(struct space *space)
 static void reuse_space(struct space *space)
 {
 	for (int hart = 0; hart < nr_cpu_ids; hart++)
-		if (harts[hart].task.active_mm == &space->mm)
+		if (harts[hart].task.active_mm == &space->mm || harts[hart].loaded == space)
 			return;
 	*space = (struct space) { .root = calloc(1, sizeof(struct table)) };
 }

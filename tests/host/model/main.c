@@ -107,6 +107,8 @@ static void the_histories_tried_everything(void)
 	printf("# %lu operations: %lu fills, %lu harts spared, %lu catch-ups, %lu settings\n",
 	       totals->operations, totals->fills, totals->spared, totals->catchups,
 	       totals->settings);
+	printf("# with flushes pending: %lu rollovers, %lu reuses of an ASID, %lu harts offline\n",
+	       totals->rollovers, totals->reuses, totals->offlinings);
 	check(totals->operations >= 1000000);
 	check(totals->fills > totals->operations / 2);
 	check(totals->spared > 10000 && totals->catchups > 10000);
