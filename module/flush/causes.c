@@ -26,7 +26,7 @@ struct rvtlb_watch {
 
 static LIST_HEAD(watches);
 static DEFINE_MUTEX(watches_lock);
-unsigned long rvtlb_nr_watches __hot_data;
+unsigned long __hot_data rvtlb_nr_watches;
 
 static bool covers_current(const struct rvtlb_watch *watch)
 {

@@ -73,7 +73,7 @@ static noinline void revise(struct flush *flush, const struct rvtlb_request *req
 
 	for_each_plan(plan, &flush->plans)
 		policy->revise(req, cpumask_weight(&flush->others), plan, &flush->recipients);
-	/* A flush can be pending only for an address space. A batch's harts were spared as it grew. */
+	/* Only an address space has flushes pending. A batch's harts were spared as it grew. */
 	if (!req->mm)
 		flush->recipients = RVTLB_TO_ALL;
 }

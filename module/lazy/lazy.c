@@ -91,6 +91,7 @@ bool __hot_text rvtlb_lazy_spare_all(unsigned long harts, struct mm_struct *mm, 
 				     unsigned int pages)
 {
 	struct rvtlb_bucket *bucket = rvtlb_bucket(rvtlb_groups, mm);
+	u64 *stats;
 
 	if (harts & atomic_long_read(&bucket->holders))
 		return false;
@@ -100,7 +101,8 @@ bool __hot_text rvtlb_lazy_spare_all(unsigned long harts, struct mm_struct *mm, 
 	if (harts & atomic_long_read_acquire(&bucket->holders))
 		return false;
 
-	this_cpu_ptr(&rvtlb_cpu_counts)->counts.stats[RVTLB_STAT_harts_spared] += hweight_long(harts);
+	stats = this_cpu_ptr(&rvtlb_cpu_counts)->counts.stats;
+	stats[RVTLB_STAT_harts_spared] += hweight_long(harts);
 	return true;
 }
 
@@ -198,9 +200,10 @@ unsigned int rvtlb_lazy_nr_pending(void)
 	unsigned long followed[BITS_TO_LONGS(NR_CPUS)] = { };
 	unsigned int cpu, word, count = 0;
 
-	/* There are no tables until a hart is followed; pairs with rvtlb_lazy_start(). */
-	for_each_online_cpu(cpu)
+	for_each_online_cpu(cpu) {
+		/* There are no tables until a hart is followed; pairs with rvtlb_lazy_start(). */
 		followed[BIT_WORD(cpu)] |= smp_load_acquire(&per_cpu_ptr(&rvtlb_harts, cpu)->bit);
+	}
 	for_each_mask_word(word)
 		if (followed[word])
 			count += hweight_long(followed[word] &

@@ -207,7 +207,7 @@ static __always_inline void rvtlb_unpark(struct rvtlb_hart *hart)
  * Returns the bucket, for rvtlb_lazy_arrived().
  */
 static __always_inline struct rvtlb_bucket *rvtlb_lazy_take_up(struct rvtlb_hart *hart,
-								struct mm_struct *mm)
+							       struct mm_struct *mm)
 {
 	struct rvtlb_bucket *bucket = rvtlb_bucket(&hart->group, mm);
 
@@ -224,8 +224,8 @@ static __always_inline struct rvtlb_bucket *rvtlb_lazy_take_up(struct rvtlb_hart
 
 /* The same to run @next. It comes before the kernel's switch_mm(), even for the same mm. */
 static __always_inline struct rvtlb_bucket *rvtlb_lazy_arrive(struct rvtlb_hart *hart,
-							       struct mm_struct *prev,
-							       struct mm_struct *next)
+							      struct mm_struct *prev,
+							      struct mm_struct *next)
 {
 	/* It has not caught up on @prev, so from parking it has to go straight to @next. */
 	if (prev != next)

@@ -12,7 +12,8 @@ static_assert(RVTLB_PENDING_RANGES <= RVTLB_MAX_PLANS);
 struct rvtlb_group rvtlb_groups[BITS_TO_LONGS(NR_CPUS)] __hot_data;
 
 #define for_each_range(range, bucket) \
-	for ((range) = (bucket)->ranges; (range) < (bucket)->ranges + RVTLB_PENDING_RANGES; (range)++)
+	for ((range) = (bucket)->ranges; \
+	     (range) < (bucket)->ranges + RVTLB_PENDING_RANGES; (range)++)
 
 static bool is_same_range(const struct rvtlb_pending_range *a, const struct rvtlb_pending_range *b)
 {
@@ -80,7 +81,8 @@ static __always_inline bool take(atomic_long_t *mask, unsigned long hart)
 }
 
 void __hot_text rvtlb_pending_take(const struct rvtlb_group *group, struct rvtlb_bucket *bucket,
-				   unsigned long asid, unsigned long hart, struct rvtlb_plans *plans)
+				   unsigned long asid, unsigned long hart,
+				   struct rvtlb_plans *plans)
 {
 	plans->count = 0;
 	/* In this order: until the lock is ours, one of our ranges may drop out. */

@@ -102,7 +102,9 @@ unsigned long rvtlb_pending_harts(const struct rvtlb_group *group);
 /* How many pages of @plan can be left pending as a range; 0 if it takes the whole ASID. */
 static __always_inline unsigned int rvtlb_pending_pages(const struct rvtlb_plan *plan)
 {
-	return plan->count <= RVTLB_MAX_PENDING_PAGES && plan->stride == PAGE_SIZE ? plan->count : 0;
+	if (plan->count > RVTLB_MAX_PENDING_PAGES || plan->stride != PAGE_SIZE)
+		return 0;
+	return plan->count;
 }
 
 /* The part of rvtlb_pending_add() that takes the bucket's lock. */

@@ -81,7 +81,8 @@ static void print_hart(const char *start, const struct answer *before, const str
 {
 #define X(name)										\
 	printf("%s\"" #name "\": %.2f", start,						\
-	       (double)(after->harts[hart].name - before->harts[hart].name) / (double)operations);	\
+	       (double)(after->harts[hart].name - before->harts[hart].name) /		\
+	       (double)operations);							\
 	start = ", ";
 	METERED(X)
 #undef X

@@ -194,5 +194,6 @@ test_options_that_make_no_tlb_are_refused() {
 	expect_refused entries=4k "entries=4k: it takes a number*"
 	expect_refused entries=48,ways=4 "48 entries in 4 ways*"
 	expect_refused ways=4 "0 entries in 4 ways*"
+	expect_refused start=mark "start=mark needs entries=N*"
 	expect_refused asid=off "asid=off is none of*"
 }

@@ -14,7 +14,7 @@ before_test() {
 search() {
 	spin -DSCENARIO="$1" -DWRONG="$2" -a "$model"
 	gcc "$3" -w -DSAFETY -DNOREDUCE -o pan pan.c
-	report=$(./pan -n -m100000 -w22)
+	report=$(./pan -n -m100000 -w23)
 
 	# pan exits with 0, and may count no errors, after giving up.
 	expect_like "the kind of search" "$report" "*Full statespace search*"

@@ -40,8 +40,8 @@ void options_parse(int argc, char **argv)
 		else if (!strcmp(argv[i], "start=mark"))
 			options.waits = true;
 		else
-			refuse("%s is none of ram=FILE, asids=on|off, entries=N, ways=N, start=mark",
-			       argv[i]);
+			refuse("%s is none of %s", argv[i],
+			       "ram=FILE, asids=on|off, entries=N, ways=N, start=mark");
 	}
 
 	if (!options.ram)

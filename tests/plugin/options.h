@@ -14,7 +14,7 @@ extern struct options {
 	bool asids;
 	unsigned int entries;
 	unsigned int ways;	/* all the entries, unless it is given */
-	bool waits;		/* the meter counts nothing, and costs nothing, until the first mark */
+	bool waits;		/* the meter is idle until the first mark */
 } options;
 
 /* It exits, with the cause, if it cannot take them. */

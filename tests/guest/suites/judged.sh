@@ -37,7 +37,7 @@ test_a_hart_goes_and_comes_with_flushes_pending() {
 }
 
 test_the_hooks_go_and_come_with_flushes_pending() {
-	with_flushes_pending =policy=stock =policy=lazy
+	with_flushes_pending "=policy=stock" "=policy=lazy"
 }
 
 # Once for a witness that sleeps, and once for one that spins.

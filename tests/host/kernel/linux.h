@@ -65,7 +65,7 @@ bool exchange_if(unsigned long *at, unsigned long *expected, unsigned long value
 /* Stronger than need be: what went before is simply drained. */
 #define smp_store_release(at, value)	(barrier_full(), WRITE_ONCE(*(at), value))
 #define smp_acquire__after_ctrl_dep()
-#define smp_load_acquire(at)		READ_ONCE(*(at))
+#define smp_load_acquire(at)		READ_ONCE(*(at))	/* no load passes a load here */
 #define try_cmpxchg			exchange_if
 #define smp_rmb()			/* loads do not pass loads here */
 
