@@ -45,11 +45,16 @@ bench_postgres() { # stable
 			misses, user_misses, interrupts}'
 }
 
+# One policy after the other: under -icount, to stop 64 harts for a text patch takes minutes.
 bench_scaling() { # stable
 	local harts
 
 	for harts in 4 16 64; do
-		ab icount-$harts stock lazy --rounds 2 --time 50 --workload={mprotect,unmap}{,:siblings=none}
+		guest icount-$harts "for run in 'lazy 8' 'stock 1'; do
+			configure policy=\${run% *}
+			rvtlbctl run --json --rounds \${run#* } --time 20 $(echo --workload={mprotect,unmap}{,:siblings=none})
+		done" | record --arg machine icount-$harts \
+			'.results[] | {$machine, workload, config: .settings.policy, higher_is_better, samples}'
 	done
 }
 
@@ -138,6 +143,13 @@ bench_meter_faults() { # stable
 		fault:pages=16,folio=64k fault:pages=128,folio=512k
 }
 
+bench_meter_busy() { # stable
+	guest meter-large 'for policy in stock lazy; do
+		configure policy=$policy
+		echo "[\"$policy\", $(misses mprotect 1 busy 1000)]"
+	done' | record '{config: .[0]} + .[1]'
+}
+
 bench_meter_waking() { # stable
 	misses waking "policy=stock policy=lazy" mprotect
 }
@@ -158,12 +170,12 @@ bench_meter_pages() { # stable linux-board
 	done' | record .
 }
 
-# See tests/guest/wakes.c.
+# See tests/guest/wakes.c. By the host's clock, the scheduler would do more in a slower operation.
 bench_meter_wake() { # stable
 	local machine
 
 	for machine in meter-small meter-no-asids meter-large; do
-		guest $machine 'for policy in stock lazy lazy stock stock lazy; do
+		ICOUNT=yes guest $machine 'for policy in stock lazy lazy stock stock lazy; do
 			configure policy=$policy
 			echo "[\"$policy\", $(wakes)]"
 		done' | record --arg machine $machine '{$machine, config: .[0]} + .[1]'

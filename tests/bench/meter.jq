@@ -68,10 +68,17 @@ def pages:
 	  | def of($policy): result($kernel; "meter_pages"; null; $workload; $policy);
 	  [$what, name($kernel), cell([of("lazy").module] | together), cell([of("stock", "lazy").all] | together)])];
 
+# The sender's. In the firmware it waits for the sibling, for as long as the host makes it.
+def busy:
+	def of($policy): records("stable"; "meter_busy") | select(.config == $policy).sender;
+	[["instructions outside the firmware", "in the firmware", "misses"],
+	 [cell([of("stock", "lazy") | .instructions - .in_firmware] | together),
+	  cell([of("stock", "lazy").in_firmware] | together), cell([of("stock", "lazy").misses] | together)]];
+
 def postgres:
 	[["interrupts taken", "misses", "misses in user mode"],
 	 [("interrupts", "misses", "user_misses") as $count | cell([("stock", "lazy") as $policy
 		| [result("stable"; "postgres"; null; null; "policy=\($policy),profile=off")[$count]] | select(length > 0) | mean]
 		| together)]];
 
-def meter_tables: {crowd: crowd, pages: pages, postgres: postgres, ranges: ranges, bystander: bystander, fault_refills: fault_refills, waking: waking, wake: wake};
+def meter_tables: {busy: busy, crowd: crowd, pages: pages, postgres: postgres, ranges: ranges, bystander: bystander, fault_refills: fault_refills, waking: waking, wake: wake};

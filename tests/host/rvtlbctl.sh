@@ -36,6 +36,9 @@ test_a_wrong_workload_is_named() {
 	expect_exit 2 '*folio takes a power of two*"3m"' rvtlbctl run --workload fault:folio=3M
 	expect_exit 2 "*a folio does not fit*" rvtlbctl run --workload fault:pages=8,folio=64KiB
 	expect_exit 2 "*rate of busy siblings*" rvtlbctl run --workload munmap:siblings=asleep
+	expect_exit 2 "*processes is only for crowd*" rvtlbctl ab a b --workload mprotect:processes=2
+	expect_exit 2 "*processes*1 to 4096*" rvtlbctl ab a b --workload crowd:processes=4097
+	expect_exit 2 "*bystander needs a working set*" rvtlbctl ab a b --workload crowd:working_set=0
 	expect_exit 2 "*threads=2 needs siblings*" \
 		rvtlbctl ab a b --workload " MProtect: Siblings = NONE, threads=2 "
 }
