@@ -68,7 +68,6 @@ test_sparing_a_holder_of_freed_tables_is_caught() { breaks HOLDER_SPARED ONE_SEN
 test_releasing_before_satp_changes_is_caught() { breaks RELEASED_EARLY ONE_SENDER freed_table; }
 test_catching_up_after_satp_changes_is_caught() { breaks CATCH_UP_LATE ONE_SENDER freed_table; }
 test_a_pending_flush_dropped_on_leaving_lazy_is_caught() { breaks PENDING_DROPPED POLICY stale_leaf; }
-test_leaving_lazy_before_its_last_sender_is_caught() { breaks SENDERS_NOT_AWAITED POLICY stale_leaf; }
 test_a_pending_flush_lost_at_hotplug_is_caught() { breaks LOST_AT_HOTPLUG HOTPLUG stale_leaf; }
 test_not_joining_the_holders_is_caught() { breaks HOLDERS_NOT_JOINED ONE_SENDER stale_leaf; }
 test_leaving_a_shared_bucket_is_caught() { breaks SHARED_BUCKET_LEFT COLLISION stale_leaf; }

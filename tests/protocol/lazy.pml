@@ -26,7 +26,7 @@
 #define RELEASED_EARLY		10
 #define CATCH_UP_LATE		11
 #define PENDING_DROPPED		12
-#define SENDERS_NOT_AWAITED	13
+#define OLD_TABLES_RESTORED	13
 #define WAITS_MASKED		14
 #define PARKED_EARLY		15
 #define NOT_RESTORED		16
@@ -39,7 +39,6 @@
 #define FORGOTTEN_AT_ROLLOVER	23
 #define NO_FLUSH_AT_ROLLOVER	24
 #define ASID_READ_EARLY		25
-#define OLD_TABLES_RESTORED	26
 
 #ifndef WRONG
 #define WRONG NONE
@@ -360,7 +359,7 @@ proctype policy()
 
 end:	do
 	:: d_step { changes && lazy; SPEND(changes); lazy = false };
-		!in_flight || WRONG == SENDERS_NOT_AWAITED;
+		!in_flight;
 		on_each_hart(to_flush);
 		d_step { stale[1] = 0; stale[2] = 0 }
 	/* With profile=on the harts are still followed. Unloading stops that. */

@@ -113,6 +113,9 @@ unsigned long load(const void *from)
 	for (int i = 0; i < core->buffered; i++)
 		if (core->buffer[i].to == from)
 			value = (value & core->buffer[i].kept_bits) | core->buffer[i].value;
+	/* A load has passed a store. That matters only if others get far before the store lands. */
+	for (int turns = core->buffered && me->irqs_off && one_in(16) ? 16 : 0; turns; turns--)
+		relax();
 	return value;
 }
 

@@ -174,7 +174,10 @@ void switch_to(struct space *next)
 		prev->users--;
 }
 
-/* From a kernel thread. It names its new address space with interrupts on, and then loads it. */
+/*
+ * From a kernel thread. It names its new address space with interrupts on, and then loads it.
+ * A hart that is parked lingers in between.
+ */
 void exec(struct space *next)
 {
 	struct mm_struct *prev = me->task.active_mm;
@@ -183,8 +186,8 @@ void exec(struct space *next)
 	preempt_disable();
 	me->task.mm = &next->mm;
 	me->task.active_mm = &next->mm;
-	for (int i = 0; i < 8; i++)
-		step();
+	for (int turns = me->satp == me->loaded ? 1 : 64; turns; turns--)
+		relax();
 	set_irqs_disabled(true);
 	me->task.active_mm = prev;
 	load_space(next);
