@@ -74,7 +74,7 @@ test_the_firmwares_count_is_found_while_other_work_shares_a_hart() {
 test_a_knob_that_does_nothing_is_refused() {
 	set -- --workload mprotect
 	expect_exit 2 "*threshold=8 does nothing under policy=stock*" rvtlbctl ab eager stock,threshold=8 "$@"
-	expect_exit 2 "*batch=tracked does nothing*" rvtlbctl ab eager eager,batch=tracked "$@"
+	expect_exit 2 "*batch=whole does nothing*" rvtlbctl ab eager eager,batch=whole "$@"
 	expect_exit 2 "*add threshold=balance" rvtlbctl sweep tlb_entries 32 64 "$@"
 	expect_exit 2 '*no such knob: "treshold"; choose from*' rvtlbctl sweep treshold 1 2 "$@"
 	expect config "$(cat "$R/config")" "$(cat /tmp/defaults)"
