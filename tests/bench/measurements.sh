@@ -46,13 +46,16 @@ bench_postgres() { # stable
 }
 
 # One policy after the other: under -icount, to stop 64 harts for a text patch takes minutes.
+# The workloads too, or what unmap leaves to RCU would be counted as mprotect's.
 bench_scaling() { # stable
 	local harts
 
 	for harts in 4 16 64; do
-		guest icount-$harts "for run in 'lazy 8' 'stock 1'; do
+		guest icount-$harts "for run in 'lazy 6' 'stock 1'; do
 			configure policy=\${run% *}
-			rvtlbctl run --json --rounds \${run#* } --time 20 $(echo --workload={mprotect,unmap}{,:siblings=none})
+			for workload in mprotect unmap; do
+				rvtlbctl run --json --rounds \${run#* } --time 50 --workload=\$workload --workload=\$workload:siblings=none
+			done
 		done" | record --arg machine icount-$harts \
 			'.results[] | {$machine, workload, config: .settings.policy, higher_is_better, samples}'
 	done

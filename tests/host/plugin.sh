@@ -122,6 +122,8 @@ test_an_old_table_is_reported_while_a_hart_could_walk_it() {
 		under one that has left:
 		and comes back: hart 1: stale table at 0x200000
 		and uses a page of it: hart 1: stale load at 0x201000
+		to another root above the same tables:
+		which then lets go of them: hart 0: stale table at 0x0
 	EOF
 }
 

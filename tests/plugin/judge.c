@@ -311,6 +311,23 @@ void judge_wide_store(struct hart *hart, uint64_t addr, unsigned int offset)
 		change_pte(hart, frame + (addr % PAGE_SIZE & -sizeof(uint64_t)), offset);
 }
 
+/* An entry from another root counts as one of the tables in satp, if they have the same. */
+static bool adopt(struct hart *hart, struct entry *entry)
+{
+	struct tlb *tlb = &tlbs[hart->id];
+	struct walk walk;
+
+	walk_tables(&walk, tlb->satp, entry->step.tag.start);
+	for (struct step *step = walk.steps; step < walk.steps + walk.nr_tables; step++) {
+		if (step->tag.size == entry->step.tag.size && step_holds(&entry->step, step->pte)) {
+			entries_drop(&tlb->entries, entry);
+			cache_table(hart, *step);
+			return true;
+		}
+	}
+	return false;
+}
+
 /* Returns whether an old one is left, whose flush is in flight. */
 static bool judge_tables_like(struct hart *hart, const struct tag *like, uint64_t pc)
 {
@@ -321,6 +338,8 @@ static bool judge_tables_like(struct hart *hart, const struct tag *like, uint64_
 		const struct tag *tag = &entry->step.tag;
 
 		if (!tag_matches(tag, tlb->satp, tag->start) || !is_old(tlb, entry))
+			continue;
+		if (!entry->change.time && adopt(hart, entry))
 			continue;
 		if (is_overdue(tlb, entry)) {
 			report_entry(hart, "table", tag->start, pc, entry);

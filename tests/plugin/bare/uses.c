@@ -187,6 +187,16 @@ static void try_asids(void)
 	load_page();
 	end("while a flush of the old ones is in flight");
 
+	begin(DATA, load_page);
+	*slot_for(2, PAGE, GIGA_SIZE) = *slot_for(1, PAGE, GIGA_SIZE);
+	enter(2, 1);
+	nap();
+	end("to another root above the same tables");
+	set_pte(slot_for(2, PAGE, GIGA_SIZE), 0, 0);
+	return_to_user();
+	nap();
+	end("which then lets go of them");
+
 	start_afresh();
 	asm volatile("sfence.vma zero, %0" : : "r" (0x10001UL) : "memory");
 	end("a generation in the ASID");
