@@ -135,6 +135,11 @@ def no_loss:
 	  | [$workload, "instructions", (debian as $kernel
 		| cell(by_instructions($kernel; "no_loss"; "icount"; $workload; "lazy") | at_least(0.97)))])];
 
+def emulator:
+	def of($keys): records("stable"; "emulator") | select(.workload == "mprotect:siblings=busy" + $keys);
+	[["under `stock`", "speed by time"],
+	 ["mprotect, busy sibling, and 12 pages read", cell(speed(of(",working_set=12"); of("")) + {places: 3})]];
+
 # An operation has 8 MiB of faults. Each needs one fence, and the munmap at most two.
 def faults:
 	"batched,fault_threshold=" as $knob | [["folio", "kernel", "fences", "speed", "ceiling", "share"],
@@ -172,7 +177,7 @@ def costs:
 
 # Without the rows, and the tables, that have no figure.
 def tables:
-	{lazy: lazy, park: park, programs: programs, counts: counts, no_loss: no_loss, batching: batching,
+	{lazy: lazy, park: park, programs: programs, counts: counts, no_loss: no_loss, emulator: emulator, batching: batching,
 	 module_batch: module_batch, tracked: tracked, scaling: scaling, exec: exec, faults: faults,
 	 overhead: overhead, costs: costs} + meter_tables
 	| map_values(.[:1] + (.[1:] | map(select(any(type == "object")))) | select(length > 1));

@@ -99,6 +99,13 @@ bench_no_loss() { # stable backports
 	ab icount stock lazy --rounds 2 -- hackbench -p -g 2 -f 5
 }
 
+# The hooks touch about six pages more for each of the two flushes. This has stock do as much.
+bench_emulator() { # stable
+	compare plain-2 'configure policy=stock
+		rvtlbctl run --json --rounds 300 --time 20 --workload=mprotect:siblings=busy \
+			--workload=mprotect:siblings=busy,working_set=12'
+}
+
 bench_batching() { # stable backports
 	with_ceiling plain "eager batched" reclaim
 }
