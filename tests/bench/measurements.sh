@@ -180,12 +180,12 @@ bench_meter_pages() { # stable linux-board
 	done' | record .
 }
 
-# See tests/guest/wakes.c. By the host's clock, the scheduler would do more in a slower operation.
+# See tests/guest/wakes.c.
 bench_meter_wake() { # stable
 	local machine
 
 	for machine in meter-small meter-no-asids meter-large; do
-		ICOUNT=yes guest $machine 'for policy in stock lazy lazy stock stock lazy; do
+		guest $machine 'for policy in stock lazy lazy stock stock lazy; do
 			configure policy=$policy
 			echo "[\"$policy\", $(wakes)]"
 		done' | record --arg machine $machine '{$machine, config: .[0]} + .[1]'

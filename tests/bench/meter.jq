@@ -47,9 +47,11 @@ def wake:
 	def spent($machine; $policy; $count):
 		[records("stable"; "meter_wake") | select([.machine, .config] == [$machine, $policy])[$count]]
 		| select(length > 0) | mean;
-	[["TLB", "speed by instructions", "misses"],
+	[["TLB", "speed by instructions", "by the module's alone", "misses"],
 	 ((["small", "meter-small"], ["small, no ASIDs", "meter-no-asids"], ["large", "meter-large"]) as [$tlb, $machine] | [$tlb,
 		cell({value: (spent($machine; "stock"; "instructions") / spent($machine; "lazy"; "instructions")), places: 3} | at_least(0.985)),
+		cell(spent($machine; "stock"; "instructions") as $before
+		     | {value: ($before / ($before + spent($machine; "lazy"; "in_modules"))), places: 3} | at_least(0.985)),
 		cell(spent($machine; "stock"; "misses") as $before | spent($machine; "lazy"; "misses") as $after
 		     | {value: $after, text: "\($before | count) / \($after | count)"} | at_most(1.05 * $before))])];
 

@@ -31,7 +31,7 @@ static struct counts count_all(void)
 int main(void)
 {
 	struct workload workload = workload_parse("wake");
-	int instructions[SAMPLES], misses[SAMPLES];
+	int instructions[SAMPLES], in_modules[SAMPLES], misses[SAMPLES];
 	struct counts before, after;
 	struct arena arena;
 
@@ -45,9 +45,11 @@ int main(void)
 		workload.type->operate(&arena);
 		after = count_all();
 		instructions[kept] = (int)(after.instructions - before.instructions);
+		in_modules[kept] = (int)(after.in_modules - before.in_modules);
 		misses[kept] = (int)(after.misses - before.misses);
 		kept += after.interrupts - before.interrupts == INTERRUPTS;
 	}
-	printf("{\"instructions\": %d, \"misses\": %d}\n", median(instructions), median(misses));
+	printf("{\"instructions\": %d, \"in_modules\": %d, \"misses\": %d}\n",
+	       median(instructions), median(in_modules), median(misses));
 	return 0;
 }

@@ -143,6 +143,8 @@ void on_block(unsigned int id, void *data)
 		take_trap(hart, block.mode);
 
 	hart->counts.instructions += block.nr_insns;
+	if (is_in_module(progress->pc))
+		hart->counts.in_modules += block.nr_insns;
 	if (block.mode == MACHINE_MODE)
 		hart->counts.in_firmware += block.nr_insns;
 	else

@@ -5,10 +5,6 @@
 #include "meter.h"
 #include "walk.h"
 
-/* Linux keeps them in the 2 GiB below its own text. */
-#define MODULES_VADDR	0xffffffff00000000
-#define MODULES_SIZE	0x80000000
-
 /* Each set has its most recent entry first, and its empty ways, of size 0, last. */
 static struct tag tlbs[MAX_HARTS][MAX_METERED];
 static unsigned int nr_sets, nr_ways;
@@ -49,7 +45,7 @@ void meter_access(struct hart *hart, uint64_t addr, bool user)
 
 	hart->counts.misses++;
 	hart->counts.user_misses += user;
-	hart->counts.module_misses += addr - MODULES_VADDR < MODULES_SIZE;
+	hart->counts.module_misses += is_in_module(addr);
 	leaf = walk_tables(&walk, hart->satp, addr);
 	if (leaf)
 		put_first(set_for(hart, addr, leaf->tag.size), nr_ways - 1, leaf->tag);

@@ -72,6 +72,12 @@ static inline bool satp_translates(uint64_t satp)
 	return satp >> SATP_MODE_SHIFT;
 }
 
+/* Linux keeps its modules in the 2 GiB below its own text. */
+static inline bool is_in_module(uint64_t addr)
+{
+	return addr - 0xffffffff00000000 < 0x80000000;
+}
+
 static inline bool tag_matches(const struct tag *tag, uint64_t satp, uint64_t addr)
 {
 	return addr - tag->start < tag->size && (tag->global || tag->asid == satp_asid(satp));

@@ -63,3 +63,16 @@ test_a_crowd_costs_a_bystander_no_more_than_under_stock() {
 			fail "with ${crowd% *} processes, $lazy under lazy and $stock under stock"
 	done
 }
+
+# pages_of WORKLOAD: of the module's, under stock and lazy.
+pages_of() {
+	pages "$1" stock lazy >/tmp/json
+	results module
+}
+
+test_a_flush_and_a_switch_touch_few_of_the_modules_pages() {
+	expect "a flush that stays on its hart" "$(pages_of mprotect:siblings=none)" "0 2"
+	expect "one that spares a hart" "$(pages_of mprotect)" "0 3"
+	expect "one that interrupts it" "$(pages_of mprotect:siblings=busy)" "0 3"
+	expect "a switch" "$(pages_of switch)" "0 2"
+}
