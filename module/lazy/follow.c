@@ -11,6 +11,8 @@
  * Nothing here is in place unless the settings need it.
  */
 
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
 #include <linux/sched.h>
@@ -188,6 +190,7 @@ static int watch_borrowing(struct rvtlb_error *why)
 		err = rvtlb_hooks_arm(&rvtlb_switch_to_hooks, why);
 		if (!err || !IS_ENABLED(CONFIG_TRACEPOINTS))
 			return err;
+		pr_info("using tracepoints, since %s\n", why->text);
 	}
 
 	err = add_probes();

@@ -34,6 +34,7 @@
 #define __read_mostly
 #define __section(name)
 #define noinline
+#define pr_info(...)
 #define likely(x)			(x)
 #define unlikely(x)			(x)
 #define BITS_PER_LONG			64
