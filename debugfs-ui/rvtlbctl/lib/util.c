@@ -216,7 +216,7 @@ int write_file(const char *path, const char *text)
 
 void make_pipe(int ends[2])
 {
-	if (pipe(ends))
+	if (pipe2(ends, O_CLOEXEC))
 		die("pipe: %s", strerror(errno));
 }
 

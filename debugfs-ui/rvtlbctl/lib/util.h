@@ -64,7 +64,7 @@ bool file_has(const char *path, const char *wanted);
 /* One write(), as the kernel's files expect. Returns an errno. Safe in a signal handler. */
 int write_file(const char *path, const char *text);
 
-/* pipe(), or die. */
+/* A pipe that is closed on exec, or die. */
 void make_pipe(int ends[2]);
 
 /* Wait for a child to end. Returns its status, as from waitpid(). */

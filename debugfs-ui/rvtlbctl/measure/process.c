@@ -93,8 +93,7 @@ struct ending process_run(const char *what, char * const *argv, struct output *o
 	double started;
 	pid_t child;
 
-	if (pipe2(ends, O_CLOEXEC))
-		die("pipe: %s", strerror(errno));
+	make_pipe(ends);
 	fcntl(ends[0], F_SETPIPE_SZ, PIPE_SIZE);
 	fcntl(ends[0], F_SETFL, O_NONBLOCK);
 	prctl(PR_SET_CHILD_SUBREAPER, 1);
