@@ -7,12 +7,16 @@
  *			free to walk the tables that are still in satp.
  *   hold ADDRESS	After the sched_switch tracepoint, on its way to idle. Let go, it
  *			reads the last task's memory at that address, as perf may.
+ *
+ * The second holds the hart's run queue lock, which the writer's hart may come to need. So
+ * the hart goes on by itself after some seconds, and that round of the test shows nothing.
  */
 
 #include <linux/iopoll.h>
 #include <linux/kprobes.h>
 #include <linux/kthread.h>
 #include <linux/sched/mm.h>
+#include <linux/timekeeping.h>
 #include <linux/tracepoint.h>
 #include <linux/uaccess.h>
 #include <linux/workqueue.h>
@@ -24,6 +28,7 @@
 
 #define HART		1
 #define PATIENCE	(30 * USEC_PER_SEC)
+#define LONGEST_HOLD	(5 * NSEC_PER_SEC)	/* well under a soft lockup */
 
 static struct kprobe probe;
 static struct tracepoint *sched_switch;
@@ -34,13 +39,14 @@ static bool held;
 
 static bool wait_if_victim(void)
 {
-	bool still;
+	u64 deadline = ktime_get_mono_fast_ns() + LONGEST_HOLD;
 
 	if (current != READ_ONCE(victim))
 		return false;
 	WRITE_ONCE(victim, NULL);
 	WRITE_ONCE(held, true);
-	read_poll_timeout_atomic(READ_ONCE, still, !still, 10, PATIENCE, false, held);
+	while (READ_ONCE(held) && ktime_get_mono_fast_ns() < deadline)
+		cpu_relax();
 	return true;
 }
 

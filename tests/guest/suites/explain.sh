@@ -87,10 +87,16 @@ test_reclaim_is_put_down_to_whoever_does_it() {
 	rvtlbctl explain --time 5min --json >/tmp/json &
 	await is_counting $!
 	(
-		hog >/dev/null &
+		# kswapd starts with 30% of memory free, and has as much again to reclaim. A hog
+		# that went on would do most of that itself.
+		trap "sysctl -qw $(sysctl vm.watermark_scale_factor | tr -d ' ')" EXIT
+		sysctl -qw vm.watermark_scale_factor=3000
+		hog alone &
+		await_kswapd 1
+		kill -STOP $!
 		# More than the caches that it can drop without a flush.
 		await_kswapd 4096
-		kill $!
+		kill -KILL $!
 	)
 	kill -INT $!
 	wait $!

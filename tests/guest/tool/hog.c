@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * usage: hog
+ * usage: hog [alone]
  *
  * Keep kswapd at work until killed, by filling memory with pages that it may drop.
- * Meanwhile a process on hart 1 reads some such pages of its own as they go, and prints
- * a line each time that it has lost one.
+ * Unless it is alone, a process on hart 1 reads some such pages of its own as they go, and
+ * prints a line each time that it has lost one.
  */
 
 #include <sys/mman.h>
@@ -54,12 +54,13 @@ static _Noreturn void read_until_lost(void)
 	}
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
 	long size = 2 * sysconf(_SC_PHYS_PAGES) * PAGE / CHUNK * CHUNK;
 	char *memory;
 
-	if (!undo_fork())
+	(void)argv;
+	if (argc == 1 && !undo_fork())
 		read_until_lost();
 
 	cpus_pin(0);
