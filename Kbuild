@@ -4,7 +4,7 @@ obj-m := rvtlb.o
 
 # On the path of a flush, a fault or a context switch. Not traceable: the patch sites would cost time.
 flush-path := $(addprefix module/lazy/,follow.o park.o lazy.o pending.o) module/fence/remote.o \
-	$(addprefix module/flush/,entry.o flush.o batch.o causes.o code.o icache.o ranges.o reasons.o \
+	$(addprefix module/flush/,entry.o flush.o batch.o code.o icache.o ranges.o reasons.o \
 		reclaim.o) module/fault/fault.o
 
 include $(src)/module/base/compat.mk
@@ -17,11 +17,12 @@ rvtlb-y += $(addprefix module/base/,machine.o symbols.o)
 rvtlb-y += $(addprefix module/text/,calls.o decode.o jump.o move.o tasks.o write.o)
 rvtlb-y += $(addprefix module/hook/,hook.o hooks.o kprobes.o moved.o patch.o)
 rvtlb-$(CONFIG_KPROBES) += module/hook/insn_slots.o
-rvtlb-y += module/fence/stats.o module/lazy/tables.o
+rvtlb-y += $(addprefix module/fence/,costs.o stats.o) module/lazy/tables.o
+rvtlb-y += $(addprefix module/watch/,mapping.o origin.o task.o watch.o)
 rvtlb-y += $(addprefix module/flush/,original.o reclaim_ends.o state.o)
 rvtlb-y += $(addprefix module/fault/,loop.o patch.o recognise.o stubs.o)
 rvtlb-y += $(addprefix module/config/,change.o knobs.o policies.o)
-rvtlb-y += $(addprefix debugfs-ui/kernel/,files.o params.o reports.o watches.o)
+rvtlb-y += $(addprefix debugfs-ui/kernel/,files.o params.o reports.o timing.o watches.o)
 
 $(foreach o,$(flush-path),$(eval CFLAGS_REMOVE_$(o) := $(CC_FLAGS_FTRACE)))
 

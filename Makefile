@@ -18,27 +18,37 @@ KERNEL ?= stable
 MACHINE ?= sbi
 
 BUILT_KERNELS = $(shell grep -o '^linux-[a-z]*' tests/kernels/list)
-SHORT_KERNELS := stable linux-plain linux-debug
+SHORT_KERNELS := linux-board linux-plain
 
 # Any other KERNEL is a directory in which the user has built one. The harness calls it "own".
 ifeq ($(filter-out stable backports $(BUILT_KERNELS),$(value KERNEL)),)
 GUEST := $(KERNEL)
-TESTED := stable backports linux-board
-TEST_RUNS := tests/harness/runs
+TESTED := stable
+TEST_RUNS := quick check
+SOAKED := stable backports linux-board
 else
 export RVTLB_KERNEL := $(value KERNEL)
 GUEST := own
 TESTED := own
-TEST_RUNS := tests/harness/own-runs
+TEST_RUNS := own
+SOAKED := own
 endif
 
+# $(call run-tests,TABLES,KERNELS,MORE PARTS OF THE CACHE,SECONDS FOR A GUEST): see tests/runs/check.
+define run-tests
+	@$(FETCH) tools busybox stressors $(2) $(3)
+	@$(RUN) env RUNS='$(1)' KERNELS='$(2)' GUEST_SECONDS=$(4) tests/harness/test '$(value ONLY)'
+endef
+
 .PHONY: all module mend-headers install install-module install-tool install-dkms uninstall deb clean
-.PHONY: demo shell check test test-short test-kernels test-install soak bench lint help
+.PHONY: demo shell check test test-short test-tool test-wrong test-kernels test-install
+.PHONY: soak bench lint help
 
 all: module rvtlbctl ## rvtlb.ko and rvtlbctl, for the running kernel or KDIR
 
 module:
-	@packaging/headers check '$(KDIR)' $(if $(filter file,$(origin KDIR)),$(RUNNING_KERNEL))
+	@COMPILER='$(if $(filter default,$(origin CC)),$(CROSS_COMPILE)gcc,$(CC))' \
+		packaging/headers check '$(KDIR)' $(if $(filter file,$(origin KDIR)),$(RUNNING_KERNEL))
 	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' modules
 
 mend-headers: ## rebuild the programs of a headers package that was made on a PC
@@ -75,27 +85,32 @@ demo: ## boot a stock kernel in QEMU, load the module and print an A/B table
 	@$(FETCH) tools busybox $(GUEST)
 	@$(RUN) tests/harness/demo $(GUEST) $(MACHINE)
 
-shell: ## a guest prompt with the module loaded (KERNEL=stable|backports|DIRECTORY MACHINE=...)
-	@$(FETCH) tools busybox stressors $(GUEST)
+# These are the user's text, which make is not to expand.
+unexport SHARE COMMAND
+shell: export RVTLB_SHARE := $(value SHARE)
+shell: export RVTLB_COMMAND := $(value COMMAND)
+shell: ## a guest with the module loaded (KERNEL=... MACHINE=... SHARE=DIRECTORY COMMAND='...')
+	@RVTLB_SHARE= $(FETCH) tools busybox stressors $(GUEST) </dev/null
 	@$(RUN) tests/harness/shell $(GUEST) $(MACHINE)
 
 check: ## the quick tests that need no guest
-	@$(FETCH) tools
-	@$(RUN) tests/harness/test '^host/(harness|layout|bench|rvtlbctl|plan|plugin|rules|probes|headers|mov|strict|recogniser|inlined|statistics|fit|figures|climb|trials|commands)'
+	@$(FETCH) tools dkms
+	@$(RUN) env RUNS=check tests/harness/test '$(value ONLY)'
 
-test: ## all tests (ONLY=REGEX picks among the runs), or with KERNEL=DIRECTORY that kernel's
-	@$(FETCH) tools busybox stressors $(TESTED)
-	@$(RUN) env RUNS=$(TEST_RUNS) KERNELS='$(TESTED)' tests/harness/test '$(value ONLY)'
+test: ## those, and guests on Debian's kernel or on KERNEL=DIRECTORY (ONLY=REGEX picks runs)
+	$(call run-tests,$(TEST_RUNS),$(TESTED),dkms,$(if $(filter own,$(TESTED)),2400,600))
 
-test-short: ## a little of test-kernels: Linux 6.1, the debug kernel, failures and leaks
-	@$(FETCH) tools busybox stressors $(SHORT_KERNELS)
-	@$(RUN) env RUNS=tests/kernels/short-runs KERNELS='$(SHORT_KERNELS)' \
-		tests/harness/test '^(stable|linux-)'
+test-short: ## build a kernel like a board's and one that cannot batch, once, and test on them
+	$(call run-tests,short,$(SHORT_KERNELS),,900)
 
-test-kernels: ## build the other small kernels, once, and run the long tests (ONLY=REGEX)
-	@$(FETCH) tools busybox stressors stable backports $(BUILT_KERNELS)
-	@$(RUN) env RUNS=tests/kernels/runs KERNELS='stable backports $(BUILT_KERNELS)' \
-		tests/harness/test '$(value ONLY)'
+test-tool: ## the long tests of rvtlbctl
+	$(call run-tests,tool,stable linux-board,programs java,1800)
+
+test-wrong: ## the protocol's model, and the wrong variants that the tests have to catch
+	$(call run-tests,wrong,stable $(SHORT_KERNELS),,1200)
+
+test-kernels: ## build the other small kernels, once, and test all kernels and machines
+	$(call run-tests,kernels,stable backports $(BUILT_KERNELS),uefi,2400)
 
 test-install: deb ## install the packages, and a clone, in an emulated Debian
 	@$(FETCH) tools stable debian
@@ -103,9 +118,8 @@ test-install: deb ## install the packages, and a clone, in an emulated Debian
 	@$(RUN) tests/install/run
 
 soak: ## ten minutes of stress and changes, on each kernel and transport (ONLY=KERNEL/MACHINE)
-	@$(FETCH) tools busybox stressors $(TESTED)
-	@$(RUN) env SOAK_SECONDS=600 RUNS=tests/harness/soaks KERNELS='$(TESTED)' \
-		tests/harness/test '$(value ONLY).*/soak'
+	@$(FETCH) tools busybox stressors $(SOAKED)
+	@$(RUN) env SOAK_SECONDS=600 RUNS=soak KERNELS='$(SOAKED)' tests/harness/test '$(value ONLY)'
 
 bench: ## measure the figures, and write them into the docs; ONLY=REGEX just prints some
 	@$(FETCH) tools busybox stressors programs stable backports linux-plain linux-board

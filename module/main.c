@@ -19,6 +19,7 @@
 #include "lazy/pending.h"
 #include "lazy/tables.h"
 #include "text/jump.h"
+#include "watch/key.h"
 
 #define CREATE_TRACE_POINTS
 #include "flush/trace.h"
@@ -40,6 +41,7 @@ static int __init rvtlb_init(void)
 	rvtlb_jumps_init();
 	rvtlb_fault_patch_init();
 	rvtlb_tables_init();
+	rvtlb_origins_init();
 
 	err = rvtlb_hooks_init(rvtlb_params_hooks(), &why) ?: rvtlb_entries_init(&why) ?:
 	      rvtlb_follow_init(&why) ?: rvtlb_icache_init(&why) ?: rvtlb_reclaim_init(&why);

@@ -13,14 +13,11 @@ HOST_CC := gcc -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover
 HOST_PARTS := $(patsubst $(TOOL)/%.c,build/host/tool/%.o,$(TOOL_SOURCES))
 HOST_HEADERS := $(wildcard include/rvtlb/*.h module/*/*.h tests/host/*.h tests/host/*/*.h) tests/plugin/rules.h
 
-HOST_TESTS := plan rules move strict statistics fit figures climb trials
+HOST_TESTS := plan rules move strict statistics fit figures climb trials sentences
 
-.PHONY: guest host list-host
+.PHONY: guest host
 guest: build/plugin/tlb.so build/guest/rvtlbctl $(GUEST_PROGRAMS)
-host: $(addprefix build/host/,$(HOST_TESTS) loops mover recognise rvtlbctl rvtlbctl-plain) build/plugin/tlb.so build/plugin/bare
-
-list-host:
-	echo $(HOST_TESTS)
+host: $(addprefix build/host/,$(HOST_TESTS) loops mover recognise rvtlbctl rvtlbctl-plain terminal) build/plugin/tlb.so build/plugin/bare
 
 build/tool/%.o: $(TOOL)/%.c $(TOOL_HEADERS)
 	mkdir -p $(@D)
@@ -62,10 +59,18 @@ build/host/rvtlbctl-plain: $(TOOL_SOURCES) $(TOOL_HEADERS)
 	gcc -Werror $(TOOL_FLAGS) -o $@ $(TOOL_SOURCES) -lm
 
 build/host/trials: tests/host/trials.c tests/host/ktap.c $(wildcard $(TOOL)/stale/*.c) \
-		$(addprefix $(TOOL)/,lib/util.c sys/code.c sys/cpus.c sys/journal.c sys/undo.c) \
+		$(addprefix $(TOOL)/,lib/util.c sys/code.c sys/cpus.c sys/journal.c sys/undo.c \
+			workloads/migration.c) \
 		$(HOST_HEADERS) $(TOOL_HEADERS)
 	mkdir -p $(@D)
 	gcc -Werror $(TOOL_FLAGS) -o $@ $(filter %.c,$^) -lm
+
+build/host/terminal: tests/guest/tool/terminal.c $(TOOL)/lib/util.c
+	mkdir -p $(@D)
+	gcc -Werror $(TOOL_FLAGS) -o $@ $^ -lm
+
+build/host/sentences: tests/host/sentences.c tests/host/ktap.c $(filter-out %/main.o,$(HOST_PARTS)) $(HOST_HEADERS)
+	$(HOST_CC) -o $@ $(filter %.c %.o,$^) -lm
 
 $(addprefix build/host/,statistics fit figures climb): build/host/%: tests/host/%.c tests/host/ktap.c \
 		$(filter build/host/tool/lib/%,$(HOST_PARTS)) $(HOST_HEADERS)

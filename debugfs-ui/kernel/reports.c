@@ -18,6 +18,7 @@
 #include "lazy/follow.h"
 #include "lazy/lazy.h"
 #include "reports.h"
+#include "timing.h"
 #include "watches.h"
 
 /* The histogram always reaches 1 GiB, and further if a request did. */
@@ -241,6 +242,7 @@ void rvtlb_reports_create(struct dentry *dir)
 	proc_create_single("histogram", 0400, proc_dir, histogram_show);
 	proc_create_single("info", 0400, proc_dir, info_show);
 	rvtlb_watches_create(proc_dir);
+	rvtlb_timing_create(proc_dir);
 }
 
 void rvtlb_reports_remove(void)

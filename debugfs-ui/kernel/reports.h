@@ -14,7 +14,7 @@ void rvtlb_show_config(struct seq_file *out, const struct rvtlb_settings *settin
 /* The words of a knob that this machine allows, with the @chosen one in brackets. */
 void rvtlb_show_choices(struct seq_file *out, enum rvtlb_knob_id id, unsigned int chosen);
 
-/* Make stats, histogram and info, in @dir and in procfs; and there the watches' files. */
+/* Make stats, histogram and info, in @dir and in procfs; and there the other files of procfs. */
 void rvtlb_reports_create(struct dentry *dir);
 
 /* Remove those in procfs. The others go with their directory. */

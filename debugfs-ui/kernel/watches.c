@@ -6,20 +6,35 @@
 
 #include <linux/seq_file.h>
 
-#include "flush/causes.h"
+#include "watch/watch.h"
 #include "watches.h"
 
-#define CAUSE_STAT(name)	{ #name, RVTLB_STAT_##name },
-static const struct {
-	const char *name;
-	enum rvtlb_stat stat;
-} columns[] = { RVTLB_CAUSE_STATS(CAUSE_STAT) };
+#define STAT_NAME(name)		" " #name
+#define WORD(id, word)		word,
 
+static const char * const origins[] = { RVTLB_ORIGINS(WORD) };
+static const char * const mappings[] = { RVTLB_MAPPINGS(WORD) };
+
+/* The private data of an open file. @row is the one that is being shown. */
+struct reader {
+	struct rvtlb_watch *watch;
+	enum rvtlb_watch_kind kind;
+	struct rvtlb_row row;
+};
+
+/* Position 0 is the header. */
 static void *rows_start(struct seq_file *out, loff_t *pos)
 {
-	if (!out->private)
+	struct reader *reader = out->private;
+
+	if (!reader->watch)
 		return NULL;
-	return *pos ? (void *)rvtlb_watch_row(out->private, *pos - 1) : SEQ_START_TOKEN;
+	if (!*pos)
+		return SEQ_START_TOKEN;
+	for (; *pos <= rvtlb_watch_nr_rows(); ++*pos)
+		if (rvtlb_watch_read(reader->watch, *pos - 1, &reader->row))
+			return &reader->row;
+	return NULL;
 }
 
 static void *rows_next(struct seq_file *out, void *row, loff_t *pos)
@@ -38,38 +53,36 @@ static void show_sizes(struct seq_file *out, const u64 *sizes)
 
 	seq_putc(out, ' ');
 	for (i = 0; i < RVTLB_BUCKET_ALL; i++)
-		if (READ_ONCE(sizes[i]))
-			seq_printf(out, "%lu=%llu,", BIT(i), READ_ONCE(sizes[i]));
-	seq_printf(out, "all=%llu", READ_ONCE(sizes[RVTLB_BUCKET_ALL]));
-}
-
-static bool has_counts(const struct rvtlb_cause_row *row)
-{
-	/* Pairs with the release by which a CPU takes the row. */
-	return smp_load_acquire(&row->used) &&
-	       memchr_inv(row->counts.stats, 0, sizeof(row->counts.stats));
+		if (sizes[i])
+			seq_printf(out, "%lu=%llu,", BIT(i), sizes[i]);
+	seq_printf(out, "all=%llu", sizes[RVTLB_BUCKET_ALL]);
 }
 
 static int rows_show(struct seq_file *out, void *at)
 {
-	const struct rvtlb_cause_row *row = at;
+	const struct reader *reader = out->private;
+	const struct rvtlb_row *row = &reader->row;
+	bool by_origin = reader->kind == RVTLB_BY_ORIGIN;
 	int i;
 
 	if (at == SEQ_START_TOKEN) {
-		seq_puts(out, "pid syscall");
-		for (i = 0; i < ARRAY_SIZE(columns); i++)
-			seq_printf(out, " %s", columns[i].name);
-		seq_puts(out, " sizes remote_sizes name\n");
-	} else if (has_counts(row)) {
-		seq_printf(out, "%d %d", row->cause.pid, row->cause.syscall);
-		for (i = 0; i < ARRAY_SIZE(columns); i++)
-			seq_printf(out, " %llu", READ_ONCE(row->counts.stats[columns[i].stat]));
-		show_sizes(out, row->counts.sizes);
-		show_sizes(out, row->remote_sizes);
-		seq_putc(out, ' ');
-		seq_escape(out, row->cause.name, "\n\\");
-		seq_putc(out, '\n');
+		seq_puts(out, by_origin ? "origin mapping start size" : "pid syscall");
+		seq_puts(out, RVTLB_CAUSE_STATS(STAT_NAME) " sizes remote_sizes name\n");
+		return 0;
 	}
+
+	if (by_origin)
+		seq_printf(out, "%s %s %#lx %lu", origins[row->key.origin],
+			   mappings[row->key.mapping], row->key.start, row->mapping_size);
+	else
+		seq_printf(out, "%d %d", row->key.pid, row->key.syscall);
+	for (i = 0; i < RVTLB_NR_WATCH_STATS; i++)
+		seq_printf(out, " %llu", row->counts.stats[i]);
+	show_sizes(out, row->sizes);
+	show_sizes(out, row->remote_sizes);
+	seq_putc(out, ' ');
+	seq_escape(out, row->key.name, "\n\\");
+	seq_putc(out, '\n');
 	return 0;
 }
 
@@ -80,15 +93,21 @@ static const struct seq_operations rows_ops = {
 	.show = rows_show,
 };
 
+/* An entry's data is the kind of its watches. */
 static int watch_open(struct inode *inode, struct file *file)
 {
-	return seq_open(file, &rows_ops);
+	struct reader *reader = __seq_open_private(file, &rows_ops, sizeof(*reader));
+
+	if (!reader)
+		return -ENOMEM;
+	reader->kind = (long)pde_data(inode);
+	return 0;
 }
 
-/* An entry's data is whether its rows are processes. */
 static ssize_t watch_write(struct file *file, const char __user *from, size_t len, loff_t *pos)
 {
 	struct seq_file *out = file->private_data;
+	struct reader *reader = out->private;
 	struct rvtlb_watch *watch;
 	int pid, err;
 
@@ -97,9 +116,9 @@ static ssize_t watch_write(struct file *file, const char __user *from, size_t le
 		return err;
 
 	mutex_lock(&out->lock);
-	watch = out->private ? ERR_PTR(-EBUSY) : rvtlb_watch_start(pid, pde_data(file_inode(file)));
+	watch = reader->watch ? ERR_PTR(-EBUSY) : rvtlb_watch_start(pid, reader->kind);
 	if (!IS_ERR(watch))
-		out->private = watch;
+		reader->watch = watch;
 	mutex_unlock(&out->lock);
 	return IS_ERR(watch) ? PTR_ERR(watch) : len;
 }
@@ -107,10 +126,11 @@ static ssize_t watch_write(struct file *file, const char __user *from, size_t le
 static int watch_release(struct inode *inode, struct file *file)
 {
 	struct seq_file *out = file->private_data;
+	struct reader *reader = out->private;
 
-	if (out->private)
-		rvtlb_watch_stop(out->private);
-	return seq_release(inode, file);
+	if (reader->watch)
+		rvtlb_watch_stop(reader->watch);
+	return seq_release_private(inode, file);
 }
 
 static const struct proc_ops watch_ops = {
@@ -123,6 +143,7 @@ static const struct proc_ops watch_ops = {
 
 void rvtlb_watches_create(struct proc_dir_entry *dir)
 {
-	proc_create_data("causes", 0600, dir, &watch_ops, (void *)false);
-	proc_create_data("processes", 0600, dir, &watch_ops, (void *)true);
+	proc_create_data("causes", 0600, dir, &watch_ops, (void *)RVTLB_BY_CAUSE);
+	proc_create_data("processes", 0600, dir, &watch_ops, (void *)RVTLB_BY_PROCESS);
+	proc_create_data("origins", 0600, dir, &watch_ops, (void *)RVTLB_BY_ORIGIN);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The files "causes" and "processes". For reports.c. */
+/* The files "causes", "processes" and "origins". For reports.c. */
 #ifndef RVTLB_WATCHES_H
 #define RVTLB_WATCHES_H
 

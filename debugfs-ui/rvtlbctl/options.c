@@ -17,15 +17,19 @@
 #define MEASURING	WORK "jrt"
 
 #define MAX_MILLISECONDS	3600000
+#define MIN_BUDGET		60
+#define MAX_BUDGET		(24 * 3600)
 
 static const struct verb verbs[] = {
 	{ "doctor", "", "say what will work here, before insmod", 0, 0, "j", cmd_doctor },
+	{ "report", "[FILE]", "all that this machine can tell, in one file", 0, 1, "jkB",
+	  cmd_report },
 	{ "status", "", "show the settings, and what the module found", 0, 0, "j", cmd_status },
 	{ "set", "CONFIG", "change the settings", 1, INT_MAX, "j", cmd_set },
 	{ "stats", "", "show the counters", 0, 0, "j", cmd_stats },
 	{ "top", "", "show their rates, live", 0, 0, "jicR", cmd_top },
 	{ "explain", "[--pid PID|-- COMMAND]", "say why that, or the machine, flushes", 0, 0,
-	  "-jPt", cmd_explain },
+	  "-jkPt", cmd_explain },
 	{ "ab", "CONFIG CONFIG... WORK", "compare with the first", 2, INT_MAX, MEASURING "bM",
 	  cmd_ab },
 	{ "sweep", "KNOB VALUE... WORK", "the same, over one knob", 2, INT_MAX, MEASURING "bM",
@@ -35,6 +39,7 @@ static const struct verb verbs[] = {
 	{ "tune", "[WORK]", "find the best settings for it, or the machine", 0, 0, MEASURING "aM",
 	  cmd_tune },
 	{ "verify", "[CONFIG...]", "look for stale translations", 0, INT_MAX, "jr", cmd_verify },
+	{ "costs", "", "time each fence and each transport", 0, 0, "jr", cmd_costs },
 };
 
 static const struct flag {
@@ -56,13 +61,14 @@ static const struct flag {
 	{ "prepare", "SCRIPT", 'p', "run this before each sample, untimed" },
 	{ "cleanup", "SCRIPT", 'U', "stop the service before they change, or on exit" },
 	{ "json", NULL, 'j', "print one JSON document" },
-	{ "markdown", NULL, 'k', "print the table for a pull request" },
+	{ "markdown", NULL, 'k', "print Markdown, as for a pull request" },
 	{ "benchstat", NULL, 'b', "print the samples for benchstat" },
 	{ "svg", "FILE", 'g', "also draw the result" },
 	{ "pid", "PID", 'P', "explain: this process and its descendants" },
 	{ "interval", "SECONDS", 'i', "top: between updates (1)" },
 	{ "count", "N", 'c', "top: stop after this many" },
 	{ "remote", NULL, 'R', "top: show the sizes of remote flushes alone" },
+	{ "budget", "DURATION", 'B', "report: end within this (15min)" },
 	{ "apply", NULL, 'a', "tune: set what it recommends" },
 	{ "help", NULL, 'h', "this text" },
 	{ "version", NULL, 'V', "the version" },
@@ -74,6 +80,7 @@ static const struct option abbreviations[] = {
 	{ "cou", required_argument, NULL, 'c' }, { "coun", required_argument, NULL, 'c' },
 	{ "ma", required_argument, NULL, 'M' }, { "mar", required_argument, NULL, 'M' },
 	{ "p", required_argument, NULL, 'p' }, { "r", required_argument, NULL, 'r' },
+	{ "b", no_argument, NULL, 'b' },
 };
 
 static void help(FILE *out)
@@ -91,6 +98,7 @@ static void help(FILE *out)
 	      "threads, processes, siblings=none|asleep|busy, folio and working_set.\n", out);
 	workload_help(out);
 	fputs("\nExamples:\n"
+	      "  rvtlbctl report --budget 5min\n"
 	      "  rvtlbctl explain -- make -j4\n"
 	      "  rvtlbctl ab stock lazy --workload mprotect\n"
 	      "  rvtlbctl ab stock lazy --suite --margin 1% --svg lazy.svg\n"
@@ -114,18 +122,32 @@ static double parse_amount(const char *what, char *text, const char *unit, doubl
 	return value;
 }
 
-/* In milliseconds, unless it has a unit. */
-static void parse_time(struct options *options, char *text)
+/* Returns 0 unless it is a number and a unit of time. A lone "m" after it is minutes. */
+static double parse_seconds(char *text)
 {
 	char *word;
 	double value = strtod(trim(text), &word);
-	const struct unit *unit = unit_find(word + (*word == ' '), strlen(word + (*word == ' ')));
+	const struct unit *unit;
 
+	word += strspn(word, " ");
+	if (!strcmp(word, "m"))
+		return value * 60;
+	unit = unit_find(word, strlen(word));
+	return unit && unit->dimension == TIME ? value * unit->scale : 0;
+}
+
+/* In milliseconds, unless it has a unit. */
+static void parse_time(struct options *options, char *text)
+{
+	double value;
+	char *word;
+
+	strtod(trim(text), &word);
 	options->time_lacks_unit = !*word;
 	if (!*word)
 		value = (double)parse_number("--time", text, 1, MAX_MILLISECONDS);
 	else
-		value = unit && unit->dimension == TIME ? round(value * unit->scale * 1000) : 0;
+		value = round(parse_seconds(text) * 1000);
 	if (!(value >= 1 && value <= MAX_MILLISECONDS))
 		die_usage("--time takes milliseconds, or a time from 1ms to 1h, not \"%s\"", text);
 	options->milliseconds = (long)value;
@@ -169,6 +191,12 @@ static void take_option(struct options *options, int letter)
 		break;
 	case 't':
 		parse_time(options, optarg);
+		break;
+	case 'B':
+		options->budget = parse_seconds(optarg);
+		if (!(options->budget >= MIN_BUDGET && options->budget <= MAX_BUDGET))
+			die_usage("--budget takes a time with its unit, from 1min to 24h, not \"%s\"",
+				  optarg);
 		break;
 	case 'c':
 		options->count = parse_number("--count", optarg, 1, INT_MAX);

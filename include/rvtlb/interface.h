@@ -25,4 +25,29 @@
 	X(harts_running) X(harts_holding) X(harts_kernel)			\
 	X(icache_remote) X(icache_spared)
 
+/* The parts of the kernel that ask for flushes, each with its name in the file "origins". */
+#define RVTLB_ORIGINS(X)							\
+	X(OTHER, "other")							\
+	X(COPY_ON_WRITE, "copy-on-write") X(WRITE_ENABLE, "write-enable")	\
+	X(UNMAP, "unmap") X(PROTECT, "protect") X(REMAP, "remap") X(FORK, "fork") \
+	X(RECLAIM, "reclaim") X(MIGRATION, "migration") X(KERNEL, "kernel")	\
+	X(NEW_CODE, "new-code") X(CODE_SYNC, "code-sync")
+
+#define RVTLB_ORIGIN_ID(id, name)	RVTLB_ORIGIN_##id,
+enum rvtlb_origin { RVTLB_ORIGINS(RVTLB_ORIGIN_ID) RVTLB_NR_ORIGINS };
+
+/* The kinds of mapping that a flush can fall in, likewise. */
+#define RVTLB_MAPPINGS(X)							\
+	X(UNKNOWN, "unknown") X(FILE, "file") X(HEAP, "heap") X(STACK, "stack")	\
+	X(ANONYMOUS, "anonymous") X(UNMAPPED, "unmapped")
+
+#define RVTLB_MAPPING_ID(id, name)	RVTLB_MAPPING_##id,
+enum rvtlb_mapping { RVTLB_MAPPINGS(RVTLB_MAPPING_ID) };
+
+/* What the file "costs" can time. */
+#define RVTLB_PRIMITIVES(X)							\
+	X(BY_ADDRESS, "address") X(BY_ASID, "asid") X(EVERYTHING, "everything")	\
+	X(SINVAL, "sinval") X(FENCE_I, "fence.i") X(REFILL, "refill")		\
+	X(BY_SBI, "sbi") X(BY_IPI, "ipi")
+
 #endif

@@ -169,6 +169,13 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 #define in_user_fault()	false
 #endif
 
+/* A writer's rwsem names its task as the owner, with no flag. PREEMPT_RT has another rwsem. */
+#ifdef CONFIG_PREEMPT_RT
+#define mmap_write_lock_is_ours(mm)	false
+#else
+#define mmap_write_lock_is_ours(mm)	(atomic_long_read(&(mm)->mmap_lock.owner) == (long)current)
+#endif
+
 /* The word in which the kernel keeps PG_dcache_clean for a page. */
 #if defined(KERNEL_HAS_DCACHE_FOLIO)
 #define dcache_flags(page)	((unsigned long *)&page_folio(page)->flags)

@@ -9,10 +9,10 @@
 
 #include "fence/masks.h"
 #include "flush/batch.h"
-#include "flush/causes.h"
 #include "flush/flush.h"
 #include "flush/ranges.h"
 #include "lazy/lazy.h"
+#include "watch/watch.h"
 
 /*
  * This only serves to count a spared hart once for each batch, and not once for
@@ -98,7 +98,7 @@ bool rvtlb_batch_add(struct cpumask *batch, struct mm_struct *mm,
 }
 
 /* If the task has changed harts, its tally goes to the next batch that ends on the old one. */
-static void count_spared(const struct rvtlb_state *state)
+static void count_spared(const struct rvtlb_request *req, const struct rvtlb_state *state)
 {
 	struct tally *seen = this_cpu_ptr(&tally);
 	unsigned int word, spared = 0;
@@ -106,10 +106,12 @@ static void count_spared(const struct rvtlb_state *state)
 	for_each_mask_word(word)
 		spared += hweight_long(cpumask_bits(&seen->concerned)[word] &
 				       ~cpumask_bits(&seen->needed)[word]);
-	rvtlb_count_by_cause(state->policy.spares ? RVTLB_STAT_harts_spared :
-						    RVTLB_STAT_harts_sparable, spared);
+	if (state->policy.spares)
+		rvtlb_count_watched(req, harts_spared, spared);
+	else
+		rvtlb_count_watched(req, harts_sparable, spared);
 	if (state->settings.profile)
-		rvtlb_count_by_cause(RVTLB_STAT_harts_running, cpumask_weight(&seen->needed));
+		rvtlb_count_watched(req, harts_running, cpumask_weight(&seen->needed));
 	*seen = (struct tally) { };
 }
 
@@ -130,7 +132,7 @@ void rvtlb_batch_flush(struct arch_tlbflush_unmap_batch *batch)
 	if (state->ranges)
 		rvtlb_ranges_release(state->ranges, &batch->cpumask);
 	if (state->follows)
-		count_spared(state);
+		count_spared(&req, state);
 	preempt_enable();
 }
 

@@ -5,10 +5,10 @@
 #include "fence/fence.h"
 #include "fence/masks.h"
 #include "fence/remote.h"
-#include "flush/causes.h"
 #include "flush/code.h"
 #include "flush/state.h"
 #include "text/calls.h"
+#include "watch/watch.h"
 
 unsigned long rvtlb_settled_code;
 
@@ -41,7 +41,7 @@ static void interrupt(const struct cpumask *harts)
 	enum rvtlb_transport transport =
 		rvtlb_plan_transport(&rvtlb_current()->settings, &rvtlb_machine, rvtlb_may_ipi());
 
-	rvtlb_count_by_cause(RVTLB_STAT_icache_remote, 1);
+	rvtlb_count_watched(NULL, icache_remote, 1);
 	if (transport == RVTLB_VIA_KERNEL)
 		flush_icache_all();
 	else
@@ -117,7 +117,7 @@ void rvtlb_code_add(struct mm_struct *mm, struct page *page, unsigned long calle
 
 	rvtlb_other_harts(&others, mm ? mm_cpumask(mm) : cpu_online_mask);
 	concerned = cpumask_weight(&others);
-	rvtlb_count_by_cause(RVTLB_STAT_icache_spared, concerned - min(concerned, interrupted));
+	rvtlb_count_watched(NULL, icache_spared, concerned - min(concerned, interrupted));
 }
 
 static bool __init sets_ptes(const char *name)

@@ -7,7 +7,6 @@
 #include "base/sections.h"
 #include "fence/masks.h"
 #include "fence/remote.h"
-#include "flush/causes.h"
 #include "flush/flush.h"
 #include "flush/ranges.h"
 #include "flush/reasons.h"
@@ -30,19 +29,19 @@ static __always_inline void count(const struct rvtlb_request *req, const struct 
 	stats[RVTLB_STAT_harts_interrupted] += interrupted;
 	stats[RVTLB_STAT_harts_spared] += spared;
 	local_irq_restore(flags);
-	if (rvtlb_is_watched())
-		rvtlb_causes_add_request(req->size, interrupted, spared);
 }
 
 /* Count a request that the kernel's own code is about to do. */
-static noinline void observe(const struct rvtlb_request *req, const struct rvtlb_state *state)
+static noinline void observe(const struct rvtlb_request *req, const struct rvtlb_state *state,
+			     struct rvtlb_watch_counts *counts)
 {
 	struct cpumask others;
 	bool remote = rvtlb_other_harts(&others, req->harts);
 
 	if (state->settings.profile)
-		rvtlb_count_reasons(req, &others, &state->settings, false);
-	count(req, NULL, remote ? RVTLB_VIA_KERNEL : RVTLB_VIA_LOCAL, rvtlb_nr_harts(&others), 0);
+		rvtlb_find_reasons(counts, req, &others, &state->settings, false);
+	counts->harts_interrupted = rvtlb_nr_harts(&others);
+	count(req, NULL, remote ? RVTLB_VIA_KERNEL : RVTLB_VIA_LOCAL, counts->harts_interrupted, 0);
 	trace_flush(req, request_asid(req), NULL, RVTLB_VIA_KERNEL, &others);
 }
 
@@ -144,12 +143,14 @@ static bool fence_others(struct flush *flush, const struct rvtlb_request *req,
 	return here;
 }
 
-static void report(const struct flush *flush, const struct rvtlb_request *req)
+static void report(const struct flush *flush, const struct rvtlb_request *req,
+		   struct rvtlb_watch_counts *counts)
 {
 	const struct rvtlb_plan *plan;
 
-	count(req, flush->plans.each, flush->transport, rvtlb_nr_harts(&flush->others),
-	      flush->spared);
+	counts->harts_interrupted = rvtlb_nr_harts(&flush->others);
+	counts->harts_spared = flush->spared;
+	count(req, flush->plans.each, flush->transport, counts->harts_interrupted, flush->spared);
 	if (trace_flush_enabled())
 		for_each_plan(plan, &flush->plans)
 			trace_flush(req, plan->asid, plan, flush->transport, &flush->others);
@@ -157,7 +158,8 @@ static void report(const struct flush *flush, const struct rvtlb_request *req)
 
 /* Returns false if the kernel's own code has to do it. */
 static __always_inline bool try_to_flush(const struct rvtlb_request *req,
-					 const struct rvtlb_state *state)
+					 const struct rvtlb_state *state,
+					 struct rvtlb_watch_counts *counts)
 {
 	struct flush flush __uninitialized;
 	bool here;
@@ -172,9 +174,10 @@ static __always_inline bool try_to_flush(const struct rvtlb_request *req,
 		return false;
 
 	if (unlikely(state->settings.profile))
-		rvtlb_count_reasons(req, &flush.others, &state->settings, state->policy.spares);
+		rvtlb_find_reasons(counts, req, &flush.others, &state->settings,
+				   state->policy.spares);
 	here = fence_others(&flush, req, state);
-	report(&flush, req);
+	report(&flush, req, counts);
 	/* Last, since a whole flush may cost us the translations of our own code and data. */
 	if (here)
 		rvtlb_local_fence(&flush.plans);
@@ -183,6 +186,7 @@ static __always_inline bool try_to_flush(const struct rvtlb_request *req,
 
 static noinline void flush_step_by_step(const struct rvtlb_request *req)
 {
+	struct rvtlb_watch_counts counts = { .requests = 1 };
 	const struct rvtlb_state *state;
 	u64 started = 0;
 	bool done;
@@ -192,9 +196,9 @@ static noinline void flush_step_by_step(const struct rvtlb_request *req)
 	if (unlikely(state->settings.profile))
 		started = ktime_get_mono_fast_ns();
 
-	done = state->policy.flushes && try_to_flush(req, state);
+	done = state->policy.flushes && try_to_flush(req, state, &counts);
 	if (!done) {
-		observe(req, state);
+		observe(req, state, &counts);
 		if (state->policy.flushes)
 			rvtlb_count(RVTLB_STAT_handed_back, 1);
 	}
@@ -206,8 +210,15 @@ static noinline void flush_step_by_step(const struct rvtlb_request *req)
 	else if (rvtlb_has_secondary_tlbs(req->mm))
 		rvtlb_notify_secondary_tlbs(req->mm, req->start, req->start + req->size);
 
-	if (started)
-		rvtlb_count_by_cause(RVTLB_STAT_wait_ns, ktime_get_mono_fast_ns() - started);
+	if (started) {
+		counts.wait_ns = ktime_get_mono_fast_ns() - started;
+		rvtlb_count_profile(&counts);
+	}
+	/* Last, so that a watch's own time is no part of wait_ns. */
+	if (rvtlb_is_watched()) {
+		counts.remote = !!counts.harts_interrupted;
+		rvtlb_watches_add(req, &counts);
+	}
 }
 
 /*
@@ -224,7 +235,7 @@ static __always_inline bool flush_page_on_all(const struct rvtlb_request *req,
 	enum rvtlb_transport transport;
 
 	if (state->shortcut != RVTLB_SHORTCUT_FLUSH || !rvtlb_is_plain(req, self) ||
-	    req->size != PAGE_SIZE || req->stride != PAGE_SIZE)
+	    req->size != PAGE_SIZE || req->stride != PAGE_SIZE || rvtlb_is_watched())
 		return false;
 
 	plans.count = 1;

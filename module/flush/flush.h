@@ -5,11 +5,11 @@
 
 #include "fence/fence.h"
 #include "fence/stats.h"
-#include "flush/causes.h"
 #include "flush/original.h"
 #include "flush/state.h"
 #include "flush/trace.h"
 #include "lazy/lazy.h"
+#include "watch/watch.h"
 
 /* rvtlb_flush() for any request. It takes a copy, so that its callers keep theirs in registers. */
 void rvtlb_flush_anywhere(struct rvtlb_request request);

@@ -4,12 +4,12 @@
 #include "base/machine.h"
 #include "fence/masks.h"
 #include "fence/remote.h"
-#include "flush/causes.h"
 #include "flush/code.h"
 #include "flush/icache.h"
 #include "flush/state.h"
 #include "hook/hooks.h"
 #include "lazy/lazy.h"
+#include "watch/watch.h"
 
 static struct rvtlb_hook hooks[RVTLB_NR_ICACHE_HOOKS] __read_mostly = {
 	[RVTLB_ICACHE_MM] = RVTLB_HOOK(flush_icache_mm),
@@ -39,10 +39,10 @@ static bool try_to_spare(struct mm_struct *mm, const struct rvtlb_settings *sett
 	if (!rvtlb_other_harts(&others, mm_cpumask(mm)))
 		return true;
 
-	rvtlb_count_by_cause(RVTLB_STAT_icache_spared,
-			     rvtlb_lazy_spare(&others, mm, NULL, RVTLB_TO_RUNNERS));
+	rvtlb_count_watched(NULL, icache_spared,
+			    rvtlb_lazy_spare(&others, mm, NULL, RVTLB_TO_RUNNERS));
 	if (rvtlb_any_harts(&others)) {
-		rvtlb_count_by_cause(RVTLB_STAT_icache_remote, 1);
+		rvtlb_count_watched(NULL, icache_remote, 1);
 		rvtlb_remote_fence_i(transport, &others);
 	}
 	return true;
@@ -53,7 +53,7 @@ static void observe(struct mm_struct *mm, bool local)
 	struct cpumask others;
 
 	if (!(local && mm == current->active_mm) && rvtlb_other_harts(&others, mm_cpumask(mm)))
-		rvtlb_count_by_cause(RVTLB_STAT_icache_remote, 1);
+		rvtlb_count_watched(NULL, icache_remote, 1);
 }
 
 /* The compiler holds each replacement to the kernel's prototype. */
@@ -84,7 +84,7 @@ static noinline void map_code(struct mm_struct *mm, pte_t pte, unsigned long cal
 	} else if (!rvtlb_current()->spares_fence_i) {
 		/* A kernel that is told the address space calls flush_icache_mm(), which counts. */
 		if (!HAS_ICACHE_PTE_MM && rvtlb_is_new_code(page) && num_online_cpus() > 1)
-			rvtlb_count_by_cause(RVTLB_STAT_icache_remote, 1);
+			rvtlb_count_watched(NULL, icache_remote, 1);
 		kernel_flush_icache_pte(ICACHE_PTE_ARGS(mm, pte));
 	} else if (rvtlb_is_new_code(page)) {
 		rvtlb_code_add(mm, page, caller);

@@ -4,10 +4,11 @@
 #define RVTLB_REASONS_H
 
 #include "base/settings.h"
-#include "fence/request.h"
+#include "watch/watch.h"
 
 /**
- * rvtlb_count_reasons() - count one reason for each hart that a request is about to interrupt
+ * rvtlb_find_reasons() - find one reason for each hart that a request is about to interrupt
+ * @counts: gains those reasons
  * @req: the request; a batch's reasons are counted as it grows, and not here
  * @others: those harts
  * @settings: in effect
@@ -15,7 +16,11 @@
  *
  * Context: Preemption is off.
  */
-void rvtlb_count_reasons(const struct rvtlb_request *req, const struct cpumask *others,
-			 const struct rvtlb_settings *settings, bool after_sparing);
+void rvtlb_find_reasons(struct rvtlb_watch_counts *counts, const struct rvtlb_request *req,
+			const struct cpumask *others, const struct rvtlb_settings *settings,
+			bool after_sparing);
+
+/* Add the reasons and the time in @counts to this CPU's counters. Any context. */
+void rvtlb_count_profile(const struct rvtlb_watch_counts *counts);
 
 #endif

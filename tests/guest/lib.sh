@@ -68,8 +68,22 @@ not_with_kprobes() {
 	[ "$BACK_END" != kprobes ] || skip "kprobes may be switched off at any time"
 }
 
+# No skip rests on the module's word. These three ask the kernel and the machine.
+uses_asids() {
+	! grep -q initcall_blacklist=asids_init /proc/cmdline
+}
+
+kernel_uses_sbi() {
+	! grep -q -e APLIC-MSI -e IMSIC /proc/interrupts
+}
+
+has_function() {
+	[ -e /tmp/functions ] || grep -o ' T .*tlb.*' /proc/kallsyms >/tmp/functions
+	grep -qx " T $1" /tmp/functions
+}
+
 only_with_asids() {
-	[ "$(info asid_bits)" != 0 ] || skip "this kernel uses no ASIDs"
+	uses_asids || skip "this kernel uses no ASIDs"
 }
 
 # address_of SYMBOL [OFFSET]
@@ -94,7 +108,7 @@ body_of() {
 present() {
 	case $1 in
 	batch*) kernel_batches ;;
-	*) [ "$(info "${1%% *}")" != absent ] ;;
+	*) has_function "${1%% *}" ;;
 	esac
 }
 
@@ -122,8 +136,9 @@ configure() {
 
 # A kernel that flushes by IPI may forbid it: machine.sh knows which do.
 use_sbi() {
-	[ "$(info auto_transport)" = sbi ] || choices transport | grep -qw sbi ||
-		skip "this kernel needs its flushes to be IPIs"
+	case $(uname -r) in
+	6.[1-9].* | 6.1[0-4].*) kernel_uses_sbi || skip "this kernel needs its flushes to be IPIs" ;;
+	esac
 	configure transport=sbi
 }
 
@@ -343,5 +358,5 @@ expect_ftrace_to_be_kept_on() {
 
 # What the firmware counts for one remote flush of the kernel's own.
 kernel_flush_count() {
-	[ "$(info auto_transport)" = sbi ] && echo firmware=1 || echo firmware=0
+	kernel_uses_sbi && echo firmware=1 || echo firmware=0
 }

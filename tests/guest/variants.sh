@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=busybox
 # For the suites that give the judge the wrong variants of tests/wrong/variants. The
-# harness builds each that a line "caught NAME" or "load_variant NAME" asks for.
+# harness builds those that tests/runs/needs lists for the suite.
 
 # A variant flushes only while its test runs, and nothing else changes hart meanwhile.
 before_test() {

@@ -11,6 +11,7 @@ export BUILD=$TOP/build
 export CACHE=${RVTLB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/rvtlb}
 # Not every shell expands the tilde in "make KERNEL=~/linux".
 [[ ${RVTLB_KERNEL:-} != \~/* ]] || RVTLB_KERNEL=$HOME${RVTLB_KERNEL#\~}
+[[ ${RVTLB_SHARE:-} != \~/* ]] || RVTLB_SHARE=$HOME${RVTLB_SHARE#\~}
 
 say() {
 	printf '==> %s\n' "$*" >&2

@@ -139,3 +139,39 @@ test_a_picture_that_cannot_be_written_leaves_the_old_one() {
 	"$@" >/dev/null
 	expect "the new one" "$(stat -c %a real.svg) $(head -c 4 real.svg)" "640 <svg"
 }
+
+# shown FORMAT: the figure that the pattern takes from what printf makes of that.
+shown() {
+	rvtlbctl run --rounds 1 --json --metric '([0-9.]+).* ops' -- printf "$1" | jq '.results[].mean'
+}
+
+test_output_is_read_as_a_terminal_shows_it() {
+	expect colours "$(shown '\033[32m100\033[0m ops')" 100
+	expect "a colour in the number" "$(shown '\033[38;5;208m1\033[1m25\033(B\033[m ops')" 125
+	expect "a link and a title" "$(shown '\033]8;;file:///9\033\\\033]0;7\a300 ops')" 300
+	expect backspaces "$(shown '100 ops\b\b\b\b\b\b\b25')" 250
+	expect "an erased line" "$(shown '9999 ops\033[8D\033[K4 ops')" 4
+	expect "a new line by cursor" "$(shown '7\033[1G8 ops')" 8
+}
+
+test_a_command_that_wants_the_terminal_or_stops_does_not_hang() {
+	for work in "-- sh -c 'stty sane </dev/tty'" "-- sh -c 'read x </dev/tty'" \
+		"--setup 'read x </dev/tty' -- true"; do
+		expect_exit 1 "*has no terminal*failed*" timeout 60 terminal sh -c "rvtlbctl run $work" </dev/null
+	done
+	expect_exit 1 "*the command was stopped*" timeout 60 rvtlbctl run -- sh -c 'kill -STOP $$'
+	expect_exit 1 "*--setup was stopped*" timeout 60 rvtlbctl run --setup 'kill -STOP $$' -- true
+}
+
+test_a_report_without_a_module_says_why_and_keeps_the_last_one() {
+	expect_exit 1 "*module does not load: this is no 64-bit RISC-V*" rvtlbctl report
+	expect_exit 1 "*rvtlb-report-2.txt*" rvtlbctl report
+	expect_like text "$(cat rvtlb-report.txt)" "Report of rvtlb*safe *Not known*deploy *Nothing*== doctor ==*insmod*no:*"
+	expect "the widest line" "$(awk 'length > 78' rvtlb-report.txt)" ""
+	expect_exit 1 "*" rvtlbctl report --json report
+	expect keys "$(jq -c '[.doctor.schema, .verify, .costs, .suite, .tune, .deploy, has("tune")]' report)" \
+		"[1,null,null,null,null,null,true]"
+	expect_exit 1 "*# Report*- safe: *## doctor??    board*" rvtlbctl report --markdown -
+	expect_exit 2 '*--budget takes a time with its unit*"15"' rvtlbctl report --budget 15
+	expect_exit 1 "*report /no/such: No such*" rvtlbctl report --budget "2 MIN" /no/such
+}

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=sh
 # The recogniser, on the copies of update_mmu_cache_range() that compilers really make.
-# It needs the kernels.
 
 before_test() {
 	work=$(mktemp -d)

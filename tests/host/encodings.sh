@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=sh
 # The fences in the built module, as a disassembler that knows Svinval reads them.
-# It needs the kernels.
 
 # Each form that occurs, with "r" for any register but x0.
 forms() {

@@ -17,6 +17,23 @@ test_a_missing_end_marker_or_result_fails() {
 	expect empty "$(verdict "# end of tests")" "0 1 0"
 }
 
+test_only_an_expected_skip_is_a_skip() {
+	set -- 1..2 "ok 1 a # SKIP there is no other hart" "ok 2 b # SKIP it felt like it" "# end of tests"
+	expect "on one hart" "$(printf '%s\n' "$@" | tests/harness/verdict -v run=stable/one-hart | tail -n 1)" "0 1 1"
+	expect "on four" "$(printf '%s\n' "$@" | tests/harness/verdict -v run=stable/sbi | tail -n 1)" "0 2 0"
+}
+
+test_each_test_is_in_some_table_and_each_variant_in_some_test() {
+	for file in tests/guest/suites/*.sh tests/host/*.sh; do
+		name=$(basename "$file" .sh)
+		grep -v '^#' tests/runs/check tests/runs/quick tests/runs/short tests/runs/tool tests/runs/wrong \
+			tests/runs/kernels | grep -qE "[[:space:]]$name( |\$)" || fail "no table has $file"
+	done
+	sed -n 's/^\[\(.*\)\] .*/\1/p' tests/wrong/variants | while read -r name; do
+		grep -qE "(\+|caught )$name([[:space:];]|\$)" tests/runs/* tests/host/wrong.sh || fail "nothing uses $name"
+	done
+}
+
 test_a_kernel_warning_fails() {
 	expect verdict "$(verdict 1..1 "[  3.14] WARNING: CPU: 1" "ok 1 a" "# end of tests")" "1 1 0"
 }

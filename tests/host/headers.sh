@@ -8,14 +8,15 @@ before_test() {
 	mkdir -p "$kdir/include/generated" "$kdir/scripts/basic" "$kdir/scripts/mod"
 	echo '#define UTS_RELEASE "6.6.63"' >"$kdir/include/generated/utsrelease.h"
 	echo '#define UTS_VERSION "#1 SMP"' >"$kdir/include/generated/utsversion.h"
-	printf '%s\n' CONFIG_SMP=y CONFIG_GCC_VERSION=1 "# CONFIG_NUMA is not set" >"$kdir/.config"
+	printf '%s\n' CONFIG_GCC_VERSION=1 "# CONFIG_NUMA is not set" >"$kdir/.config"
+	printf 'CONFIG_%s=y\n' 64BIT MMU SMP RISCV_SBI KALLSYMS >>"$kdir/.config"
 	for program in basic/fixdep mod/modpost; do
 		echo "int puts(const char *); int main(void) { puts(\"$program\"); }" >"$kdir/scripts/$program.c"
 		gcc -o "$kdir/scripts/$program" "$kdir/scripts/$program.c"
 	done
 	cp "$kdir/scripts/mod/modpost.c" "$kdir/scripts/mod/mk_elfconfig.c"
 	running=$(mktemp).gz
-	printf '%s\n' CONFIG_GCC_VERSION=2 CONFIG_SMP=y | gzip >"$running"
+	sed s/VERSION=1/VERSION=2/ "$kdir/.config" | gzip >"$running"
 }
 
 # says STATUS PATTERN RELEASE VERSION: in one line at most.
@@ -57,4 +58,37 @@ test_programs_that_were_built_for_another_machine() {
 	says 0 "" 6.6.63 "#1 SMP"
 	expect "the new ones" "$("$kdir/scripts/basic/fixdep") $("$kdir/scripts/mod/modpost")" \
 		"basic/fixdep mod/modpost"
+}
+
+test_a_compiler_older_than_the_kernels() {
+	sed -i s/VERSION=1/VERSION=990200/ "$kdir/.config"
+	# shellcheck disable=SC2016 # make expands it
+	printf 'empty.o:\n\tgcc $(FLAG) -c -o $(M)/$@ $(M)/empty.c\n' >"$kdir/Makefile"
+	says 0 "" 6.6.63 "#1 SMP"
+	echo "FLAG := -fonly-in-gcc-99" >>"$kdir/Makefile"
+	says 1 "*built with gcc 99, and gcc $(gcc -dumpfullversion) cannot*" 6.6.63 "#1 SMP"
+}
+
+# autoinstall RELEASE: with the real DKMS, which is to make no attempt at a build.
+autoinstall() {
+	root=$(mktemp -d)
+	packaging/files install source "$root" /usr >/dev/null
+	mkdir -p "$root/dkms" "$root/modules/$1"
+	cp -r "$kdir" "$root/modules/$1/build"
+	set -- --dkmstree "$root/dkms" --sourcetree "$root/usr/src" --installtree "$root/modules" -k "$1/riscv64"
+	/cache/dkms/usr/sbin/dkms add "$root"/usr/src/rvtlb-* "$@" >/dev/null 2>&1
+	/cache/dkms/usr/sbin/dkms autoinstall "$@"
+}
+
+test_dkms_skips_a_kernel_that_rvtlb_refuses() {
+	# These headers have no Makefile, so a build fails.
+	expect_exit 11 "*" autoinstall 6.6.63
+
+	mkdir -p "$kdir/arch/riscv/include/asm"
+	echo "cpumask_t tlb_stale_mask;" >"$kdir/arch/riscv/include/asm/mmu.h"
+	expect_exit 0 "*tlb_stale_mask*skipped*" autoinstall 6.6.63
+	sed -i /CONFIG_SMP/d "$kdir/.config"
+	expect_exit 0 "*CONFIG_SMP*skipped*" autoinstall 6.6.63
+	echo '#define UTS_RELEASE "5.15.0"' >"$kdir/include/generated/utsrelease.h"
+	expect_exit 0 "*6.1 or later*skipped*" autoinstall 5.15.0
 }

@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=sh
 # The mover, on the start of each function that rvtlb hooks, as it is in a running kernel.
-# It needs the kernels, or the user's.
 
 test_each_moves_from_under_a_jump_and_a_kprobe() {
 	functions=$(mktemp)

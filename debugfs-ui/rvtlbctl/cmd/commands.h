@@ -7,6 +7,7 @@
 
 #include "measure/scripts.h"
 #include "measure/workload.h"
+#include "report/board.h"
 
 /* The command line, parsed. What was not given is 0. */
 struct options {
@@ -26,11 +27,15 @@ struct options {
 	int rounds, pid;
 	long milliseconds;
 	bool time_lacks_unit;
-	double margin, interval;
+	double margin, interval, budget;
 	long count;
+
+	/* Only for a part of "report", which starts from the default settings. */
+	struct summary *summary;
+	double deadline;	/* by now() */
 };
 
-/* Each has its file. It returns if it has succeeded, and otherwise ends the program. */
+/* Each returns if it has succeeded, and otherwise ends the program. */
 void cmd_status(const struct options *options);
 void cmd_set(const struct options *options);
 void cmd_stats(const struct options *options);
@@ -42,5 +47,7 @@ void cmd_run(const struct options *options);
 void cmd_tune(const struct options *options);
 void cmd_verify(const struct options *options);
 void cmd_doctor(const struct options *options);
+void cmd_costs(const struct options *options);
+void cmd_report(const struct options *options);
 
 #endif

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/* ab and run, and what sweep and tune share with them. */
 
+#include <math.h>
 #include <stdlib.h>
 #include <rvtlb/obstacles.h>
 
@@ -33,7 +35,7 @@ static void check_usage(const struct options *options)
 	if (options->json + options->benchstat + options->markdown > 1)
 		die_usage("--json, --benchstat and --markdown share standard output: choose one");
 	if (options->svg)
-		check_replaceable(options->svg);
+		check_replaceable("--svg", options->svg);
 }
 
 static void add_workload(struct comparison *all, struct workload workload, bool optional)
@@ -106,6 +108,8 @@ static void run_and_report(struct comparison *all, const struct options *options
 {
 	comparison_run(all);
 	warnings_find(all);
+	if (options->summary)
+		summarise_suite(options->summary, all);
 	report(all, NULL, options);
 	comparison_free(all);
 	free(all->configs);
@@ -118,8 +122,13 @@ void compare(const struct options *options, char **texts, int count, const char 
 
 	all = plan_work(options);
 	lock_machine();
-	start = config_start(texts, count);
+	start = options->summary ? config_defaults() : config_start(texts, count);
 	module_restore_at_exit();
+	if (options->deadline) {
+		/* Short samples in many rounds tell more than long ones in few. */
+		all.seconds = options->deadline - now();
+		all.milliseconds = lround(fmin(200, fmax(20, all.seconds / 2)));
+	}
 
 	all.swept_knob = swept_knob;
 	all.nr_configs = count;
@@ -130,7 +139,12 @@ void compare(const struct options *options, char **texts, int count, const char 
 	run_and_report(&all, options);
 }
 
-void measure_as_found(const struct options *options)
+void cmd_ab(const struct options *options)
+{
+	compare(options, options->words, options->nr_words, NULL);
+}
+
+void cmd_run(const struct options *options)
 {
 	static struct comparison all;
 

@@ -8,9 +8,6 @@
 /* Under each CONFIG of @texts. @swept_knob is the one that they differ in, for a plot; or NULL. */
 void compare(const struct options *options, char **texts, int count, const char *swept_knob);
 
-/* Under the settings as they are. It needs no module. */
-void measure_as_found(const struct options *options);
-
 /* Under many settings, to find the best. */
 void tune_for_work(const struct options *options);
 

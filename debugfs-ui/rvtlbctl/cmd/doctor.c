@@ -126,6 +126,19 @@ static bool is_locked_down(void)
 	       file_has("/sys/kernel/security/lockdown", "[confidentiality]");
 }
 
+/* Of the module that "make" has left here, if any. */
+static const char *built_module_obstacle(void)
+{
+	char *mismatch = access(BUILT_MODULE, F_OK) ? NULL : module_mismatch(BUILT_MODULE);
+	static char text[300];
+
+	if (!mismatch)
+		return NULL;
+	snprintf(text, sizeof(text), BUILT_MODULE " %s: run make clean, then make", mismatch);
+	free(mismatch);
+	return text;
+}
+
 static const char *check_insmod(const char *no_hooks)
 {
 	return unless(!strcmp(kernel_name()->machine, "riscv64"),
@@ -138,7 +151,7 @@ static const char *check_insmod(const char *no_hooks)
 	       unless(!has_symbol("report_cfi_failure"), "turn off CONFIG_CFI") ?:
 	       unless(!defers_flushes(),
 		      "this kernel defers flushes itself (tlb_stale_mask): use one without") ?:
-	       no_hooks;
+	       (module_is_loaded() ? NULL : built_module_obstacle()) ?: no_hooks;
 }
 
 /* The context switch is patched if there is no tracepoint to follow it by. */
@@ -190,22 +203,6 @@ static void check_knobs(const struct rvtlb_machine *machine, const char *refused
 	     refused ?: rvtlb_fault_obstacle(machine) ?: fault_code_obstacle());
 }
 
-/* The one that "make" has left here, if any. */
-static void check_built_module(void)
-{
-	const char *running = kernel_name()->release;
-	char *release = module_release("rvtlb.ko");
-	static char mismatch[300];
-
-	if (!release)
-		return;
-	snprintf(mismatch, sizeof(mismatch),
-		 "./rvtlb.ko is for Linux %.64s, not %s: run make clean, then make", release,
-		 running);
-	note("setup", "built", unless(!strcmp(release, running), mismatch));
-	free(release);
-}
-
 static void check_setup(void)
 {
 	char *headers = xasprintf("/lib/modules/%s/build/Makefile", kernel_name()->release);
@@ -214,7 +211,8 @@ static void check_setup(void)
 	sysinfo(&machine);
 	note("setup", "headers", unless(!access(headers, F_OK),
 					"to build here, install this kernel's headers"));
-	check_built_module();
+	if (!access(BUILT_MODULE, F_OK))
+		note("setup", "built", built_module_obstacle());
 	note("setup", "unsigned",
 	     unless(!is_locked_down() &&
 		    !file_has("/sys/module/module/parameters/sig_enforce", "Y"),
@@ -268,12 +266,13 @@ static void json_findings(void)
 void cmd_doctor(const struct options *options)
 {
 	struct rvtlb_machine machine = { };
-	const char *refused = NULL;
+	const char *no_insmod = note("module", "insmod", check_insmod(check_hooks()));
+	const char *refused = no_insmod ? needs_module : NULL;
 
-	if (note("module", "insmod", check_insmod(check_hooks())))
-		refused = needs_module;
-	else
+	if (!refused)
 		machine = machine_guess();
+	else if (options->summary && !module_is_loaded())
+		snprintf(options->summary->refusal, sizeof(options->summary->refusal), "%s", no_insmod);
 	machine.batch_obstacle = batch_obstacle(&machine);
 	check_policies(&machine, refused);
 	check_knobs(&machine, refused);

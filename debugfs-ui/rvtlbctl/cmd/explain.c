@@ -2,6 +2,7 @@
 /* explain: why a command, a process or the machine flushes, and what lazy would spare. */
 
 #include <errno.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -15,12 +16,19 @@
 
 #include "cmd/commands.h"
 #include "lib/util.h"
+#include "measure/process.h"
 #include "report/explanation.h"
 #include "sys/journal.h"
 #include "sys/module.h"
 #include "sys/undo.h"
 
 #define EXPLAIN_MILLISECONDS	10000
+#define GRACE			2	/* seconds, for a command that has been told to end */
+
+struct counting {
+	int causes, origins;	/* the watches */
+	double start;
+};
 
 static char *name_subject(const struct options *options)
 {
@@ -91,39 +99,78 @@ static pid_t spawn(char **argv, bool keep_stdout_clean)
 	return child;
 }
 
-/* Returns its status, or 0 if we were asked to end it. Ctrl-C goes to all of our group. */
-static int run_command(const struct options *options, const sigset_t *signals)
+/* Returns the signal that came first, or 0 once @child has ended or now() is @deadline. */
+static int await_command(pid_t child, const sigset_t *signals, double deadline, int *status)
 {
-	bool had_children = has_children(), interrupted = false;
-	pid_t child = spawn(options->command, options->json), ended = 0;
-	siginfo_t signal;
-	int status = 0;
+	pid_t ended;
 
-	undo_kill(child);
-	while (ended != child) {
-		ended = waitpid(-1, &status, WNOHANG);
-		if (ended || sigwaitinfo(signals, &signal) < 0 || signal.si_signo == SIGCHLD)
+	while ((ended = waitpid(-1, status, WNOHANG)) != child && ended >= 0 && now() < deadline) {
+		siginfo_t signal;
+
+		if (ended || sigtimedwait(signals, &signal, &(struct timespec) { 1, 0 }) < 0 ||
+		    signal.si_signo == SIGCHLD)
 			continue;
-		interrupted = true;
+		/* Ctrl-C has gone to all of our group already. */
 		if (signal.si_code != SI_KERNEL || getpgid(child) != getpgrp())
 			kill(child, signal.si_signo);
+		return signal.si_signo;
 	}
-	undo_kill(0);
-
-	if (!had_children && has_children())
-		notice("the command left something running, which is counted only until now");
-	return interrupted ? 0 : status;
+	return 0;
 }
 
-/* Until the time is up, the process ends or we are asked to. */
-static void look_on(const struct options *options, const sigset_t *signals)
+static void end_counting(struct explanation *found, const struct counting *counting)
+{
+	found->seconds = now() - counting->start;
+	found->causes = watch_end(counting->causes);
+	found->origins = watch_end_origins(counting->origins, &found->mappings);
+}
+
+/*
+ * Returns its status, or 0 after a signal. That ends the counting at once, and the command
+ * with all that it has started soon after. Only SIGINT and SIGTERM leave us running.
+ */
+static int run_command(struct explanation *found, const struct counting *counting,
+		       const struct options *options)
+{
+	struct pairs inherited = has_children() ? process_children() : (struct pairs) { };
+	int status = 0, signal;
+	sigset_t signals;
+	pid_t child;
+
+	ending_signals(&signals);
+	sigaddset(&signals, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+	child = spawn(options->command, options->json || options->markdown);
+	signal = await_command(child, &signals, INFINITY, &status);
+	end_counting(found, counting);
+
+	if (signal) {
+		await_command(child, &signals, now() + GRACE, &status);
+		process_kill_descendants(&inherited);
+		if (signal != SIGINT && signal != SIGTERM)
+			die_of_signal(signal);
+	} else if (!inherited.count && has_children()) {
+		notice("the command left something running, which is counted only until now");
+	}
+	pairs_free(&inherited);
+	return signal ? 0 : status;
+}
+
+/* Until the time is up, the process ends, or SIGINT or SIGTERM comes. */
+static void look_on(const struct options *options)
 {
 	long milliseconds = options->milliseconds ?: EXPLAIN_MILLISECONDS;
 	struct pollfd fds[] = {
-		{ .fd = signalfd(-1, signals, SFD_CLOEXEC), .events = POLLIN },
+		{ .events = POLLIN },
 		{ .fd = (int)syscall(SYS_pidfd_open, options->pid, 0), .events = POLLIN },
 	};
+	sigset_t signals;
 
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGTERM);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+	fds->fd = signalfd(-1, &signals, SFD_CLOEXEC);
 	if (isatty(STDERR_FILENO))
 		notice("counting for %g s, or until Ctrl-C", (double)milliseconds / 1000);
 	poll(fds, ARRAY_SIZE(fds), (int)milliseconds);
@@ -131,6 +178,8 @@ static void look_on(const struct options *options, const sigset_t *signals)
 
 static void check_usage(const struct options *options)
 {
+	if (options->json && options->markdown)
+		die_usage("give either --json or --markdown, not both");
 	if (options->command && options->pid)
 		die_usage("give either --pid or a command, not both");
 	if (options->command && options->milliseconds)
@@ -140,32 +189,30 @@ static void check_usage(const struct options *options)
 			  options->milliseconds, options->milliseconds);
 }
 
-/* Returns the command's status. SIGINT and SIGTERM end the counting, and not the program. */
+static int check_watch(int watch, const char *path, pid_t pid)
+{
+	if (watch < 0 && errno == ESRCH)
+		die("--pid %d: there is no such process", pid);
+	if (watch < 0)
+		module_die_unreachable(path, errno);
+	return watch;
+}
+
+/* Returns the command's status. */
 static int count(struct explanation *found, const struct options *options)
 {
-	int watch = watch_causes(options->command ? getpid() : options->pid), status = 0;
-	double start = now();
-	sigset_t signals;
+	pid_t root = options->command ? getpid() : options->pid;
+	struct counting counting;
 
-	if (watch < 0 && errno == ESRCH)
-		die("--pid %d: there is no such process", options->pid);
-	if (watch < 0)
-		module_die_unreachable(PROCFS "causes", errno);
-
-	sigemptyset(&signals);
-	sigaddset(&signals, SIGINT);
-	sigaddset(&signals, SIGTERM);
+	counting.causes = check_watch(watch_causes(root), PROCFS "causes", root);
+	counting.origins = check_watch(watch_origins(root), PROCFS "origins", root);
+	counting.start = now();
 	if (options->command)
-		sigaddset(&signals, SIGCHLD);
-	sigprocmask(SIG_BLOCK, &signals, NULL);
-	if (options->command)
-		status = run_command(options, &signals);
-	else
-		look_on(options, &signals);
+		return run_command(found, &counting, options);
 
-	found->causes = watch_end(watch);
-	found->seconds = now() - start;
-	return status;
+	look_on(options);
+	end_counting(found, &counting);
+	return 0;
 }
 
 void cmd_explain(const struct options *options)
@@ -182,10 +229,15 @@ void cmd_explain(const struct options *options)
 	status = count(&found, options);
 	module_check_stamp(&found.settings, stamp);
 
-	if (options->command && !options->json)
+	if (options->command && !options->json && !options->markdown)
 		putchar('\n');
-	(options->json ? explanation_json : explanation_print)(&found);
+	if (options->json)
+		explanation_json(&found);
+	else
+		explanation_print(&found, options->markdown);
 	causes_free(&found.causes);
+	causes_free(&found.origins);
+	causes_free(&found.mappings);
 	pairs_free(&found.settings);
 	free(found.subject);
 	free(stamp);

@@ -14,6 +14,7 @@
 #include "lib/util.h"
 #include "measure/survey.h"
 #include "report/recommendation.h"
+#include "report/words.h"
 #include "sys/journal.h"
 #include "sys/module.h"
 #include "sys/platform.h"
@@ -155,8 +156,9 @@ static void print_evidence(const struct tuning *tuning)
 			printf("  %-30s not tried: %s\n", trial->to, trial->obstacle);
 			continue;
 		}
-		printf("  %-30s %.2f (%.2f to %.2f) against %s: %s\n  %-30s on %s\n", trial->to,
-		       trial->speedup.value, trial->speedup.low, trial->speedup.high, trial->from,
+		printf("  %-30s ", trial->to);
+		print_ratio(trial->speedup);
+		printf(" against %s: %s\n  %-30s on %s\n", trial->from,
 		       verdict_words[judge(trial->speedup, 0)], "", trial->workload);
 	}
 }
@@ -235,11 +237,13 @@ void cmd_tune(const struct options *options)
 
 	lock_machine();
 	start = module_settings();
-	notice("tune switches the whole machine's flush policy while it runs");
+	if (!options->summary)
+		notice("tune switches the whole machine's flush policy while it runs");
 	module_restore_at_exit();
 
 	tuning.survey.rounds = options->rounds ?: TUNE_ROUNDS;
 	tuning.survey.milliseconds = options->milliseconds ?: TUNE_MILLISECONDS;
+	tuning.survey.deadline = options->deadline;
 	choose_base(&tuning.survey);
 	measure(&tuning);
 
@@ -252,6 +256,8 @@ void cmd_tune(const struct options *options)
 	}
 
 	advice = pairs_format(&tuning.advice);
+	if (options->summary)
+		snprintf(options->summary->tuned, sizeof(options->summary->tuned), "%s", advice);
 	if (options->json)
 		json_tuning(&tuning, options->apply);
 	else

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* verify: the search for stale translations, under each policy or each CONFIG. */
+/* verify: the search for stale translations, under each CONFIG or all that can be recommended. */
 
 #include <stdlib.h>
 #include <string.h>
 #include <rvtlb/obstacles.h>
+#include <rvtlb/policy.h>
 
 #include "cmd/commands.h"
 #include "lib/progress.h"
@@ -21,6 +22,13 @@
 #define MORE_HUGETLB	8	/* pages of each size: enough to copy and migrate on any node */
 #define USUAL_THRESHOLD	64
 
+/* Between them they have each word that tune can recommend, and both ends of the threshold. */
+static const char * const variations[] = {
+	"threshold=511 fence=sinval transport=ipi fault_threshold=same batch=tracked park=on icache=lazy",
+	"threshold=511 fence=sfence transport=sbi fault_threshold=off batch=whole park=off icache=stock",
+	"threshold=0 transport=ipi fault_threshold=same",
+};
+
 /* Of the CONFIG that is being tested. */
 static struct tally *tally;
 static char *stamp;
@@ -35,6 +43,7 @@ static void count_outcome(const struct outcome *outcome, int done, int total)
 
 	/* Only icache=lazy takes new pages of code out of the kernel's hands. */
 	tally->kernels_own += outcome->stale && outcome->is_of_shared_code &&
+			      !pairs_get(&tally->stale, outcome->name) &&
 			      (has_word(tally->config.idle_knobs, "icache") ||
 			       strcmp(pairs_get(&tally->config.settings, "icache"), "lazy") != 0);
 	if (outcome->stale || *outcome->remark)
@@ -77,6 +86,8 @@ static void verify_config(long rounds)
 		.report = count_outcome,
 	};
 
+	tally->passed = 0;
+	pairs_free(&tally->skipped);
 	module_apply(settings);
 	stamp = module_stamp(settings);
 	progress(tally->config.name, 0, 1);
@@ -84,30 +95,131 @@ static void verify_config(long rounds)
 	free(stamp);
 }
 
-static void prepare_configs(struct findings *findings, const struct options *options)
+static void add_config(struct findings *findings, const char *text, const struct pairs *start)
 {
-	char *policies = module_fact("policies"), *rest = policies, *text;
-	struct pairs start = config_start(options->words, options->nr_words);
+	findings->tallies = xgrow(findings->tallies, findings->count + 1, sizeof(*tally));
+	findings->tallies[findings->count++] = (struct tally) {
+		.config = config_prepare(text, start),
+	};
+}
 
-	notice("verify switches the whole machine's flush policy while it runs");
-	module_restore_at_exit();
-	while ((text = options->nr_words ? options->words[findings->count] : strsep(&rest, " "))) {
-		findings->tallies = xgrow(findings->tallies, findings->count + 1, sizeof(*tally));
-		findings->tallies[findings->count++] = (struct tally) {
-			.config = config_prepare(text, &start),
-		};
+/* Of the knobs in @text, those that the module takes and that do something under @policy. */
+static char *vary(const char *policy, const char *text, const struct pairs *start)
+{
+	struct pairs knobs = { }, wanted = { };
+	char *config = xstrdup(policy);
+
+	pairs_parse(&knobs, text, NULL);
+	for_each_pair(knob, &knobs) {
+		char *idle;
+
+		pairs_merge(&wanted, start);
+		pairs_set(&wanted, "policy", policy);
+		pairs_set(&wanted, knob->name, knob->value);
+		if (!strcmp(pairs_get(start, knob->name), knob->value) || module_try(&wanted))
+			continue;
+		idle = module_fact("idle_knobs");
+		if (!has_word(idle, knob->name))
+			append(&config, ",%s=%s", knob->name, knob->value);
+		free(idle);
 	}
-	pairs_free(&start);
+	pairs_free(&knobs);
+	pairs_free(&wanted);
+	return config;
+}
+
+/* The last built-in policy on offer under which rvtlb flushes, or NULL. */
+static const char *best_policy(const char *policies)
+{
+	static const struct rvtlb_policy builtin[] = { RVTLB_BUILTIN_POLICIES };
+
+	for (const struct rvtlb_policy *each = &builtin[RVTLB_LAZY]; each->flushes; each--)
+		if (has_word(policies, each->name))
+			return each->name;
+	return NULL;
+}
+
+/* Against a deadline, what matters most comes first. */
+static void add_all_configs(struct findings *findings, const struct pairs *start,
+			    const struct options *options)
+{
+	char *policies = module_fact("policies"), *rest = policies, *policy;
+	const char *best = best_policy(policies), *first = options->deadline ? best : NULL;
+
+	if (first) {
+		add_config(findings, first, start);
+		snprintf(options->summary->policy, sizeof(options->summary->policy), "%s", first);
+	}
+	while ((policy = strsep(&rest, " ")))
+		if (!first || strcmp(policy, first) != 0)
+			add_config(findings, policy, start);
+	for (size_t i = 0; best && i < ARRAY_SIZE(variations); i++) {
+		char *text = vary(best, variations[i], start);
+
+		if (strcmp(text, best) != 0)
+			add_config(findings, text, start);
+		free(text);
+	}
 	free(policies);
+}
+
+static bool is_stale_by_rvtlb(void)
+{
+	return tally->stale.count > tally->kernels_own;
+}
+
+/* One round at a time, for as long as another is likely to fit. */
+static void verify_until(struct findings *findings, double deadline)
+{
+	double took = 0;
+	int done;
+
+	for (done = 0; done < VERIFY_ROUNDS * findings->count; done++) {
+		double start = now();
+
+		if (done && (start + took > deadline || is_stale_by_rvtlb()))
+			break;
+		tally = &findings->tallies[done % findings->count];
+		verify_config(1);
+		took = now() - start;
+	}
+	while (findings->count > done)
+		pairs_set(&findings->untested, findings->tallies[--findings->count].config.name,
+			  is_stale_by_rvtlb() ? "it stopped at a stale translation" :
+						"there was no time: raise --budget");
+}
+
+static void summarise(struct summary *summary, const struct findings *findings)
+{
+	summary->first_passed = findings->tallies->passed && !findings->tallies->stale.count;
+	for (tally = findings->tallies; tally < findings->tallies + findings->count; tally++) {
+		summary->configs++;
+		summary->cases += tally->passed;
+		summary->skipped += (int)tally->skipped.count;
+		summary->stale_by_kernel |= tally->kernels_own > 0;
+		if (is_stale_by_rvtlb())
+			snprintf(summary->stale, sizeof(summary->stale), "%s", tally->config.name);
+	}
 }
 
 void cmd_verify(const struct options *options)
 {
 	static struct findings findings;
 	bool all_tested = true;
+	struct pairs start;
 
 	lock_machine();
-	prepare_configs(&findings, options);
+	start = options->summary ? config_defaults() :
+				   config_start(options->words, options->nr_words);
+	if (!options->summary)
+		notice("verify switches the whole machine's flush policy while it runs");
+	module_restore_at_exit();
+	for (int i = 0; i < options->nr_words; i++)
+		add_config(&findings, options->words[i], &start);
+	if (!options->nr_words)
+		add_all_configs(&findings, &start, options);
+	pairs_free(&start);
+
 	provide_huge_pages();
 	if (module_only_observes())
 		pairs_set(&findings.untested, "any flush of rvtlb's own", RVTLB_ONLY_OBSERVES);
@@ -115,8 +227,13 @@ void cmd_verify(const struct options *options)
 		pairs_set(&findings.untested, "remote flushes",
 			  "it has one hart: give it more, or bring more online");
 
+	if (options->summary) {
+		verify_until(&findings, options->deadline);
+		summarise(options->summary, &findings);
+	}
 	for (tally = findings.tallies; tally < findings.tallies + findings.count; tally++) {
-		verify_config(options->rounds ?: VERIFY_ROUNDS);
+		if (!options->summary)
+			verify_config(options->rounds ?: VERIFY_ROUNDS);
 		all_tested &= tally->passed > 0;
 	}
 	(options->json ? findings_json : findings_print)(&findings);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "lib/json.h"
 #include "lib/util.h"
@@ -109,6 +110,12 @@ void json_bool(const char *key, bool value)
 {
 	put_key(key);
 	fputs(value ? "true" : "false", stdout);
+}
+
+void json_document(const char *key, const char *document)
+{
+	put_key(key);
+	printf("%.*s", document ? (int)strcspn(document, "\n") : 4, document ?: "null");
 }
 
 void json_pairs(const char *key, const struct pairs *pairs)

@@ -23,6 +23,9 @@ void json_number(const char *key, double value);
 void json_count(const char *key, uint64_t value);
 void json_bool(const char *key, bool value);
 
+/* Print another document of ours, or null, as a value. */
+void json_document(const char *key, const char *document);
+
 /* Print a list as an object of strings. */
 void json_pairs(const char *key, const struct pairs *pairs);
 

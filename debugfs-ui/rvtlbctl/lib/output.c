@@ -13,6 +13,7 @@
 #define CAPACITY	(4UL << 20)
 #define OVERLAP		(64UL << 10)	/* the longest match that is sure to be found */
 #define SHOWN		1000UL
+#define WIDEST		1000UL		/* the furthest that the cursor goes back */
 
 static void search(struct output *output, bool is_last)
 {
@@ -33,30 +34,91 @@ static void make_room(struct output *output)
 	memmove(output->text, kept, output->len + 1);
 }
 
+static void put(struct output *output, char c)
+{
+	if (c == '\n')
+		output->behind = 0;
+	if (output->behind)
+		output->text[output->len - output->behind--] = c;
+	else
+		output->text[output->len++] = c;
+}
+
+static void move_left(struct output *output, size_t columns)
+{
+	while (columns-- && output->behind < MIN(output->len, WIDEST) &&
+	       output->text[output->len - output->behind - 1] != '\n')
+		output->behind++;
+}
+
+/* A colour leaves no trace. A move of the cursor parts what comes before it from what follows. */
+static void end_sequence(struct output *output, char final)
+{
+	if (final == 'D') {
+		move_left(output, output->parameter ?: 1);
+	} else if (final == 'K' || final == 'J') {
+		output->len -= output->behind;
+		output->behind = 0;
+	} else if (final == 'C') {
+		put(output, ' ');
+	} else if (strchr("ABEFGHdf", final)) {
+		put(output, '\n');
+	}
+}
+
+static void take_plain(struct output *output, char c)
+{
+	bool after_nul = output->state == AFTER_NUL;
+
+	output->state = c == '\033' ? ESCAPE : c ? PLAIN : AFTER_NUL;
+	if (c == '\b')
+		move_left(output, 1);
+	else if (c == '\r')
+		put(output, '\n');
+	else if (c ? !strchr("\033\a\016\017", c) : !after_nul)
+		put(output, (char)(c ?: ' '));
+}
+
+/*
+ * What a terminal would show, as ECMA-48 has it, except that a CR ends a line and a run of
+ * NULs is one space. A newline ends any sequence, so a stray ESC hides at most its line.
+ */
+static void take(struct output *output, char c)
+{
+	if (output->state < ESCAPE || c == '\n' || c == '\033' || c == '\a') {
+		take_plain(output, c);
+	} else if (output->state == ESCAPE) {
+		output->parameter = 0;
+		if (c == '[')
+			output->state = CONTROL_SEQUENCE;
+		else if (c && strchr("]PX^_", c))
+			output->state = CONTROL_STRING;
+		else if (c < ' ' || c > '/')
+			output->state = PLAIN;
+	} else if (output->state == CONTROL_SEQUENCE && c >= '@') {
+		output->state = PLAIN;
+		end_sequence(output, c);
+	} else {
+		output->parameter = c >= '0' && c <= '9' ? 10 * output->parameter + c - '0' : 0;
+	}
+}
+
+/* The text is rewritten in place, since no byte of input gives more than one. */
 ssize_t output_read(struct output *output, int fd)
 {
 	const char *in;
 	ssize_t got;
-	char *out;
 
 	if (!output->text)
 		output->text = xcalloc(CAPACITY + 1, 1);
 	if (output->len > CAPACITY - OVERLAP)
 		make_room(output);
 
-	out = output->text + output->len;
-	in = out;
-	got = read(fd, out, CAPACITY - output->len);
-	for (ssize_t i = 0; i < got; i++) {
-		char c = in[i];
-
-		/* A run of NULs is one space. */
-		if (c || !output->after_nul)
-			*out++ = (char)(c == '\r' ? '\n' : c ?: ' ');
-		output->after_nul = !c;
-	}
-	*out = '\0';
-	output->len = out - output->text;
+	in = output->text + output->len;
+	got = read(fd, output->text + output->len, CAPACITY - output->len);
+	for (ssize_t i = 0; i < got; i++)
+		take(output, in[i]);
+	output->text[output->len] = '\0';
 	return got;
 }
 
@@ -78,5 +140,6 @@ void output_clear(struct output *output)
 {
 	output->len = 0;
 	output->offset = 0;
-	output->after_nul = false;
+	output->state = PLAIN;
+	output->behind = 0;
 }

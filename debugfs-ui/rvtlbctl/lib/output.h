@@ -11,10 +11,12 @@
 struct output {
 	struct figure *figures;
 	int nr_figures;
-	char *text;		/* the latest of it, with a newline for each CR, and no NUL */
+	char *text;		/* the latest of it, as output.c has a terminal show it */
 	size_t len;
 	uint64_t offset;	/* how much came before that */
-	bool after_nul;
+	enum { PLAIN, AFTER_NUL, ESCAPE, CONTROL_SEQUENCE, CONTROL_STRING } state;
+	size_t parameter;	/* the last of a control sequence */
+	size_t behind;		/* how far the cursor has gone back from the end of the line */
 };
 
 /* Take in what one read() of @fd gives, and return what that returned. */

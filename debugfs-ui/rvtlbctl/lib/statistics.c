@@ -6,7 +6,8 @@
 #include "lib/statistics.h"
 #include "lib/util.h"
 
-#define RISK	0.05
+#define RISK		0.05
+#define WIDEST_RATIO	100
 
 const char * const verdict_words[] = {
 	"baseline", "faster", "slower", "inconclusive", "equivalent",
@@ -85,6 +86,11 @@ enum verdict judge(struct estimate speedup, double margin)
 	enum verdict side = speedup.low > 1 ? FASTER : speedup.high < 1 ? SLOWER : INCONCLUSIVE;
 
 	return within ? EQUIVALENT : side;
+}
+
+bool is_too_wide(struct estimate ratio)
+{
+	return ratio.high > WIDEST_RATIO * ratio.low;
 }
 
 static int cycle_length(int configs)

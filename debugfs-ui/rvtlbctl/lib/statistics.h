@@ -3,6 +3,8 @@
 #ifndef RVTLBCTL_STATISTICS_H
 #define RVTLBCTL_STATISTICS_H
 
+#include <stdbool.h>
+
 /* Enough to find a gain of 10% at 10% noise more than four times in five. */
 #define DEFAULT_ROUNDS	24
 
@@ -30,6 +32,9 @@ struct estimate estimate_ratio(const double *above, const double *below, int cou
 
 /* What a speedup's interval shows. Within @margin, a fraction or 0, it is equivalent. */
 enum verdict judge(struct estimate speedup, double margin);
+
+/* Whether the ends of a ratio's interval lie so far apart that they tell a reader nothing. */
+bool is_too_wide(struct estimate ratio);
 
 /* @rounds, rounded up to whole cycles of config_in_turn(). */
 int balanced_rounds(int rounds, int configs);

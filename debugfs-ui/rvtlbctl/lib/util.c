@@ -229,6 +229,16 @@ int wait_for(pid_t child)
 	return status;
 }
 
+void await_success(pid_t child, const char *name)
+{
+	int status = wait_for(child);
+
+	if (WIFSIGNALED(status))
+		die("%s was killed: %s", name, strsignal(WTERMSIG(status)));
+	if (WEXITSTATUS(status))
+		exit(EXIT_FAILURE);	/* it has said why */
+}
+
 bool has_children(void)
 {
 	pid_t child;

@@ -70,6 +70,9 @@ void make_pipe(int ends[2]);
 /* Wait for a child to end. Returns its status, as from waitpid(). */
 int wait_for(pid_t child);
 
+/* The same, but unless that child of ours has succeeded, the program ends too. */
+void await_success(pid_t child, const char *name);
+
 /* Reap the children that have ended. Returns whether any is left. */
 bool has_children(void);
 

@@ -158,13 +158,24 @@ static void take_sample(const struct comparison *all, struct result *result, int
 		record(&result[row * all->nr_configs], &samples[row], round);
 }
 
+/* It goes by the warm-up alone, so that no sample has a say in how many there are. */
+static int rounds_that_fit(const struct comparison *all, double warm_up)
+{
+	int rounds = (int)fmin(all->rounds, fmax(2, all->seconds / warm_up - 1));
+
+	return MAX(1, rounds - rounds % all->nr_configs);
+}
+
 /* One run of a command gives all its figures. */
 static void measure(struct comparison *all)
 {
 	int configs = all->nr_configs, runs = all->workloads->command ? configs : all->nr_results;
 	long done = 0, total = (all->rounds + 1L) * runs;
+	double start = now();
 
 	for (int round = -1; round < all->rounds; round++) {
+		if (!round && all->seconds > 0)
+			all->rounds = rounds_that_fit(all, now() - start);
 		for (int i = 0; i < runs; i++) {
 			int config = config_in_turn(round + 1 + i / configs, i % configs, configs);
 
@@ -275,9 +286,10 @@ double result_fence_i_calls(const struct result *result)
 								    COUNT_icache_remote);
 }
 
+/* The flushes are counted by whoever counts their harts, so that the two figures agree. */
 double result_remote_calls(const struct result *result)
 {
-	enum count flushes = result->config->firmware_sees ? COUNT_SBI_CALLS : COUNT_remote;
+	enum count flushes = config_has(result->config, "hooks") ? COUNT_remote : COUNT_SBI_CALLS;
 
 	return result_count(result, flushes) + result_fence_i_calls(result);
 }

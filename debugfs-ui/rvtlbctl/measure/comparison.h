@@ -40,6 +40,7 @@ struct comparison {
 	int nr_workloads, nr_configs;
 	int rounds;		/* 0 for the default */
 	long milliseconds;
+	double seconds;		/* unless 0, it takes fewer rounds to end in about this time */
 	double margin;
 	struct scripts scripts;
 	const char *swept_knob;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -20,6 +21,7 @@
 
 #define PIPE_SIZE	(1 << 20)
 #define QUIET_MS	10	/* between two reads, unless the pipe is filling up */
+#define LOOK_MS		2000	/* between two looks at whether a silent command is stopped */
 #define GRACE_MS	100	/* for a process that ends just after its parent */
 
 static pid_t start(char * const *argv, int output)
@@ -31,7 +33,8 @@ static pid_t start(char * const *argv, int output)
 	if (!child) {
 		int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
 
-		setpgid(0, 0);
+		/* In a mere process group, it would be stopped for touching our terminal. */
+		setsid();
 		if (nothing >= 0)
 			dup2(nothing, STDIN_FILENO);
 		dup2(output, STDOUT_FILENO);
@@ -40,7 +43,6 @@ static pid_t start(char * const *argv, int output)
 		fprintf(stderr, "cannot run %s: %s\n", argv[0], strerror(errno));
 		_exit(127);
 	}
-	setpgid(child, child);
 	undo_kill(-child);
 	return child;
 }
@@ -48,13 +50,23 @@ static pid_t start(char * const *argv, int output)
 static _Noreturn void die_of(const char *what, int status, const struct output *output)
 {
 	output_show(output);
+	if (strstr(output->text, "/dev/tty"))
+		notice("%s has no terminal, so that each run is like the last", what);
 	if (WIFSIGNALED(status))
 		die("%s was killed (%s), so the run stops", what, strsignal(WTERMSIG(status)));
 	die("%s failed with exit status %d, so the run stops", what, WEXITSTATUS(status));
 }
 
+static void die_if_stopped(const char *what, pid_t child)
+{
+	siginfo_t info = { };
+
+	if (!waitid(P_PID, child, &info, WSTOPPED | WNOHANG) && info.si_pid)
+		die("%s was stopped (%s), so the run ends", what, strsignal(info.si_status));
+}
+
 /* To wake for each line would be part of what is measured. Returns when @child ended. */
-static double read_until_end(pid_t child, int pipe, struct output *output)
+static double read_until_end(const char *what, pid_t child, int pipe, struct output *output)
 {
 	struct pollfd fds[] = {
 		{ .fd = (int)syscall(SYS_pidfd_open, child, 0), .events = POLLIN },
@@ -65,11 +77,13 @@ static double read_until_end(pid_t child, int pipe, struct output *output)
 
 	if (fds->fd < 0)
 		die("pidfd_open: %s", strerror(errno));
-	while (poll(fds, ARRAY_SIZE(fds), -1) < 0 || !fds->revents) {
+	while (poll(fds, ARRAY_SIZE(fds), LOOK_MS) < 0 || !fds->revents) {
 		ssize_t got = output_read(output, pipe);
 
+		if (got <= 0)
+			die_if_stopped(what, child);
 		if (got < nearly_full)
-			poll(fds, 1, got ? QUIET_MS : -1);
+			poll(fds, 1, got ? QUIET_MS : LOOK_MS);
 	}
 	end = now();
 	close(fds->fd);
@@ -101,7 +115,7 @@ struct ending process_run(const char *what, char * const *argv, struct output *o
 	started = now();
 	child = start(argv, ends[1]);
 	close(ends[1]);
-	ending.seconds = read_until_end(child, ends[0], output) - started;
+	ending.seconds = read_until_end(what, child, ends[0], output) - started;
 	status = wait_for(child);
 
 	for (int ms = 0; ms < GRACE_MS && has_leftovers(child, had_children); ms += QUIET_MS) {
@@ -138,6 +152,8 @@ pid_t process_run_script(const char *what, const char *script, void (*ended)(voi
 	fd = fileno(file);
 	fcntl(fd, F_SETFD, FD_CLOEXEC);
 	child = start((char *[]) { "sh", "-c", (char *)script, NULL }, fd);
+	waitid(P_PID, child, &(siginfo_t) { }, WEXITED | WSTOPPED | WNOWAIT);
+	die_if_stopped(what, child);
 	status = wait_for(child);
 	undo_kill(0);
 	if (ended)
@@ -152,4 +168,47 @@ pid_t process_run_script(const char *what, const char *script, void (*ended)(voi
 	}
 	fclose(file);
 	return child;
+}
+
+/* "PID (NAME) STATE PARENT ...", where the name may have any character. */
+static bool is_our_child(const char *pid)
+{
+	char *path = xasprintf("/proc/%s/stat", pid), *stat = read_file(path);
+	const char *name_end = stat ? strrchr(stat, ')') : NULL;
+	bool ours = name_end && strtol(name_end + strlen(") S"), NULL, 10) == getpid();
+
+	free(stat);
+	free(path);
+	return ours;
+}
+
+struct pairs process_children(void)
+{
+	struct pairs children = { };
+	DIR *proc = opendir("/proc");
+	const struct dirent *entry;
+
+	while (proc && (entry = readdir(proc)))
+		if (strtol(entry->d_name, NULL, 10) && is_our_child(entry->d_name))
+			pairs_set(&children, entry->d_name, "");
+	if (proc)
+		closedir(proc);
+	return children;
+}
+
+/* The children of each that dies become ours, and are found in the next pass. */
+void process_kill_descendants(const struct pairs *spared)
+{
+	for (bool any = true; any;) {
+		struct pairs children = process_children();
+
+		any = false;
+		for_each_pair(child, &children) {
+			pid_t pid = (pid_t)strtol(child->name, NULL, 10);
+
+			if (!pairs_get(spared, child->name) && !kill(pid, SIGKILL))
+				any |= waitpid(pid, NULL, 0) == pid;
+		}
+		pairs_free(&children);
+	}
 }

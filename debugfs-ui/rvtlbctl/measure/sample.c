@@ -4,13 +4,12 @@
  * that an address space has run on. Setting up and tearing down are not timed.
  */
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/time.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "lib/util.h"
@@ -108,6 +107,9 @@ static void run_child(const struct workload *workload, long milliseconds, struct
 		       type->has_readers ? read_at_random : NULL);
 	type->operate(&arena);
 
+	/* The counting is to make no flushes of its own by giving memory back. */
+	mallopt(M_TRIM_THRESHOLD, -1);
+	mallopt(M_MMAP_MAX, 0);
 	/* Twice, since the first look takes the copy-on-write faults of the counting itself. */
 	counts_start(&sample->counts);
 	counts_start(&sample->counts);
@@ -120,7 +122,6 @@ static void run_child(const struct workload *workload, long milliseconds, struct
 struct sample sample_workload(const struct workload *workload, long milliseconds)
 {
 	static struct sample *shared;
-	int status;
 	pid_t child;
 
 	if (!shared) {
@@ -139,10 +140,6 @@ struct sample sample_workload(const struct workload *workload, long milliseconds
 		_exit(EXIT_SUCCESS);
 	}
 
-	status = wait_for(child);
-	if (WIFSIGNALED(status))
-		die("%s was killed: %s", workload->name, strsignal(WTERMSIG(status)));
-	if (WEXITSTATUS(status))
-		exit(EXIT_FAILURE);	/* it has said why */
+	await_success(child, workload->name);
 	return *shared;
 }

@@ -32,7 +32,8 @@ static void read_pages(struct arena *arena)
 
 static const struct workload_type reach = { .prepare = forget_pages, .operate = read_pages };
 
-static struct comparison run(const struct survey *survey, const char *title,
+/* Against a deadline, it gets that @share of the time that is left. */
+static struct comparison run(const struct survey *survey, const char *title, double share,
 			     struct config *configs, int nr_configs,
 			     const struct workload *workloads, int nr_workloads)
 {
@@ -40,6 +41,7 @@ static struct comparison run(const struct survey *survey, const char *title,
 		.title = title, .workloads = workloads, .nr_workloads = nr_workloads,
 		.configs = configs, .nr_configs = nr_configs, .rounds = survey->rounds,
 		.milliseconds = survey->milliseconds,
+		.seconds = survey->deadline ? fmax(1e-3, share * (survey->deadline - now())) : 0,
 	};
 
 	comparison_run(&all);
@@ -60,7 +62,7 @@ static double *costs_of(const struct comparison *all, int config)
 
 double survey_reach(const struct survey *survey)
 {
-	struct survey brief = { { }, (survey->rounds + 3) / 4, survey->milliseconds };
+	struct survey brief = { { }, (survey->rounds + 3) / 4, survey->milliseconds, survey->deadline };
 	struct workload workloads[NR_REACH_SIZES];
 	struct config config = config_as_found();
 	double sizes[NR_REACH_SIZES], *costs, pages;
@@ -72,7 +74,7 @@ double survey_reach(const struct survey *survey)
 			.name = "reach", .type = &reach, .pages = (long)sizes[i], .threads = 1,
 		};
 	}
-	all = run(&brief, "TLB reach", &config, 1, workloads, NR_REACH_SIZES);
+	all = run(&brief, "TLB reach", 0.25, &config, 1, workloads, NR_REACH_SIZES);
 	costs = costs_of(&all, 0);
 	pages = fit_reach(&(struct curve) { sizes, NR_REACH_SIZES, all.rounds }, costs);
 	free(costs);
@@ -99,7 +101,7 @@ struct crossover survey_crossover(const struct survey *survey, long working_set)
 		workloads[i].pages = (long)sizes[i];
 		workloads[i].working_set = working_set;
 	}
-	all = run(survey, "by address and whole", configs, 2, workloads, ARRAY_SIZE(sizes));
+	all = run(survey, "by address and whole", 0.4, configs, 2, workloads, ARRAY_SIZE(sizes));
 	by_address = costs_of(&all, 0);
 	whole = costs_of(&all, 1);
 	found = fit_crossover(&(struct curve) { sizes, ARRAY_SIZE(sizes), all.rounds }, by_address,
@@ -114,11 +116,11 @@ struct crossover survey_crossover(const struct survey *survey, long working_set)
 struct estimate survey_compare(const struct survey *survey, const char *from, const char *to,
 			       const struct workload *workload)
 {
-	struct survey longer = { { }, 2 * survey->rounds, 2 * survey->milliseconds };
+	struct survey longer = { { }, 2 * survey->rounds, 2 * survey->milliseconds, survey->deadline };
 	struct config configs[] = {
 		config_prepare(from, &survey->base), config_prepare(to, &survey->base),
 	};
-	struct comparison all = run(&longer, to, configs, 2, workload, 1);
+	struct comparison all = run(&longer, to, 0.4, configs, 2, workload, 1);
 	struct estimate speedup = estimate_ratio(all.results[1].samples, all.results[0].samples,
 						 all.rounds, MAX_TRIALS);
 

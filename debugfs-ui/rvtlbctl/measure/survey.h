@@ -14,6 +14,7 @@ struct survey {
 	struct pairs base;	/* the settings that each trial starts from */
 	int rounds;
 	long milliseconds;
+	double deadline;	/* unless 0, the rounds are cut for all to end by then */
 };
 
 /* The TLB's reach, in pages; 0 if no size stands out. */

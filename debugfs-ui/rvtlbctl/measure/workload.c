@@ -134,7 +134,7 @@ char *workload_obstacle(const struct workload *workload)
 	size_t page_size = sysconf(_SC_PAGESIZE), bytes = workload->pages * page_size;
 	size_t in_sets = workload->working_set * workload->threads * page_size;
 	size_t in_crowd = workload->processes * (bytes + PROCESS_PAGES * page_size);
-	const char *name = workload->name;
+	const char *name = workload->name, *lack;
 	struct sysinfo machine = { };
 
 	if (workload->command)
@@ -162,7 +162,8 @@ char *workload_obstacle(const struct workload *workload)
 	if (workload->folio && !thp_exists(workload->folio))
 		return xasprintf("%s needs THP of %ld KiB: %s", name, workload->folio / 1024,
 				 "use Linux 6.8 with CONFIG_TRANSPARENT_HUGEPAGE, or folio=4k");
-	return NULL;
+	lack = workload->type->lacks ? workload->type->lacks() : NULL;
+	return lack ? xasprintf("%s needs %s", name, lack) : NULL;
 }
 
 struct arena workload_arena(const struct workload *workload)

@@ -7,24 +7,13 @@
 #include "lib/json.h"
 #include "lib/util.h"
 #include "report/explanation.h"
+#include "report/report.h"
 #include "report/words.h"
 #include "sys/platform.h"
 
 #define SHOWN_CAUSES	12
-
-/* Shootdowns matter if there are this many, and either often or for a share of the time. */
-#define ENOUGH		100
-#define OFTEN		1000	/* each second */
-#define COSTLY		1	/* percent */
-
-static const struct reason {
-	enum cause_count count;
-	const char *words;
-} reasons[] = {
-	{ CAUSE_harts_running, "were running the address space" },
-	{ CAUSE_harts_holding, "held its page tables" },
-	{ CAUSE_harts_kernel, "had to drop an address of the kernel's" },
-};
+#define SHOWN_MAPPINGS	5
+#define NR_COLUMNS	8
 
 /* The index of the median. */
 static int typical_size(const struct cause *cause)
@@ -52,169 +41,124 @@ static char *format_size(const struct cause *cause)
 			  xasprintf("%lu-%lu", (1UL << size) / 2 + 1, 1UL << size);
 }
 
-/* Those that the kernel's own code interrupts, or would have. */
-static double harts_concerned(const struct cause *cause)
+/* Takes the @cells. */
+static void print_row(char *cells[NR_COLUMNS], bool markdown)
 {
-	return cause->of[CAUSE_harts_interrupted] + cause->of[CAUSE_harts_spared];
-}
+	static const int widths[NR_COLUMNS] = { -18, 9, 8, 9, 9, 10, 9, 8 };
 
-/* In percent of them. */
-static double spared_share(const struct cause *cause)
-{
-	double spared = cause->of[CAUSE_harts_sparable] + cause->of[CAUSE_harts_spared];
-
-	return harts_concerned(cause) > 0 ? fmin(100, 100 * spared / harts_concerned(cause)) : NAN;
-}
-
-/* In percent of one hart's time. */
-static double time_share(const struct explanation *found)
-{
-	return found->causes.total.of[CAUSE_wait_ns] / 1e7 / found->seconds;
-}
-
-static double interruptions(const struct cause *cause)
-{
-	return cause->of[CAUSE_harts_interrupted] + cause->of[CAUSE_icache_remote];
-}
-
-static bool shootdowns_matter(const struct explanation *found)
-{
-	double count = interruptions(&found->causes.total);
-
-	return count >= ENOUGH && (count / found->seconds >= OFTEN || time_share(found) >= COSTLY);
-}
-
-static const struct reason *main_reason(const struct cause *total)
-{
-	const struct reason *most = reasons;
-
-	for (const struct reason *each = reasons; each < reasons + ARRAY_SIZE(reasons); each++)
-		if (total->of[each->count] > total->of[most->count])
-			most = each;
-	return most;
-}
-
-static void append_what_to_do(char **text, const struct explanation *found)
-{
-	const struct cause *total = &found->causes.total;
-	bool mostly_fence_i = total->of[CAUSE_icache_remote] > total->of[CAUSE_harts_interrupted];
-	bool spares_fence_i = found->spares &&
-			      !strcmp(pairs_get(&found->settings, "icache"), "lazy");
-
-	if (mostly_fence_i && spares_fence_i)
-		append(text, " Most are fence.i for harts that run the code: make fewer of them.");
-	else if (mostly_fence_i)
-		append(text, " Most are fence.i: try rvtlbctl ab stock lazy,icache=lazy.");
-	else if (!found->spares && spared_share(total) >= 25)
-		append(text, " lazy would spare %.0f%% of those harts: %s.", spared_share(total),
-		       "compare stock and lazy with rvtlbctl ab");
-	else
-		append(text, " No policy can spare %s, which %s: only fewer flushes would help.",
-		       found->spares ? "those that are left" : "most of those harts",
-		       main_reason(total)->words);
-}
-
-static char *conclusion(const struct explanation *found)
-{
-	const struct cause *total = &found->causes.total, *largest = found->causes.at;
-	double rate = interruptions(total) / found->seconds;
-	char *text = NULL;
-
-	if (!found->causes.count)
-		return xstrdup("Shootdowns do not matter here: there was no flush.");
-
-	if (shootdowns_matter(found)) {
-		for_each_cause(cause, &found->causes)
-			largest = interruptions(cause) > interruptions(largest) ? cause : largest;
-		append(&text, "Other harts were interrupted %.0f times a second,", rate);
-		append(&text, " %.0f%% of them for %s,",
-		       100 * interruptions(largest) / interruptions(total), largest->name);
-		append(&text, " and flushes took %.1f%% of one hart's time.", time_share(found));
-		append_what_to_do(&text, found);
-		return text;
+	for (int i = 0; i < NR_COLUMNS; i++) {
+		if (markdown) {
+			print_markdown("| ", cells[i], " ");
+			continue;
+		}
+		printf("%s%*s", i ? " " : "", widths[i] - !!i, cells[i]);
+		free(cells[i]);
 	}
-
-	append(&text, "Shootdowns do not matter here: other harts were interrupted %.0f time%s",
-	       interruptions(total), interruptions(total) == 1 ? "" : "s");
-	append(&text, ", and all flushes took %.1f%% of one hart's time.", time_share(found));
-	if (total->of[CAUSE_harts_spared] >= ENOUGH)
-		append(&text, " Without policy=%s it would have been %.0f more.",
-		       pairs_get(&found->settings, "policy"), total->of[CAUSE_harts_spared]);
-	else if (total->of[CAUSE_requests] >= ENOUGH && time_share(found) >= COSTLY)
-		append(&text, " That goes to flushes on the sender's own hart: see rvtlbctl tune.");
-	return text;
+	puts(markdown ? "|" : "");
 }
 
 static void print_cause(const struct explanation *found, const struct cause *cause,
-			const char *name)
+			const char *name, bool markdown)
 {
-	char *size = format_size(cause), *share = xasprintf("%.0f%%", spared_share(cause));
-	char *fence_i = xasprintf("%.0f", cause->of[CAUSE_icache_remote]);
+	const double *of = cause->of;
 
-	printf("%-18s %8.0f %7.0f %8.0f %8.1f %9s %8s %7s\n", name, cause->of[CAUSE_requests],
-	       cause->of[CAUSE_remote], cause->of[CAUSE_harts_interrupted],
-	       cause->of[CAUSE_wait_ns] / 1e6, size, isnan(spared_share(cause)) ? "-" : share,
-	       found->counts_fence_i ? fence_i : "-");
-	free(size);
-	free(share);
-	free(fence_i);
+	print_row((char *[]) {
+		xstrdup(name), xasprintf("%.0f", of[CAUSE_requests]),
+		xasprintf("%.0f", of[CAUSE_remote]), xasprintf("%.0f", of[CAUSE_harts_interrupted]),
+		xasprintf("%.1f", of[CAUSE_wait_ns] / 1e6), format_size(cause),
+		isnan(spared_share(cause)) ? xstrdup("-") : xasprintf("%.0f%%", spared_share(cause)),
+		found->counts_fence_i ? xasprintf("%.0f", of[CAUSE_icache_remote]) : xstrdup("-"),
+	}, markdown);
 }
 
-static void print_causes(const struct explanation *found)
+static void print_table(const struct explanation *found, const struct causes *causes,
+			const char *heading, bool markdown)
 {
-	const struct causes *causes = &found->causes;
-
-	printf("%-18s %8s %7s %8s %8s %9s %8s %7s\n", "cause", "requests", "remote", "harts",
-	       "wait ms", "pages", found->spares ? "spared" : "sparable", "fence.i");
-	for (size_t i = 0; i < causes->count && i < SHOWN_CAUSES; i++)
-		print_cause(found, &causes->at[i], causes->at[i].name);
-	if (causes->count > SHOWN_CAUSES)
+	print_row((char *[]) {
+		xstrdup(heading), xstrdup("requests"), xstrdup("remote"), xstrdup("harts"),
+		xstrdup("wait ms"), xstrdup("pages"), xstrdup(found->spares ? "spared" : "sparable"),
+		xstrdup("fence.i"),
+	}, markdown);
+	if (markdown)
+		puts("|---|--:|--:|--:|--:|--:|--:|--:|");
+	for (size_t i = 0; i < causes->count && (markdown || i < SHOWN_CAUSES); i++)
+		print_cause(found, &causes->at[i], causes->at[i].name, markdown);
+	if (!markdown && causes->count > SHOWN_CAUSES)
 		printf("(%zu more: --json has them all)\n", causes->count - SHOWN_CAUSES);
-	print_cause(found, &causes->total, "total");
-	puts("harts: others that were interrupted. pages: the median request. fence.i: remote.\n");
+	if (causes == &found->causes)
+		print_cause(found, &causes->total, "total", markdown);
+	putchar('\n');
 }
 
-static void print_sparing(const struct explanation *found)
+/* These two take @text. */
+static void print_paragraph(char *text, bool markdown)
+{
+	if (markdown)
+		return print_markdown("", text, "\n");
+	print_folded("", 0, one_line(text));
+	free(text);
+}
+
+static void print_item(char *text, bool markdown)
+{
+	if (markdown)
+		print_markdown("- ", text, "\n");
+	else
+		print_folded("", 2, text);
+}
+
+static void print_mappings(const struct explanation *found, bool markdown)
+{
+	print_paragraph(xasprintf("The requests of %s fell in:", found->origins.at->name), markdown);
+	for (size_t i = 0; i < found->mappings.count && i < SHOWN_MAPPINGS; i++) {
+		const struct cause *mapping = &found->mappings.at[i];
+		char *place = describe_mapping(mapping);
+
+		print_item(xasprintf("%.0f in %s", mapping->of[CAUSE_requests], place), markdown);
+		free(place);
+	}
+	putchar('\n');
+}
+
+static void print_sparing(const struct explanation *found, bool markdown)
 {
 	const struct cause *total = &found->causes.total;
-	const char *policy = pairs_get(&found->settings, "policy");
 
-	if (found->spares)
-		printf("%s spared %.0f", policy, total->of[CAUSE_harts_spared]);
-	else
-		printf("lazy would spare %.0f", total->of[CAUSE_harts_sparable]);
-	printf(" of %.0f harts (%.0f%%).\n", harts_concerned(total), spared_share(total));
-
-	for (const struct reason *each = reasons; each < reasons + ARRAY_SIZE(reasons); each++)
+	print_paragraph(xasprintf("%s %s %.0f of %.0f harts (%.0f%%).",
+				  found->spares ? pairs_get(&found->settings, "policy") : "lazy",
+				  found->spares ? "spared" : "would spare",
+				  total->of[found->spares ? CAUSE_harts_spared : CAUSE_harts_sparable],
+				  target_harts(total), spared_share(total)), markdown);
+	for (const struct reason *each = reasons; each->words; each++)
 		if (total->of[each->count] > 0)
-			printf("  %.0f %s\n", total->of[each->count], each->words);
+			print_item(xasprintf("%.0f %s", total->of[each->count], each->words), markdown);
 	putchar('\n');
 }
 
-void explanation_print(const struct explanation *found)
+void explanation_print(const struct explanation *found, bool markdown)
 {
-	char *subject = one_line(found->subject);
-
-	print_folded("", 0, xasprintf("Flushes of %s, in %.2f s under policy=%s", subject,
-				      found->seconds, pairs_get(&found->settings, "policy")));
-	free(subject);
+	print_paragraph(xasprintf("Flushes of %s, in %.2f s under policy=%s", found->subject,
+				  found->seconds, pairs_get(&found->settings, "policy")), markdown);
 	putchar('\n');
-	if (found->causes.count)
-		print_causes(found);
-	if (harts_concerned(&found->causes.total) > 0)
-		print_sparing(found);
-	print_folded("", 0, conclusion(found));
+	if (found->causes.count) {
+		print_table(found, &found->causes, "cause", markdown);
+		print_table(found, &found->origins, "origin", markdown);
+		puts("harts: others that were interrupted. pages: the median request. fence.i: remote.\n");
+	}
+	if (found->mappings.count)
+		print_mappings(found, markdown);
+	if (target_harts(&found->causes.total) > 0)
+		print_sparing(found, markdown);
+	print_paragraph(diagnose(found), markdown);
 	if (platform_is_emulated())
 		puts(EMULATOR_NOTE);
 }
 
-static void json_cause(const char *key, const struct explanation *found, const struct cause *cause)
+/* The rest of an object that the caller has opened. */
+static void json_counts(const struct explanation *found, const struct cause *cause)
 {
 	int size = typical_size(cause);
 
-	json_object(key);
-	if (!key)
-		json_string("cause", cause->name);
 	for (int i = 0; i < NR_CAUSE_COUNTS; i++) {
 		if (i == CAUSE_icache_remote && !found->counts_fence_i)
 			json_number(cause_count_names[i], NAN);
@@ -227,20 +171,46 @@ static void json_cause(const char *key, const struct explanation *found, const s
 	json_close();
 }
 
+static void json_causes(const struct explanation *found, const struct causes *causes,
+			const char *key, const char *name_key)
+{
+	json_array(key);
+	for_each_cause(cause, causes) {
+		json_object(NULL);
+		json_string(name_key, cause->name);
+		json_counts(found, cause);
+	}
+	json_close();
+}
+
+static void json_mappings(const struct explanation *found)
+{
+	json_array("mappings");
+	for_each_cause(mapping, &found->mappings) {
+		json_object(NULL);
+		json_string("mapping", mapping_names[mapping->mapping]);
+		json_string("name", mapping->name);
+		json_count("start", mapping->start);
+		json_count("size", mapping->size);
+		json_counts(found, mapping);
+	}
+	json_close();
+}
+
 void explanation_json(const struct explanation *found)
 {
-	char *text = conclusion(found);
+	char *text = diagnose(found);
 
 	json_begin();
 	platform_json();
 	json_string("subject", found->subject);
 	json_number("seconds", found->seconds);
 	json_pairs("settings", &found->settings);
-	json_array("causes");
-	for_each_cause(cause, &found->causes)
-		json_cause(NULL, found, cause);
-	json_close();
-	json_cause("total", found, &found->causes.total);
+	json_causes(found, &found->causes, "causes", "cause");
+	json_causes(found, &found->origins, "origins", "origin");
+	json_mappings(found);
+	json_object("total");
+	json_counts(found, &found->causes.total);
 	json_number("time_percent", time_share(found));
 	json_bool("shootdowns_matter", shootdowns_matter(found));
 	json_string("conclusion", text);

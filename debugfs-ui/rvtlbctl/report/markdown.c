@@ -11,8 +11,8 @@
 #include "report/words.h"
 #include "sys/platform.h"
 
-/* Takes @text. An underscore inside a word is no mark-up. */
-static void print_text(const char *before, char *text, const char *after)
+/* An underscore inside a word is no mark-up. */
+void print_markdown(const char *before, char *text, const char *after)
 {
 	char *line = one_line(text);
 
@@ -35,7 +35,7 @@ static void print_text(const char *before, char *text, const char *after)
 
 static void print_cell(char *text)
 {
-	print_text(" ", text, " |");
+	print_markdown(" ", text, " |");
 }
 
 static void print_row(const struct comparison *all, const struct result *result)
@@ -59,7 +59,7 @@ static void print_workload(const struct comparison *all, const struct result *fi
 	char *unit = workload_unit(workload);
 	bool compares = all->nr_configs > 1;
 
-	print_text("#### ", workload_heading(all, workload), "\n\n| config |");
+	print_markdown("#### ", workload_heading(all, workload), "\n\n| config |");
 	print_cell(xstrdup(*unit ? unit : "value"));
 	printf("%s calls/%s | harts/%s |\n", compares ? " speedup | 95% CI | verdict |" : "",
 	       workload_per(workload), workload_per(workload));
@@ -70,7 +70,7 @@ static void print_workload(const struct comparison *all, const struct result *fi
 		print_row(all, &first[i]);
 	putchar('\n');
 	for (int i = 1; i < all->nr_configs; i++)
-		print_text("", result_conclusion(all, &first[i]), "\n\n");
+		print_markdown("", result_conclusion(all, &first[i]), "\n\n");
 }
 
 void report_markdown(const struct comparison *all)
@@ -78,15 +78,15 @@ void report_markdown(const struct comparison *all)
 	for (int i = 0; i < all->nr_results; i += all->nr_configs)
 		print_workload(all, &all->results[i]);
 	for (int i = 0; i < all->nr_warnings; i++)
-		print_text("**Warning:** ", xstrdup(all->warnings[i]), "\n\n");
+		print_markdown("**Warning:** ", xstrdup(all->warnings[i]), "\n\n");
 
 	for_each_pair(fact, platform())
-		print_text("- ", xasprintf("%s: %s", fact->name, fact->value), "\n");
+		print_markdown("- ", xasprintf("%s: %s", fact->name, fact->value), "\n");
 	if (all->configs->settings.count)
-		print_text("- settings: ", comparison_settings(all, all->configs, false), "\n");
+		print_markdown("- settings: ", comparison_settings(all, all->configs, false), "\n");
 	for (int i = 0; all->nr_configs > 1 && i < all->nr_configs; i++) {
-		print_text("- config ", xstrdup(all->configs[i].name), ": ");
-		print_text("", comparison_settings(all, &all->configs[i], true), "\n");
+		print_markdown("- config ", xstrdup(all->configs[i].name), ": ");
+		print_markdown("", comparison_settings(all, &all->configs[i], true), "\n");
 	}
 	puts("- " CALLS_LEGEND);
 	if (platform_is_emulated())

@@ -7,6 +7,7 @@
 #include "lib/json.h"
 #include "lib/util.h"
 #include "report/recommendation.h"
+#include "report/words.h"
 #include "sys/platform.h"
 
 #define for_each_step(each, climb) \
@@ -25,9 +26,9 @@ static void print_steps(const struct climb *climb)
 	for_each_step(step, climb) {
 		bool faster = judge(step->speedup, climb->margin) == FASTER;
 
-		printf("  %s=%s on %s: %.2f (%.2f to %.2f), %s\n", step->change->name,
-		       step->change->value, step->from, step->speedup.value, step->speedup.low,
-		       step->speedup.high, step->taken ? "taken" :
+		printf("  %s=%s on %s: ", step->change->name, step->change->value, step->from);
+		print_ratio(step->speedup);
+		printf(", %s\n", step->taken ? "taken" :
 		       faster ? "but another figure is worse" : "not taken");
 	}
 	putchar('\n');

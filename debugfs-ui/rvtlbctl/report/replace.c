@@ -22,15 +22,37 @@ static bool has_writable_directory(const char *path)
 	return !err;
 }
 
-void check_replaceable(const char *path)
+void check_replaceable(const char *what, const char *path)
 {
 	struct stat status;
 	bool exists = !stat(path, &status);
 
 	if (exists && S_ISDIR(status.st_mode))
-		die("--svg %s: %s", path, strerror(EISDIR));
+		die("%s %s: %s", what, path, strerror(EISDIR));
 	if (!*path || (exists ? access(path, W_OK) : !has_writable_directory(path)))
-		die("--svg %s: %s", path, strerror(errno));
+		die("%s %s: %s", what, path, strerror(errno));
+}
+
+void check_rewritable(const char *what, const char *path)
+{
+	struct stat status;
+
+	check_replaceable(what, path);
+	if (!stat(path, &status) && !S_ISREG(status.st_mode))
+		die("%s %s: it is no regular file; for standard output, give -", what, path);
+}
+
+/* So that the new name, too, outlasts a crash. */
+static void sync_directory(const char *path)
+{
+	char *copy = xstrdup(path);
+	int fd = open(dirname(copy), O_RDONLY | O_CLOEXEC);
+
+	if (fd >= 0) {
+		fsync(fd);
+		close(fd);
+	}
+	free(copy);
 }
 
 /* Returns an errno, and closes @fd. */
@@ -58,12 +80,13 @@ static int write_and_rename(const char *path, const struct stat *old, const char
 	err = write_all(fd, text) ?: rename(temporary, path) ? errno : 0;
 	if (err && fd >= 0)
 		unlink(temporary);
+	sync_directory(path);
 	free(temporary);
 	return err;
 }
 
 /* A symbolic link stays one. A device or a pipe is written as it is. */
-void replace_file(const char *path, const char *text)
+void replace_file(const char *what, const char *path, const char *text)
 {
 	char *real = realpath(path, NULL);
 	struct stat old;
@@ -77,5 +100,5 @@ void replace_file(const char *path, const char *text)
 		err = write_all(open(path, O_WRONLY | O_TRUNC | O_CLOEXEC), text);
 	free(real);
 	if (err)
-		die("--svg %s: %s", path, strerror(err));
+		die("%s %s: %s", what, path, strerror(err));
 }

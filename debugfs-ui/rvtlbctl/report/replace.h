@@ -3,8 +3,9 @@
 #ifndef RVTLBCTL_REPLACE_H
 #define RVTLBCTL_REPLACE_H
 
-/* Each ends the program with the cause, if the file cannot be written. */
-void check_replaceable(const char *path);
-void replace_file(const char *path, const char *text);
+/* Each ends the program with the cause if the file cannot be written, and calls it @what. */
+void check_replaceable(const char *what, const char *path);
+void check_rewritable(const char *what, const char *path);	/* again and again */
+void replace_file(const char *what, const char *path, const char *text);
 
 #endif

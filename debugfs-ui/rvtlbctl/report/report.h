@@ -11,6 +11,9 @@ void report_markdown(const struct comparison *all);
 void report_json(const struct comparison *all);
 void report_benchstat(const struct comparison *all);
 
+/* Print @text on one line, so that Markdown shows it as it is, and free it. */
+void print_markdown(const char *before, char *text, const char *after);
+
 /* Draw it into a file. If that cannot be written the program ends, and an old one is kept. */
 void report_svg(const struct comparison *all, const char *path);
 

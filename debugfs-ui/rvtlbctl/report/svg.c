@@ -341,7 +341,7 @@ void report_svg(const struct comparison *all, const char *path)
 	append(&picture, "fill=\"" INK "\">\n");
 	append(&picture, "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n");
 	append(&picture, "%s</svg>\n", body);
-	replace_file(path, picture);
+	replace_file("--svg", path, picture);
 	free(picture);
 	free(body);
 	free(title);

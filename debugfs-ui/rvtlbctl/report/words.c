@@ -52,7 +52,17 @@ char *format_interval(const struct result *result)
 
 	if (result->verdict == BASELINE || isnan(speedup.low))
 		return xstrdup("");
+	if (is_too_wide(speedup))
+		return xstrdup("too wide");
 	return xasprintf("%.*f-%.*f", decimals, speedup.low, decimals, speedup.high);
+}
+
+void print_ratio(struct estimate ratio)
+{
+	if (is_too_wide(ratio))
+		printf("%.2f (too few rounds to tell)", ratio.value);
+	else
+		printf("%.2f (%.2f to %.2f)", ratio.value, ratio.low, ratio.high);
 }
 
 char *workload_title(const struct workload *workload)
@@ -94,6 +104,12 @@ char *result_conclusion(const struct comparison *all, const struct result *resul
 
 	if (isnan(speedup.low))
 		return xasprintf("One round cannot tell %s from %s.", name, baseline);
+
+	if (is_too_wide(speedup) && result->verdict == INCONCLUSIVE)
+		return xasprintf("Too few rounds to tell %s from %s.", name, baseline);
+	if (is_too_wide(speedup))
+		return xasprintf("%s is %s than %s. Too few rounds to tell by how much.", name,
+				 verdict_words[result->verdict], baseline);
 
 	if (result->verdict == FASTER || result->verdict == SLOWER) {
 		append(&text, "%s is ", name);

@@ -17,6 +17,9 @@ char *format_figure(double value);
 char *format_speedup(const struct result *result);
 char *format_interval(const struct result *result);
 
+/* Print a ratio with its interval, in brackets. */
+void print_ratio(struct estimate ratio);
+
 /* The work's name, after its figure's. */
 char *workload_title(const struct workload *workload);
 

@@ -21,6 +21,7 @@
 #include "stale/changes.h"
 #include "sys/code.h"
 #include "sys/undo.h"
+#include "workloads/migration.h"
 
 #define CODE_OFFSET	64	/* from a probe, whose own byte is data */
 
@@ -70,7 +71,7 @@ int try_access(char *probe, char value)
 	return result;
 }
 
-static bool is_present(const char *probe)
+static uint64_t pagemap_entry(const char *probe)
 {
 	off_t page = (off_t)((uintptr_t)probe / SMALL_PAGE);
 	uint64_t entry;
@@ -79,7 +80,17 @@ static bool is_present(const char *probe)
 		pagemap = open("/proc/self/pagemap", O_RDONLY);
 	if (pread(pagemap, &entry, sizeof(entry), page * (off_t)sizeof(entry)) < 0)
 		die("/proc/self/pagemap: %s", strerror(errno));
-	return entry >> 63;
+	return entry;
+}
+
+static bool is_present(const char *probe)
+{
+	return pagemap_entry(probe) >> 63;
+}
+
+static uint64_t frame_of(const char *probe)
+{
+	return pagemap_entry(probe) & ((1ULL << 55) - 1);
 }
 
 void spin(void)
@@ -212,19 +223,57 @@ static int node_of(char *probe)
 	return node;
 }
 
-static const char *make_migration(void)
+static const char *move_to_other_node(void)
 {
 	int target = !node_of(trial->start);
 	unsigned long nodes = 1UL << target;
 
 	if (syscall(SYS_mbind, trial->start, trial->size, MPOL_BIND, &nodes, 64, MPOL_MF_MOVE))
-		return "it needs a second NUMA node: try numa=fake=2, with CONFIG_NUMA_EMU";
-	for (int i = 0; i < trial->nr_probes; i++) {
+		return "its pages may not move to the other NUMA node: run it outside that cpuset";
+	for (int i = 0; i < trial->nr_probes; i++)
 		if (node_of(trial->probes[i]) != target)
 			return "the pages did not move: free some memory on each node";
-		WRITE_ONCE(*trial->probes[i], NEW);
-	}
 	return NULL;
+}
+
+static const char *move_by_compaction(void)
+{
+	uint64_t frames[MAX_PROBES] = { };
+
+	for (int i = 0; i < trial->nr_probes; i++)
+		frames[i] = frame_of(trial->probes[i]);
+	compact_memory();
+	for (int i = 0; i < trial->nr_probes; i++)
+		if (frame_of(trial->probes[i]) != frames[i])
+			return NULL;
+	return "compaction did not move the pages: free some memory";
+}
+
+/* Compaction takes all of the machine's memory in hand, so a second node is preferred. */
+static bool has_second_node(void)
+{
+	return !access("/sys/devices/system/node/node1", F_OK);
+}
+
+static const char *prepare_migration(void)
+{
+	if (has_second_node())
+		return NULL;
+	if (trial->is_huge)
+		return "huge pages migrate only to another NUMA node, and this machine has one";
+	if (compaction_unsupported())
+		return "it needs a second NUMA node, or CONFIG_COMPACTION";
+	place_for_compaction(trial->start, trial->size, OLD);
+	return NULL;
+}
+
+static const char *make_migration(void)
+{
+	const char *obstacle = has_second_node() ? move_to_other_node() : move_by_compaction();
+
+	for (int i = 0; !obstacle && i < trial->nr_probes; i++)
+		WRITE_ONCE(*trial->probes[i], NEW);
+	return obstacle;
 }
 
 static void fill_tables(char *start, size_t size, ptrdiff_t shift, char value)
@@ -292,7 +341,8 @@ const struct change changes[] = {
 	{ .name = "fork", .make = make_fork, .is_stale = cannot_write, .conclude = ask_child },
 	{ .name = "pageout", .make = make_pageout, .is_stale = reads_without_fault,
 	  .never_hugetlb = true },
-	{ .name = "migration", .make = make_migration, .is_stale = is_not_new },
+	{ .name = "migration", .make = make_migration, .is_stale = is_not_new,
+	  .prepare = prepare_migration },
 	{ .name = "tables", .make = make_tables, .is_stale = is_not_new, .only_small = true,
 	  .takes_tables = true },
 	{ .name = "code", .make = make_code, .is_stale = runs_old_code, .prepare = prepare_code,

@@ -27,7 +27,7 @@ struct trial {
 	sem_t begin, cached, changed, judged, child_may_look, decoy_begin, decoy_done;
 	int spin_over;
 	bool stale;
-	bool napot, not_copied;
+	bool is_huge, napot, not_copied;
 	pid_t child;
 	long faults_before;
 	int crash;			/* the signal for a fault that nothing expected */

@@ -270,6 +270,7 @@ static const char *run_trials(const struct setup *setup)
 
 	for (size_t i = 0; i < ARRAY_SIZE(semaphores); i++)
 		sem_init(semaphores[i], 1, 0);
+	trial->is_huge = setup->kind->page != SMALL_PAGE;
 	trial->napot = setup->kind->page == NAPOT_PAGE;
 	catch_faults();
 	sigaction(SIGCHLD, &action, NULL);

@@ -51,14 +51,20 @@ int cpus_count(void)
 	return CPU_COUNT(&allowed);
 }
 
-void cpus_pin(int nth)
+int cpus_nth(int nth)
 {
-	cpu_set_t one;
 	int cpu = 0;
 
 	nth %= cpus_count();
 	while (!CPU_ISSET(cpu, &allowed) || nth--)
 		cpu++;
+	return cpu;
+}
+
+void cpus_pin(int nth)
+{
+	int cpu = cpus_nth(nth);
+	cpu_set_t one;
 
 	CPU_ZERO(&one);
 	CPU_SET(cpu, &one);

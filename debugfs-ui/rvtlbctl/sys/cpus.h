@@ -9,7 +9,10 @@
 /* How many there are. */
 int cpus_count(void);
 
-/* Move the calling thread to the @nth of them, counting from 0 and wrapping round. */
+/* The number of the @nth of them, counting from 0 and wrapping round. */
+int cpus_nth(int nth);
+
+/* Move the calling thread to that CPU. */
 void cpus_pin(int nth);
 
 /* Let the calling thread run where it could at the start, as the user's command expects. */

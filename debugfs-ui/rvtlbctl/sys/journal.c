@@ -90,7 +90,9 @@ static bool try_to_lock(void)
 
 void lock_machine(void)
 {
-	if (!try_to_lock())
+	if (lock >= 0)
+		recover();
+	else if (!try_to_lock())
 		die("another rvtlbctl is running on this machine: wait for it, or stop it");
 }
 

@@ -8,7 +8,10 @@
 
 #include <sys/types.h>
 
-/* Until we exit. Two runs would spoil each other's figures, and put back the wrong settings. */
+/*
+ * Until we exit. Two runs would spoil each other's figures, and put back the wrong settings.
+ * A child of a plain fork() shares the lock, and either puts back what the other has left.
+ */
 void lock_machine(void);
 
 /* If a run was killed, put back what it left, and say so. Without root it does nothing. */

@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/klog.h>
+#include <syslog.h>
+#include <unistd.h>
+#include <rvtlb/interface.h>
 
 #include "lib/util.h"
 #include "sys/kernel.h"
@@ -69,24 +74,100 @@ char *kernel_log(void)
 	return log;
 }
 
-/* A module says so in one of its strings, which may follow another without a break. */
-char *module_release(const char *path)
+int kernel_log_follow(void)
+{
+	int log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+
+	if (log >= 0)
+		lseek(log, 0, SEEK_END);
+	return log;
+}
+
+/* A warning names its source file, whose path may name a user. */
+static void drop_folders(char *line)
+{
+	for (char *path = line; (path = strstr(path, " /")); path++) {
+		char *name = memrchr(path + 1, '/', strcspn(path + 1, " "));
+
+		memmove(path + 1, name + 1, strlen(name));
+	}
+}
+
+/* A record is "LEVEL,...;TEXT". EPIPE says that some were overwritten. */
+bool kernel_log_take(int log, char **lines)
+{
+	static const char * const complaints[] = { "WARNING:", "BUG:", "Oops", " stall" };
+	bool complained = false;
+	char record[8192];
+	ssize_t got;
+
+	while ((got = read(log, record, sizeof(record) - 1)) > 0 || (got < 0 && errno == EPIPE)) {
+		bool matters = false;
+		char *text;
+
+		record[got < 0 ? 0 : got] = '\0';
+		record[strcspn(record, "\n")] = '\0';
+		text = strchr(record, ';');
+		if (!text++ || LOG_PRI(strtol(record, NULL, 10)) > LOG_WARNING)
+			continue;
+
+		for (size_t i = 0; i < ARRAY_SIZE(complaints); i++)
+			matters |= !!strstr(text, complaints[i]);
+		complained |= matters;
+		matters |= starts_with(text, RVTLB_NAME ": ") && !strstr(text, "taint");
+		drop_folders(text);
+		if (matters && (!*lines || strlen(*lines) < sizeof(record)))
+			append(lines, "%s\n", text);
+	}
+	return complained;
+}
+
+/* A module has it in one of its strings, which may follow another without a break. */
+static char *read_vermagic(const char *path)
 {
 	static const char mark[] = "vermagic=";
 	FILE *file = fopen(path, "re");
-	char *string = NULL, *release = NULL;
+	char *string = NULL, *vermagic = NULL;
 	size_t size = 0;
 
-	while (file && !release && getdelim(&string, &size, '\0', file) > 0) {
-		char *magic = strstr(string, mark);
-
-		if (magic) {
-			magic[strcspn(magic, " ")] = '\0';
-			release = one_line(magic + strlen(mark));
-		}
-	}
+	while (file && !vermagic && getdelim(&string, &size, '\0', file) > 0)
+		if (strstr(string, mark))
+			vermagic = one_line(strstr(string, mark) + strlen(mark));
 	if (file)
 		fclose(file);
 	free(string);
-	return release;
+	return vermagic;
+}
+
+static char *compare_vermagic(char *vermagic)
+{
+	const char *version = kernel_name()->version, *release = strsep(&vermagic, " ");
+	const struct {
+		const char *option;
+		bool module_has, kernel_has;
+	} options[] = {
+		{ "SMP", has_word(vermagic ?: "", "SMP"), has_word(version, "SMP") },
+		{ "PREEMPT", strstr(vermagic ?: "", "preempt"), strstr(version, " PREEMPT") },
+		{ "MODULE_UNLOAD", has_word(vermagic ?: "", "mod_unload"),
+		  has_symbol("module_refcount") },
+		{ "MODVERSIONS", has_word(vermagic ?: "", "modversions"),
+		  has_symbol("check_modstruct_version") },
+	};
+
+	if (strcmp(release, kernel_name()->release) != 0)
+		return xasprintf("is for Linux %.64s, not %s", release, kernel_name()->release);
+	for (size_t i = 0; i < ARRAY_SIZE(options); i++)
+		if (options[i].module_has != options[i].kernel_has)
+			return xasprintf("is for a kernel with%s CONFIG_%s, unlike this one",
+					 options[i].module_has ? "" : "out", options[i].option);
+	return NULL;
+}
+
+char *module_mismatch(const char *path)
+{
+	char *vermagic = read_vermagic(path);
+	char *mismatch = vermagic ? compare_vermagic(vermagic) : xstrdup("is no kernel module");
+
+	free(vermagic);
+	return mismatch;
 }

@@ -18,6 +18,12 @@ bool kernel_has_lto(void);
 /* Its log, for the caller to free. That is empty if we may not read it. */
 char *kernel_log(void);
 
+/* A file for kernel_log_take(), which gives what is logged from now on; or -1. */
+int kernel_log_follow(void);
+
+/* Append its new warnings, and the module's errors, to *@lines. Returns whether it has warned. */
+bool kernel_log_take(int log, char **lines);
+
 /* Whether any symbols can be read. */
 bool has_symbols(void);
 
@@ -27,7 +33,7 @@ bool has_symbol(const char *name);
 /* Whether @part stands anywhere in the list, where a space comes before each name. */
 bool has_symbol_like(const char *part);
 
-/* The release that a module was built for; NULL if @path is no module. */
-char *module_release(const char *path);
+/* How the module at @path does not fit it, in words that follow the path; or NULL. Free it. */
+char *module_mismatch(const char *path);
 
 #endif

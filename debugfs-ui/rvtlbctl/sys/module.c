@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "lib/util.h"
@@ -25,6 +27,38 @@ bool module_is_loaded(void)
 bool module_only_observes(void)
 {
 	return file_has(SYSFS "parameters/observe_only", "Y");
+}
+
+static bool modprobe(void)
+{
+	pid_t child = undo_fork();
+
+	if (!child) {
+		setenv("PATH", "/usr/sbin:/usr/bin:/sbin:/bin", true);
+		execlp("modprobe", "modprobe", "-q", RVTLB_NAME, "policy=observe", NULL);
+		_exit(EXIT_FAILURE);
+	}
+	return !wait_for(child);
+}
+
+char *module_load(void)
+{
+	int fd = open(BUILT_MODULE, O_RDONLY | O_CLOEXEC), err;
+
+	if (geteuid())
+		return xstrdup("run this as root");
+	if (fd < 0)
+		return modprobe() ? NULL : xstrdup("there is no " BUILT_MODULE ", and modprobe failed");
+
+	err = syscall(SYS_finit_module, fd, "", 0) ? errno : 0;
+	close(fd);
+	return err ? xasprintf("insmod " BUILT_MODULE ": %s", strerror(err)) : NULL;
+}
+
+void module_unload(void)
+{
+	if (syscall(SYS_delete_module, RVTLB_NAME, O_NONBLOCK) && errno != ENOENT)
+		notice("the module stays loaded: %s", strerror(errno));
 }
 
 static bool has_debugfs(void)
@@ -63,6 +97,19 @@ static char *must_read(const char *path)
 		module_die_unreachable(path, errno);
 	has_answered = true;
 	return text;
+}
+
+char *module_ask(const char *path, const char *question)
+{
+	int fd = open(path, O_RDWR | O_CLOEXEC);
+	char answer[300] = "";
+
+	if (fd < 0 || write(fd, question, strlen(question)) < 0 ||
+	    read(fd, answer, sizeof(answer) - 1) < 0)
+		module_die_unreachable(path, errno);
+	has_answered = true;
+	close(fd);
+	return xstrdup(trim(answer));
 }
 
 static struct pairs read_lines(const char *path)

@@ -9,7 +9,8 @@
 
 #include "lib/pairs.h"
 
-#define PROCFS	"/proc/driver/" RVTLB_NAME "/"
+#define PROCFS		"/proc/driver/" RVTLB_NAME "/"
+#define BUILT_MODULE	"./" RVTLB_NAME ".ko"
 
 /* The table in "stats". Its last row is the total. */
 struct stats {
@@ -22,6 +23,13 @@ struct stats {
 bool module_is_loaded(void);
 bool module_is_readable(void);
 bool module_only_observes(void);
+
+/* Load BUILT_MODULE or, without that, the installed one. Returns NULL, or why not, to be freed. */
+char *module_load(void);
+void module_unload(void);
+
+/* Write to a file that answers on the same descriptor. The caller frees the answer. */
+char *module_ask(const char *path, const char *question);
 
 /* Say why one of its files gave @err. */
 _Noreturn void module_die_unreachable(const char *path, int err);

@@ -52,7 +52,7 @@ static void run_script(const char *script)
 		int nothing = open("/dev/null", O_RDWR);
 
 		cpus_unpin();
-		setpgid(0, 0);
+		setsid();
 		sigprocmask(SIG_SETMASK, &signals, NULL);
 		for (int fd = STDIN_FILENO; nothing >= 0 && fd <= STDERR_FILENO; fd++)
 			dup2(nothing, fd);
@@ -93,7 +93,7 @@ static void undo_all(void)
 }
 
 /* The first process of a container does not die of its own signal. */
-static void undo_and_die(int number)
+void die_of_signal(int number)
 {
 	sigset_t others;
 
@@ -121,12 +121,21 @@ static bool would_end_us(int number)
 		if (number == harmless[i])
 			return false;
 	return number == SIGINT || number == SIGQUIT || number == SIGTERM ||
-	       (!sigaction(number, NULL, &old) && old.sa_handler == SIG_DFL);
+	       (!sigaction(number, NULL, &old) &&
+		(old.sa_handler == SIG_DFL || old.sa_handler == die_of_signal));
+}
+
+void ending_signals(sigset_t *signals)
+{
+	sigemptyset(signals);
+	for (int number = 1; number < NSIG; number++)
+		if (would_end_us(number))
+			sigaddset(signals, number);
 }
 
 static void catch_endings(void)
 {
-	struct sigaction action = { .sa_handler = undo_and_die };
+	struct sigaction action = { .sa_handler = die_of_signal };
 
 	if (owner)
 		return;

@@ -3,6 +3,7 @@
 #ifndef RVTLBCTL_UNDO_H
 #define RVTLBCTL_UNDO_H
 
+#include <signal.h>
 #include <stdbool.h>
 #include <sys/types.h>
 
@@ -28,6 +29,12 @@ void undo_run(const char *script);
 
 /* A function to call first of all. It must be safe in a signal handler. */
 void undo_call(void (*function)(void));
+
+/* The signals that would end us, for a caller that blocks them and takes them when it suits. */
+void ending_signals(sigset_t *signals);
+
+/* Undo everything, and die of that signal. */
+_Noreturn void die_of_signal(int number);
 
 /* A child that undoes nothing, and does not outlive us. */
 pid_t undo_fork(void);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "lib/pairs.h"
@@ -15,6 +16,10 @@
 
 #define CAUSE_NAME(name)	#name,
 const char * const cause_count_names[] = { RVTLB_CAUSE_STATS(CAUSE_NAME) };
+
+#define WORD(id, word)		word,
+static const char * const origin_names[] = { RVTLB_ORIGINS(WORD) };
+const char * const mapping_names[] = { RVTLB_MAPPINGS(WORD) };
 
 static int start(const char *path, pid_t root)
 {
@@ -31,6 +36,11 @@ static int start(const char *path, pid_t root)
 int watch_causes(pid_t root)
 {
 	return start(PROCFS "causes", root);
+}
+
+int watch_origins(pid_t root)
+{
+	return start(PROCFS "origins", root);
 }
 
 int watch_processes(void)
@@ -64,6 +74,14 @@ static char *parse_name(const char *text)
 	return name;
 }
 
+/* A word that is newer than we are counts as the first, which stands for the rest. */
+static int parse_word(const char * const *words, int count, const char *word)
+{
+	while (--count && strcmp(words[count], word) != 0)
+		;
+	return count;
+}
+
 /* By the header's names. The last column takes the rest of the line. */
 static struct cause parse_row(const char *header, char *line)
 {
@@ -76,6 +94,14 @@ static struct cause parse_row(const char *header, char *line)
 			row.pid = strtol(value, NULL, 10);
 		else if (!strcmp(column, "syscall"))
 			syscall = strtol(value, NULL, 10);
+		else if (!strcmp(column, "origin"))
+			row.origin = parse_word(origin_names, ARRAY_SIZE(origin_names), value);
+		else if (!strcmp(column, "mapping"))
+			row.mapping = parse_word(mapping_names, ARRAY_SIZE(mapping_names), value);
+		else if (!strcmp(column, "start"))
+			row.start = strtoul(value, NULL, 0);
+		else if (!strcmp(column, "size"))
+			row.size = strtoul(value, NULL, 10);
 		else if (!strcmp(column, "sizes"))
 			parse_sizes(row.sizes, value);
 		else if (!strcmp(column, "remote_sizes"))
@@ -91,6 +117,7 @@ static struct cause parse_row(const char *header, char *line)
 
 static void add(struct cause *sum, const struct cause *more)
 {
+	sum->size = MAX(sum->size, more->size);
 	for (int i = 0; i < NR_CAUSE_COUNTS; i++)
 		sum->of[i] += more->of[i];
 	for (int i = 0; i < NR_SIZES; i++) {
@@ -99,11 +126,17 @@ static void add(struct cause *sum, const struct cause *more)
 	}
 }
 
+static int by_subject(const struct cause *x, const struct cause *y)
+{
+	return strcmp(x->name, y->name) ?: (int)x->origin - (int)y->origin ?:
+	       (int)x->mapping - (int)y->mapping ?: (x->start > y->start) - (x->start < y->start);
+}
+
 static int by_name(const void *a, const void *b)
 {
 	const struct cause *x = a, *y = b;
 
-	return strcmp(x->name, y->name) ?: (x->pid > y->pid) - (x->pid < y->pid);
+	return by_subject(x, y) ?: (x->pid > y->pid) - (x->pid < y->pid);
 }
 
 static double harts_concerned(const struct cause *cause)
@@ -130,7 +163,7 @@ static void merge(struct causes *causes)
 	qsort(causes->at, causes->count, sizeof(*causes->at), by_name);
 	for_each_cause(row, causes) {
 		add(&causes->total, row);
-		if (last && !strcmp(last->name, row->name)) {
+		if (last && !by_subject(last, row)) {
 			add(last, row);
 			last->processes += last->pid != row->pid;
 			last->pid = row->pid;
@@ -168,6 +201,42 @@ struct causes watch_end(int watch)
 	free(text);
 	fclose(file);
 	return causes;
+}
+
+static int by_requests(const void *a, const void *b)
+{
+	const struct cause *x = a, *y = b;
+	double more = x->of[CAUSE_requests] - y->of[CAUSE_requests];
+
+	return more == 0 ? by_name(a, b) : more < 0 ? 1 : -1;
+}
+
+struct causes watch_end_origins(int watch, struct causes *mappings)
+{
+	struct causes all = watch_end(watch);
+	struct causes origins = { .at = xcalloc(all.count, sizeof(*all.at)) };
+
+	for_each_cause(row, &all) {
+		struct cause *origin = &origins.at[origins.count++];
+
+		*origin = (struct cause) {
+			.name = xstrdup(origin_names[row->origin]), .origin = row->origin,
+		};
+		add(origin, row);
+	}
+	merge(&origins);
+
+	*mappings = (struct causes) { .at = all.at };
+	for_each_cause(row, &all) {
+		if (row->origin == origins.at->origin && row->mapping != RVTLB_MAPPING_UNKNOWN &&
+		    row->of[CAUSE_requests] > 0)
+			memmove(&mappings->at[mappings->count++], row, sizeof(*row));
+		else
+			free(row->name);
+	}
+	if (mappings->count)
+		qsort(mappings->at, mappings->count, sizeof(*mappings->at), by_requests);
+	return origins;
 }
 
 void causes_free(struct causes *causes)

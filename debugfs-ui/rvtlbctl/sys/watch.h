@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The module's counts by cause or by process, which it keeps while one of its files is open. */
+/* The module's counts by cause, origin or process, which it keeps while one of its files is open. */
 #ifndef RVTLBCTL_WATCH_H
 #define RVTLBCTL_WATCH_H
 
@@ -14,11 +14,14 @@ enum cause_count { RVTLB_CAUSE_STATS(CAUSE_ID) NR_CAUSE_COUNTS };
 #define NR_SIZES	64
 #define SIZE_ALL	(NR_SIZES - 1)
 
-/* One cause, or all processes of one name. */
+/* One cause, one origin, one mapping of an origin, or all processes of one name. */
 struct cause {
 	char *name;
 	long pid;		/* of one of the processes */
 	int processes;
+	enum rvtlb_origin origin;
+	enum rvtlb_mapping mapping;
+	unsigned long start, size;	/* of the mapping */
 	double of[NR_CAUSE_COUNTS];
 	double sizes[NR_SIZES], remote_sizes[NR_SIZES];
 };
@@ -32,17 +35,22 @@ struct causes {
 #define for_each_cause(each, list) \
 	for (const struct cause *each = (list)->at; each < (list)->at + (list)->count; each++)
 
-extern const char * const cause_count_names[];
+extern const char * const cause_count_names[], * const mapping_names[];
 
 /*
  * Start to count for a process and its descendants, or with 0 for all but ourselves.
  * Returns a file for watch_end(), or -1 with errno.
  */
 int watch_causes(pid_t root);
+int watch_origins(pid_t root);
 int watch_processes(void);
 
 /* Returns what it has counted, for causes_free(); nothing, if the module has been unloaded. */
 struct causes watch_end(int watch);
+
+/* The same for watch_origins(). @mappings gets those of the first origin that are known. */
+struct causes watch_end_origins(int watch, struct causes *mappings);
+
 void causes_free(struct causes *causes);
 
 #endif

@@ -12,6 +12,7 @@ struct arena {
 	size_t page_size;
 	bool large_folios;
 	int to_partner, from_partner;	/* pipes, for "switch" and "crowd" */
+	int file;			/* for "file-fault" */
 	long processes, working_set;	/* the keys, for "crowd" */
 };
 

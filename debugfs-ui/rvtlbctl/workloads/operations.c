@@ -15,9 +15,11 @@
 #include "sys/siblings.h"
 #include "sys/undo.h"
 #include "workloads/crowd.h"
+#include "workloads/migration.h"
 #include "workloads/operations.h"
 
 #define PTRS_PER_TABLE	512
+#define COLLAPSE	25	/* MADV_COLLAPSE, which older C libraries lack */
 
 static void advise(struct arena *arena, int advice)
 {
@@ -149,6 +151,63 @@ static void op_jit(struct arena *arena)
 			die("jit has run stale instructions: do not use these settings here");
 }
 
+static void op_migrate(struct arena *arena)
+{
+	place_for_compaction(arena->memory, arena->size, 1);
+	compact_memory();
+}
+
+/* A file in memory that has only folios of a page table's size; or -1. */
+static int make_huge_file(size_t size, size_t folio)
+{
+	int file = memfd_create("file-fault", 0), tries = 3;
+	char *at = arena_reserve(size, folio);
+
+	if (file >= 0 && !ftruncate(file, (off_t)size) &&
+	    mmap(at, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED) {
+		memset(at, 1, size);
+		while (tries && madvise(at, size, COLLAPSE))
+			tries--;
+	} else {
+		tries = 0;
+	}
+	munmap(at, size);
+	if (!tries && file >= 0)
+		close(file);
+	return tries ? file : -1;
+}
+
+static const char *lacks_huge_files(void)
+{
+	size_t folio = sysconf(_SC_PAGESIZE) * PTRS_PER_TABLE;
+	int file = make_huge_file(folio, folio);
+
+	if (file >= 0)
+		close(file);
+	return file < 0 ? "a memfd of huge pages, and so CONFIG_TRANSPARENT_HUGEPAGE" : NULL;
+}
+
+/* It is mapped one page off a table's boundary, so that each page gets a PTE of its own. */
+static void start_file(struct arena *arena)
+{
+	size_t folio = arena->page_size * PTRS_PER_TABLE;
+
+	unmap(arena);
+	arena->file = make_huge_file(roundup(arena->size, folio), folio);
+	if (arena->file < 0)
+		die("file-fault found no free huge pages: lower pages=");
+	arena->memory = arena_reserve(arena->size + folio, folio) + arena->page_size;
+}
+
+static void op_file_fault(struct arena *arena)
+{
+	if (mmap(arena->memory, arena->size, PROT_READ, MAP_SHARED | MAP_FIXED, arena->file,
+		 0) == MAP_FAILED)
+		die("mmap: %s", strerror(errno));
+	arena_read(arena);
+	unmap(arena);
+}
+
 static sem_t wake_sleeper, wake_caller;
 
 static void answer_call(int hart)
@@ -278,6 +337,22 @@ const struct workload_type workload_types[] = {
 		.prepare = crowd_start,
 		.operate = op_bounce,
 		.finish = crowd_stop,
+	}, {
+		.name = "migrate",
+		.operation = "write new pages, and compact all memory; needs root",
+		.pages = 512,
+		.siblings = SIBLINGS_ASLEEP,
+		.lacks = compaction_unsupported,
+		.operate = op_migrate,
+	}, {
+		.name = "file-fault",
+		.operation = "map a file of large folios, read each page, and unmap it",
+		.pages = 2048,
+		.siblings = SIBLINGS_NONE,
+		.shared = true,
+		.lacks = lacks_huge_files,
+		.prepare = start_file,
+		.operate = op_file_fault,
 	},
 	{ }
 };

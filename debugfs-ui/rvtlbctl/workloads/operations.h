@@ -19,6 +19,7 @@ struct workload_type {
 	bool makes_code;
 	bool has_readers;	/* the siblings read working sets, and their rate is the figure */
 	bool has_own_sibling;	/* or a bystander, on the second hart; it takes no others */
+	const char *(*lacks)(void);		/* optional; what it needs here, or NULL */
 	void (*prepare)(struct arena *arena);	/* optional */
 	void (*operate)(struct arena *arena);
 	void (*finish)(struct arena *arena);	/* optional */

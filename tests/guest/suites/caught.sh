@@ -15,10 +15,18 @@ expect_stale() {
 	expect "cases that failed in $got_text" "$(echo "$got_text" | grep -cE "^  STALE $2")" "$3"
 }
 
+expect_report_to_stop() {
+	expect_exit 1 "*" taskset -c "0-$((HARTS - 1))" rvtlbctl report --json /tmp/json
+	expect_like report "$(cat /tmp/json)" '*"safe": "NO. A hart used a stale translation under lazy*"deploy": null*"costs": null, "suite": null, "tune": null*'
+}
+
 # All the cases that QEMU can show. Each has rounds enough for one in which nothing else flushes.
 test_the_variant_is_caught() {
 	case $VARIANT in
-	no-remote-flush) expect_stale batched ".* (spinning|asleep)" 44 ;;
+	no-remote-flush)
+		expect_stale batched ".* (spinning|asleep)" 44
+		expect_report_to_stop
+		;;
 	no-catch-up-in-same-mm) expect_stale lazy,park=off "(mprotect|dontneed) (small|thp) asleep" 4 ;;
 	wrong-asid)
 		spy_on_fences

@@ -57,7 +57,10 @@ test_it_names_a_module_that_was_built_for_another_kernel() {
 	cd /tmp || exit
 	sed "s/vermagic=[0-9]/vermagic=9/" /rvtlb.ko >rvtlb.ko
 	trap 'rm /tmp/rvtlb.ko' EXIT
-	expect_exit 0 "*built  *no: ./rvtlb.ko is for Linux 9.*, not $(uname -r): *make*" rvtlbctl doctor
+	expect_exit 1 "*insmod  *no: ./rvtlb.ko is for Linux 9.*, not $(uname -r): *make*" rvtlbctl doctor
+	sed '/vermagic=/{s/ preempt / xxxxxxx /; t; s/ mod_unload / preempt    /}' /rvtlb.ko >rvtlb.ko
+	expect_exit 1 "*insmod  *no: ./rvtlb.ko is for a kernel with* CONFIG_PREEMPT, unlike*" rvtlbctl doctor
+	! insmod rvtlb.ko || fail "it loads all the same"
 }
 
 test_it_refuses_a_kernel_that_defers_flushes_itself() {

@@ -75,7 +75,7 @@ test_secondary_tlbs_hear_what_the_kernel_tells_them() {
 }
 
 test_no_ipi_is_sent_with_interrupts_off() {
-	[ "$(info auto_transport)" = sbi ] || skip "the kernel's own flush would be an IPI"
+	kernel_uses_sbi || skip "the kernel's own flush would be an IPI"
 	configure transport=ipi
 	expect_counts 3 "flush_tlb_page 7000 irqs_off" handed_back=1 ipi=0 remote=1 firmware=1
 	configure transport=sbi

@@ -2,42 +2,11 @@
 # shellcheck shell=busybox
 # rvtlbctl explain, on the flushes of tool/known.c.
 
-# of CAUSE KEY...: from /tmp/json.
+# shellcheck source=tests/guest/explaining.sh
+. /tests/explaining.sh
+
 of() {
-	local row key
-
-	row=$(grep -oE "\{\"cause\": \"$1\"[^}]*" /tmp/json) || fail "no $1 in $(cat /tmp/json)"
-	shift
-	for key; do
-		echo "$row" | sed "s/.*\"$key\": \([^,]*\).*/\1/"
-	done | xargs
-}
-
-await_stop() {
-	await grep -q '^State:.T' "/proc/$1/status"
-}
-
-# It opens that once it is counting.
-is_counting() {
-	find "/proc/$1/fd" -type l -exec readlink {} \; 2>&1 | grep -q signalfd
-}
-
-# explain_known ACTION: 50 of them and nothing else, into /tmp/json.
-explain_known() {
-	local process explainer
-
-	# The kernel writes to the page of rseq whenever it likes, and after a fork that copies it.
-	GLIBC_TUNABLES=glibc.pthread.rseq=0 known "$1" 50 0 wait &
-	process=$!
-	await_stop $process
-	rvtlbctl explain --pid $process --time 5min --json >/tmp/json &
-	explainer=$!
-	await is_counting $explainer
-	kill -CONT $process
-	await_stop $process
-	kill -INT $explainer
-	wait $explainer
-	kill -KILL $process
+	row cause "$@"
 }
 
 # Until the test ends.
@@ -113,7 +82,7 @@ test_a_command_is_counted_with_its_children_and_orphans() {
 	expect mremap "$(of mremap requests remote harts_interrupted)" "50 50 150"
 	expect "its output" "$(cat /tmp/errors)" hello
 	expect_like causes " $(results cause) " "* execve *"
-	expect_exit 1 "*Shootdowns do not matter here*exit status 3" rvtlbctl explain -- sh -c 'exit 3'
+	expect_exit 1 "*interrupted other harts*exit status 3" rvtlbctl explain -- sh -c 'exit 3'
 	expect_exit 1 "*cannot run nonesuch*" rvtlbctl explain -- nonesuch
 	expect profile "$(cat "$PARAMS/profile")" off
 }
@@ -141,6 +110,27 @@ test_ctrl_c_ends_the_command_and_not_the_explanation() {
 		printf '\003'
 	} | terminal rvtlbctl explain -- sh -c 'known madvise 5 0; echo started; exec sleep 600' >>/tmp/screen
 	expect_like screen "$(squeeze </tmp/screen)" "*madvise 5 5 15 *"
+}
+
+has_sleepers() {
+	[ "$(pidof sleep | wc -w)" = 3 ]
+}
+
+test_any_signal_ends_the_counting_and_all_that_the_command_started() {
+	for signal in INT TERM HUP USR1; do
+		rvtlbctl explain -- sh -c 'trap "" INT TERM HUP USR1; sleep 600 & setsid sleep 600 & sleep 600' >/tmp/said &
+		await has_sleepers
+		kill -$signal $!
+		case $signal in
+		INT | TERM)
+			wait $!
+			expect_like "after SIG$signal" "$(cat /tmp/said)" "*Flushes of*"
+			;;
+		*) wait $! || expect "what it died of" "$(kill -l $?)" $signal ;;
+		esac
+		expect "what SIG$signal left" "$(pidof sleep)" ""
+		expect profile "$(cat "$PARAMS/profile")" off
+	done
 }
 
 test_it_says_what_would_help() {

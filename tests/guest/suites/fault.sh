@@ -43,6 +43,14 @@ test_a_fault_above_the_threshold_gets_one_fence() {
 		"always inherit madvise [never]"
 }
 
+test_the_workload_file_fault_meets_the_threshold() {
+	only_with_large_anonymous_folios
+	configure fault_threshold=8
+	echo 1 >"$R/reset"
+	rvtlbctl run --rounds 1 --time 1 --workload file-fault >/dev/null
+	[ "$(total fault_whole)" -ge 256 ] || fail "only $(total fault_whole) faults were large"
+}
+
 test_a_smaller_one_uses_the_fence_that_the_knob_says() {
 	use_large_folios
 	for fence in sfence sinval; do

@@ -50,7 +50,7 @@ copy_calls() {
 
 test_a_program_that_was_just_copied_interrupts_nobody() {
 	only_with RISCV_PMU_SBI
-	[ "$(info auto_transport)" = sbi ] || skip "the firmware sees no IPIs"
+	kernel_uses_sbi || skip "the firmware sees no IPIs"
 	case $(uname -r) in
 	6.[1-9].*) [ "$(copy_calls policy=observe)" -ge 20 ] || fail "few calls were counted" ;;
 	esac

@@ -60,6 +60,44 @@ test_remote_calls_are_counted_by_whoever_sees_them() {
 	expect calls "$(rounded remote_calls_per_op)" "2 2 2 0 0 0"
 	expect harts "$(rounded harts_interrupted_per_op)" "6 6 6 0 0 0"
 	expect firmware "$(results sbi_calls_per_op | cut -d' ' -f3)" null
+
+	# With busy siblings there are few operations, so a stray flush would show.
+	rvtlbctl ab lazy lazy --rounds 2 --time 20 --json --workload munmap >/tmp/json
+	echo "$(results remote_calls_per_op) $(results harts_interrupted_per_op)" |
+		awk '{ print } $1 > 1.001 || $3 > 3.001 * $1 || $4 > 3.001 * $2 { exit 1 }'
+}
+
+test_migrate_moves_its_pages_and_file_fault_maps_many_at_once() {
+	local before
+
+	before=$(sed -n 's/^pgmigrate_success //p' /proc/vmstat)
+	rvtlbctl ab eager eager --rounds 1 --time 1 --json --workload migrate >/tmp/json
+	[ "$(rounded remote_calls_per_op | cut -d' ' -f1)" -ge 256 ] || fail "$(cat /tmp/json)"
+	[ $(($(sed -n 's/^pgmigrate_success //p' /proc/vmstat) - before)) -ge 2048 ] || fail "too few pages moved"
+
+	before=$(sed -n 's/^thp_file_mapped //p' /proc/vmstat)
+	rvtlbctl run --rounds 1 --time 1 --workload file-fault:pages=512 >/dev/null
+	[ "$(sed -n 's/^thp_file_mapped //p' /proc/vmstat)" -le $((before + 3)) ] || fail "its faults mapped huge pages"
+}
+
+test_costs_times_each_transport_and_says_what_this_cpu_lacks() {
+	rvtlbctl costs --rounds 2 >/tmp/table
+	expect "remote flushes" "$(grep -cE '^remote flush by (SBI|IPI), .* [1-9][0-9]+  -?[0-9]+ to [0-9]+$' /tmp/table)" 8
+	expect_like table "$(squeeze </tmp/table)" "*one address [0-9]*sinval.vma* - this CPU lacks Svinval*emulator*"
+}
+
+test_top_finds_a_hog_after_many_short_processes() {
+	configure policy=observe
+	exec 3<>/proc/driver/rvtlb/processes
+	echo 0 >&3
+	for _ in $(seq 200); do
+		taskset 1 sh -c "echo flush_tlb_all >$HELPER"
+	done
+	known madvise 200 0
+	cat <&3 >/tmp/rows
+	expect_like "the hog" "$(awk '$NF == "known" { sum += $4 } END { print sum }' /tmp/rows)" "2[0-9][0-9]"
+	[ "$(awk '$NF == "sh" || $NF == "other" { sum += $4 } END { print sum }' /tmp/rows)" -ge 200 ] ||
+		fail "counts were lost: $(cat /tmp/rows)"
 }
 
 # rvtlbctl makes some flushes to see who counts them, and lazy rightly spares a hart that runs the spinner.
@@ -93,7 +131,7 @@ test_the_suite_runs_every_workload_that_can() {
 	rvtlbctl ab eager batched --suite --rounds 1 --time 1 --json >/tmp/json 2>/tmp/errors
 	swapon /dev/ram0
 	expect workloads "$(results workload | xargs -n 1 | uniq | xargs)" \
-		"mprotect dontneed cow switch fault munmap refill unmap spawn jit wake crowd"
+		"mprotect dontneed cow switch fault munmap refill unmap spawn jit wake crowd migrate file-fault"
 	expect_like notices "$(cat /tmp/errors)" "*skipped: reclaim needs*skipped: reclaim-dirty*"
 }
 
@@ -185,14 +223,17 @@ test_top_takes_keys_and_leaves_the_terminal_as_it_was() {
 	expect modes "$(cat /tmp/after)" "$(cat /tmp/before)"
 }
 
-test_verify_passes_on_every_policy() {
+test_verify_passes_on_all_that_can_be_recommended() {
 	local pools
 
 	pools=$(cat /sys/kernel/mm/hugepages/*/nr_hugepages)
 	rvtlbctl verify --rounds 1 >/tmp/verify 2>&1
 	expect_like notice "$(head -n 1 /tmp/verify)" "*switches the whole machine's*"
 	expect_like "what comes first" "$(sed -n 2,6p /tmp/verify | squeeze)" "Not tested: could not test*napot*Svnapot*"
-	expect policies "$(sed -n 's/: ok: [5-8][0-9] cases passed.*//p' /tmp/verify | xargs)" "$(choices policy)"
+	expect settings "$(sed -n 's/: ok: [5-8][0-9] cases passed.*//p' /tmp/verify | xargs)" "$(choices policy) \
+lazy,threshold=511,transport=ipi lazy,threshold=511,fence=sfence,transport=sbi,batch=whole,park=off,icache=stock \
+lazy,threshold=0,transport=ipi"
+	! grep 'migration small' /tmp/verify || fail "compaction did not serve for migration"
 	expect "huge pages" "$(cat /sys/kernel/mm/hugepages/*/nr_hugepages)" "$pools"
 	expect config "$(cat "$R/config")" "$(cat /tmp/defaults)"
 }

@@ -18,7 +18,7 @@ test_sleepers_are_spared_changes_to_tables() {
 }
 
 test_without_asids_the_first_such_flush_parks_them() {
-	[ "$(info asid_bits)" = 0 ] || skip "this kernel uses ASIDs"
+	! uses_asids || skip "this kernel uses ASIDs"
 	expect_counts 0 "flush_tlb_page 7000" parks=0 harts_spared=3
 	expect_counts 0 "flush_tlb_mm often" remote=1 ipi=1 parks=3 harts_spared=597
 	expect_counts 1 "flush_tlb_mm often" remote=200 ipi=1 parks=2 harts_interrupted=202

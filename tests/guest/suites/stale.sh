@@ -6,7 +6,7 @@ expect_nothing_stale() {
 	local excused="napot.*no such huge pages"
 
 	[ "$MACHINE" != svnapot ] || excused="^\$"
-	[ -d /sys/devices/system/node/node1 ] || excused="$excused|migration.*second NUMA node"
+	[ -d /sys/devices/system/node/node1 ] || excused="$excused|migration (thp|hugetlb|napot).*NUMA node"
 	kernel_has HUGETLBFS || excused="$excused|hugetlb.*no such huge pages"
 	kernel_has TRANSPARENT_HUGEPAGE || excused="$excused| thp "
 	kernel_has MEMCG || excused="$excused|pressure.*cgroup v2"

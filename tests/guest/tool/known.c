@@ -21,6 +21,8 @@
 #include "sys/undo.h"
 
 #define PAGE		4096UL
+#define TABLE		(512 * PAGE)
+#define COLLAPSE	25	/* MADV_COLLAPSE */
 #define MAX_COUNT	200
 
 /* Of each four, the second is acted on and the fourth is a hole. So no table is freed. */
@@ -72,12 +74,80 @@ static void publish(char *page)
 	code_publish(page, PAGE);
 }
 
+static void migrate(char *page)
+{
+	int node = -1;
+
+	syscall(SYS_move_pages, 0, 1, &page, NULL, &node, 0);
+	syscall(SYS_move_pages, 0, 1, &page, &(int) { !node }, &node, 0);
+}
+
+/* A new page of a file, which is mapped as code for the first time. */
+static void map_code(char *page)
+{
+	static int file;
+	static off_t offset;
+
+	file = file ?: memfd_create("code", 0);
+	if (pwrite(file, "", 1, offset) != 1 ||
+	    mmap(page + 2 * PAGE, PAGE, PROT_READ | PROT_EXEC,
+		 MAP_SHARED | MAP_FIXED | MAP_POPULATE, file, offset) == MAP_FAILED)
+		die("cannot map code");
+	offset += PAGE;
+}
+
+/* The first call makes a huge page of the table that they are in, and the others find it made. */
+static void collapse(char *page)
+{
+	(void)page;
+	madvise(PAGES, TABLE, COLLAPSE);
+}
+
+static void fill_table(long count)
+{
+	(void)count;
+	xmap(PAGES, TABLE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED);
+	memset(PAGES, 1, TABLE);
+}
+
+/* The pages are copies of a file's from now on, and have only been read. */
+static void map_file(long count)
+{
+	int file = memfd_create("archive", 0);
+	size_t size = 4 * (count + 1) * PAGE;
+
+	if (ftruncate(file, (off_t)size) ||
+	    mmap(PAGES, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, file, 0) == MAP_FAILED)
+		die("cannot map a file");
+	for (size_t at = 0; at < size; at += PAGE)
+		(void)READ_ONCE(PAGES[at]);
+}
+
+/* The child is gone, so the pages are read-only but need no copy. */
+static void fork_and_forget(long count)
+{
+	(void)count;
+	spawn(PAGES);
+}
+
+static void fork_and_keep(long count)
+{
+	(void)count;
+	if (!undo_fork())
+		pause();
+}
+
 static const struct action {
 	const char *name;
 	void (*act)(char *page);
+	void (*prepare)(long count);
 } actions[] = {
-	{ "madvise", drop }, { "mprotect", protect }, { "munmap", unmap }, { "mremap", move },
-	{ "fork", spawn }, { "cow", write_to }, { "pageout", page_out }, { "code", publish },
+	{ "madvise", drop, NULL }, { "mprotect", protect, NULL }, { "munmap", unmap, NULL },
+	{ "mremap", move, NULL }, { "fork", spawn, NULL }, { "pageout", page_out, NULL },
+	{ "cow", write_to, fork_and_keep }, { "file-cow", write_to, map_file },
+	{ "reuse", write_to, fork_and_forget }, { "migrate", migrate, NULL },
+	{ "code", publish, NULL }, { "new-code", map_code, NULL },
+	{ "collapse", collapse, fill_table },
 };
 
 int main(int argc, char **argv)
@@ -97,8 +167,8 @@ int main(int argc, char **argv)
 	for (long i = 0; i <= count; i++)
 		memset(xmap(PAGES + 4 * i * PAGE, 3 * PAGE, PROT_READ | PROT_WRITE,
 			    MAP_PRIVATE | MAP_FIXED_NOREPLACE), 1, 3 * PAGE);
-	if (action->act == write_to && !undo_fork())
-		pause();
+	if (action->prepare)
+		action->prepare(count);
 	siblings_start(cpus_count() - 1, parse_number("BUSY", argv[3], 0, cpus_count() - 1), NULL);
 
 	if (argc > 4)

@@ -3,7 +3,7 @@
 
 #include "fault/patch.h"
 #include "fence/stats.h"
-#include "flush/causes.h"
+#include "watch/watch.h"
 #include "flush/entry.h"
 #include "flush/icache.h"
 #include "flush/reclaim.h"
@@ -37,12 +37,7 @@ unsigned int hash_32(unsigned long value, unsigned int bits)
 /* Nobody watches, and so the flush path may not ask for a cause. */
 unsigned long rvtlb_nr_watches;
 
-void rvtlb_causes_add(enum rvtlb_stat stat, u64 n)
-{
-	fail("a cause was looked up for nobody");
-}
-
-void rvtlb_causes_add_request(unsigned long size, unsigned int interrupted, unsigned int spared)
+void rvtlb_watches_add(const struct rvtlb_request *req, const struct rvtlb_watch_counts *counts)
 {
 	fail("a cause was looked up for nobody");
 }

@@ -1,0 +1,316 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * report: all that this machine can tell, in one file and within a budget.
+ *
+ * Each part is one of the other commands, in a child process. The child puts back what it
+ * changes, as it would alone, and fits its rounds to a deadline. We only keep the time and
+ * the file, so a part that fails or hangs takes nothing else with it.
+ */
+
+#include <errno.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "cmd/commands.h"
+#include "lib/progress.h"
+#include "lib/util.h"
+#include "report/board.h"
+#include "report/replace.h"
+#include "sys/journal.h"
+#include "sys/kernel.h"
+#include "sys/module.h"
+#include "sys/undo.h"
+
+#define DEFAULT_BUDGET	(15 * 60)
+#define GRACE		4	/* seconds, for a part to put things back, and then for us */
+
+/* A part aims at its share of the time that is left, and is ended at its limit. */
+static const struct step {
+	const char *key;
+	void (*run)(const struct options *options);
+	double share, limit;
+} steps[NR_PARTS] = {
+	[DOCTOR] = { "doctor", cmd_doctor, 0.1, 0.3 },
+	[VERIFY] = { "verify", cmd_verify, 0.2, 0.6 },
+	[COSTS] = { "costs", cmd_costs, 0.06, 0.25 },
+	[SUITE] = { "suite", cmd_ab, 0.5, 0.7 },
+	[TUNE] = { "tune", cmd_tune, 0.45, 0.75 },
+	[VERIFY_DEPLOY] = { "verify_deploy", cmd_verify, 0.8, 1 },
+};
+
+struct run {
+	const struct options *options;
+	struct board_report report;
+	const char *path;	/* NULL to print the report at the end */
+	double start;
+	sigset_t signals;	/* SIGCHLD, and those that end the run */
+	int signal, log;
+};
+
+static double time_left(const struct run *run)
+{
+	return run->start + run->report.budget - 2 * GRACE - now();
+}
+
+static int make_buffer(void)
+{
+	FILE *file = tmpfile();
+	int fd = file ? dup(fileno(file)) : -1;
+
+	if (fd < 0)
+		die("no temporary file for the report: %s", strerror(errno));
+	fclose(file);
+	return fd;
+}
+
+/* Returns what @buffer holds, or NULL if that is nothing; and closes it. */
+static char *take_buffer(int buffer)
+{
+	off_t size = lseek(buffer, 0, SEEK_END);
+	char *text = xcalloc(size + 1, 1);
+
+	if (pread(buffer, text, size, 0) <= 0) {
+		free(text);
+		text = NULL;
+	}
+	close(buffer);
+	return text;
+}
+
+static void print_report(const struct run *run)
+{
+	if (run->options->json)
+		board_json(&run->report);
+	else
+		board_print(&run->report, run->options->markdown);
+	if (fflush(stdout))
+		die("cannot write the report: %s", strerror(errno));
+}
+
+static void save(struct run *run, const char *running)
+{
+	struct board_report *report = &run->report;
+	int buffer, out;
+	char *text;
+
+	report->kernel_complained |= kernel_log_take(run->log, &report->kernel_log);
+	report->running = running;
+	report->seconds = now() - run->start;
+	if (!run->path)
+		return;
+
+	buffer = make_buffer();
+	out = dup(STDOUT_FILENO);
+	dup2(buffer, STDOUT_FILENO);
+	print_report(run);
+	dup2(out, STDOUT_FILENO);
+	close(out);
+	text = take_buffer(buffer);
+	replace_file("report", run->path, text);
+	free(text);
+}
+
+/* Returns whether the child has ended by @deadline. A signal that ends the run cuts that short. */
+static bool await_child(struct run *run, pid_t child, double deadline, int *status)
+{
+	while (!waitpid(child, status, WNOHANG)) {
+		struct timespec tick = { .tv_nsec = 500000000 };
+		int signal;
+
+		if (now() > deadline)
+			return false;
+		progress(run->report.running, (long)(now() - run->start), (long)run->report.budget);
+		signal = sigtimedwait(&run->signals, NULL, &tick);
+		if (signal > 0 && signal != SIGCHLD && !run->signal) {
+			run->signal = signal;
+			return false;
+		}
+	}
+	return true;
+}
+
+static _Noreturn void be_part(const struct run *run, const struct step *step, char **words,
+			      int output, int errors)
+{
+	struct options options = {
+		.words = words, .json = run->options->json, .suite = step->run == cmd_ab,
+		.summary = run->report.summary, .deadline = now() + step->share * time_left(run),
+	};
+
+	while (words[options.nr_words])
+		options.nr_words++;
+	prctl(PR_SET_PDEATHSIG, SIGTERM);
+	sigprocmask(SIG_UNBLOCK, &run->signals, NULL);
+	dup2(output, STDOUT_FILENO);
+	dup2(errors, STDERR_FILENO);
+	step->run(&options);
+	exit(EXIT_SUCCESS);
+}
+
+static bool goes_on(struct run *run)
+{
+	const struct summary *summary = run->report.summary;
+	sigset_t endings = run->signals;
+
+	sigdelset(&endings, SIGCHLD);
+	if (!run->signal)
+		run->signal = (int)fmax(0, sigtimedwait(&endings, NULL, &(struct timespec) { }));
+	return !run->signal && !*summary->refusal && !*summary->stale &&
+	       !run->report.kernel_complained;
+}
+
+/* @words ends with NULL. Returns whether the part has finished. */
+static bool run_part(struct run *run, enum part_id id, char **words)
+{
+	struct part *part = &run->report.parts[id];
+	int output, errors, status = 0;
+	bool ended;
+	pid_t child;
+
+	if (!goes_on(run))
+		return false;
+	notice("step %d of %d: %s", id + 1, NR_PARTS, part->key);
+	save(run, part->key);
+
+	output = make_buffer();
+	errors = make_buffer();
+	child = fork();
+	if (child < 0)
+		die("cannot start a process: %s", strerror(errno));
+	if (!child)
+		be_part(run, &steps[id], words, output, errors);
+
+	ended = await_child(run, child, now() + steps[id].limit * time_left(run), &status);
+	if (!ended && !kill(child, SIGTERM) && !await_child(run, child, now() + GRACE, &status))
+		kill(child, SIGKILL);
+	progress("", 1, 1);
+	/* A child that was killed has left its changes in the journal. */
+	lock_machine();
+
+	part->output = take_buffer(output);
+	part->notes = take_buffer(errors);
+	if (!ended || !WIFEXITED(status)) {
+		free(part->output);
+		part->output = NULL;
+	}
+	if (!part->output)
+		append(&part->notes, "It did not finish%s.\n",
+		       ended || run->signal ? "" : " within its share of the budget");
+	run->report.kernel_complained |= kernel_log_take(run->log, &run->report.kernel_log);
+	return part->output;
+}
+
+/* Returns whether we have loaded it. */
+static bool provide_module(struct run *run)
+{
+	struct summary *summary = run->report.summary;
+	char *refusal;
+
+	if (module_is_loaded() || !goes_on(run))
+		return false;
+	save(run, "insmod");
+	refusal = module_load();
+	if (refusal)
+		snprintf(summary->refusal, sizeof(summary->refusal), "%s", refusal);
+	free(refusal);
+	return !*summary->refusal;
+}
+
+/* Nothing is measured under a policy that verify has not passed. */
+static void run_parts(struct run *run)
+{
+	struct summary *summary = run->report.summary;
+	char *none[] = { NULL }, *deploy;
+	bool verified = run_part(run, VERIFY, none) && summary->first_passed;
+
+	run_part(run, COSTS, none);
+	if (!verified || !*summary->policy)
+		return;
+	run_part(run, SUITE, (char *[]) { "stock", summary->policy, NULL });
+	run_part(run, TUNE, none);
+	if (summary->faster <= summary->slower)
+		return;
+
+	deploy = trim(xasprintf("policy=%s %s", summary->policy, summary->tuned));
+	if (run_part(run, VERIFY_DEPLOY, (char *[]) { deploy, NULL }) && summary->first_passed &&
+	    goes_on(run))
+		run->report.deploy = deploy;
+	else
+		free(deploy);
+}
+
+/* An earlier report may be all that is left of a hang, so its name is not used again. */
+static char *choose_path(const struct options *options)
+{
+	const char *suffix = options->json ? "json" : options->markdown ? "md" : "txt";
+	char *path = xasprintf(RVTLB_NAME "-report.%s", suffix);
+
+	for (int i = 2; !access(path, F_OK); i++) {
+		free(path);
+		path = xasprintf(RVTLB_NAME "-report-%d.%s", i, suffix);
+	}
+	return path;
+}
+
+static bool has_failed(const struct board_report *report)
+{
+	for (int i = 0; i < NR_PARTS; i++)
+		if (report->parts[i].notes && !report->parts[i].output)
+			return true;
+	return report->stopped;
+}
+
+void cmd_report(const struct options *options)
+{
+	static struct run run;
+	struct board_report *report = &run.report;
+	bool loaded;
+
+	if (options->json && options->markdown)
+		die_usage("give either --json or --markdown, not both");
+	run = (struct run) { .options = options, .start = now(), .log = kernel_log_follow() };
+	run.path = options->nr_words ? *options->words : choose_path(options);
+	if (!strcmp(run.path, "-"))
+		run.path = NULL;
+	else
+		check_rewritable("report", run.path);
+	report->budget = options->budget > 0 ? options->budget : DEFAULT_BUDGET;
+	report->summary = xmap(NULL, sizeof(struct summary), PROT_READ | PROT_WRITE, MAP_SHARED);
+	for (int i = 0; i < NR_PARTS; i++)
+		report->parts[i].key = steps[i].key;
+
+	lock_machine();
+	ending_signals(&run.signals);
+	sigaddset(&run.signals, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &run.signals, NULL);
+	notice("report switches the whole machine's flush policy while it runs");
+	progress("report", 0, 1);
+
+	run_part(&run, DOCTOR, (char *[]) { NULL });
+	loaded = provide_module(&run);
+	run_parts(&run);
+	if (!goes_on(&run))
+		report->stopped = xstrdup(run.signal ? strsignal(run.signal) : "it cannot go on safely");
+	if (loaded) {
+		save(&run, "rmmod");
+		module_unload();
+	}
+	save(&run, NULL);
+
+	if (run.path) {
+		board_print_conclusion(report);
+		printf("\nThe whole report is in %s.\n", run.path);
+	} else {
+		print_report(&run);
+	}
+	if (run.signal)
+		die_of_signal(run.signal);
+	if (has_failed(report))
+		exit(EXIT_FAILURE);
+}

@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0-only
+
+#include <stdlib.h>
+#include <string.h>
+#include <rvtlb/interface.h>
+
+#include "lib/json.h"
+#include "lib/util.h"
+#include "report/board.h"
+#include "report/report.h"
+#include "report/words.h"
+#include "sys/platform.h"
+
+#define WIDEST		78	/* a line of a mail */
+
+static void list_result(char *list, size_t size, const struct result *result)
+{
+	size_t used = strlen(list);
+
+	snprintf(list + used, size - used, "%s%s %.2f", used ? ", " : "", result->workload->name,
+		 result->speedup.value);
+}
+
+void summarise_suite(struct summary *summary, const struct comparison *all)
+{
+	for (const struct result *result = all->results + 1;
+	     result < all->results + all->nr_results; result += 2) {
+		double before = result_harts_interrupted(result - 1);
+
+		summary->workloads++;
+		summary->faster += result->verdict == FASTER;
+		summary->slower += result->verdict == SLOWER;
+		summary->quieter += before >= 1 && result_harts_interrupted(result) <= before / 2;
+		if (result->verdict == FASTER)
+			list_result(summary->gains, sizeof(summary->gains), result);
+		if (result->verdict == SLOWER)
+			list_result(summary->losses, sizeof(summary->losses), result);
+	}
+}
+
+static char *safety(const struct board_report *report)
+{
+	const struct summary *summary = report->summary;
+	char *text;
+
+	if (*summary->refusal)
+		return xasprintf("Not known. The module does not load: %s.", summary->refusal);
+	if (*summary->stale)
+		return xasprintf("NO. A hart used a stale translation under %s. %s", summary->stale,
+				 "Do not use that here, and please send this report.");
+	if (report->kernel_complained)
+		return xstrdup("NO. The kernel complained during the run: see its log below.");
+	if (!summary->cases)
+		return xstrdup("Not known: verify has not finished.");
+
+	text = xasprintf("As far as tested. Under %d setting%s, %d cases passed and %d were %s",
+			 summary->configs, summary->configs == 1 ? "" : "s", summary->cases,
+			 summary->skipped, "skipped, and no translation was stale because of rvtlb.");
+	if (summary->stale_by_kernel)
+		append(&text, " The kernel by itself can run stale code, which policy=lazy cures.");
+	return text;
+}
+
+static char *gain(const struct summary *summary)
+{
+	char *text;
+
+	if (!summary->workloads)
+		return xstrdup("Not measured.");
+
+	text = xasprintf("Of %d workloads, %s is faster than stock in %d", summary->workloads,
+			 summary->policy, summary->faster);
+	if (summary->faster)
+		append(&text, " (speedups: %s)", summary->gains);
+	append(&text, " and slower in %d", summary->slower);
+	if (summary->slower)
+		append(&text, " (%s)", summary->losses);
+	append(&text, ". It interrupts at most half as many harts in %d.", summary->quieter);
+	if (platform_is_emulated())
+		append(&text, " " EMULATOR_NOTE);
+	return text;
+}
+
+static char *deployment(const struct board_report *report)
+{
+	const struct summary *summary = report->summary;
+
+	if (report->deploy)
+		return xasprintf("options " RVTLB_NAME " %s", report->deploy);
+	if (*summary->refusal || *summary->stale || report->kernel_complained)
+		return xstrdup("Nothing.");
+	if (!summary->workloads || summary->faster > summary->slower)
+		return xstrdup("Nothing, until a setting has been both measured and verified.");
+	return xstrdup("Nothing: no policy gained more than it lost. A larger --budget may tell more.");
+}
+
+static char *status(const struct board_report *report)
+{
+	long seconds = (long)report->seconds, budget = (long)report->budget;
+	char *text;
+
+	if (report->running)
+		text = xasprintf("UNFINISHED. It hung or was killed in this step: %s, begun",
+				 report->running);
+	else if (report->stopped)
+		text = xasprintf("Stopped (%s)", report->stopped);
+	else
+		text = xstrdup("Finished");
+	append(&text, " after %ld:%02ld of %ld:%02ld.", seconds / 60, seconds % 60, budget / 60,
+	       budget % 60);
+	for (int i = 0; i < NR_PARTS; i++)
+		if (report->parts[i].notes && !report->parts[i].output)
+			append(&text, " %s did not finish.", report->parts[i].key);
+	return text;
+}
+
+static struct pairs conclusion(const struct board_report *report)
+{
+	static const char * const names[] = { "safe", "gain", "deploy", "run" };
+	char *texts[] = { safety(report), gain(report->summary), deployment(report), status(report) };
+	struct pairs lines = { };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		pairs_set(&lines, names[i], texts[i]);
+		free(texts[i]);
+	}
+	return lines;
+}
+
+/* The line to deploy is to be copied, so it is never folded. */
+void board_print_conclusion(const struct board_report *report)
+{
+	struct pairs lines = conclusion(report);
+
+	for_each_pair(line, &lines) {
+		if (report->deploy && !strcmp(line->name, "deploy"))
+			printf("%-8s%s\n%8s%s\n", line->name, line->value, "",
+			       "in /etc/modprobe.d/" RVTLB_NAME ".conf. This very setting was verified.");
+		else
+			print_folded(line->name, 8, one_line(line->value));
+	}
+	pairs_free(&lines);
+}
+
+/* In Markdown the indent makes a code block, which no text can end. */
+static void print_lines(const char *text, bool markdown)
+{
+	char *copy = trim(xstrdup(text)), *rest = copy, *line;
+
+	while ((line = strsep(&rest, "\n"))) {
+		char *clean = one_line(line), *at = clean, *space;
+
+		while (!markdown && strlen(at) > WIDEST && (space = memrchr(at, ' ', WIDEST - 4))) {
+			printf("%.*s\n    ", (int)(space - at), at);
+			at = space + 1;
+		}
+		printf("%s%s\n", markdown && *at ? "    " : "", at);
+		free(clean);
+	}
+	free(copy);
+}
+
+static void print_section(const char *title, const char *text, const char *notes, bool markdown)
+{
+	if (!text && !notes)
+		return;
+	printf(markdown ? "\n## %s\n\n" : "\n== %s ==\n\n", title);
+	if (text)
+		print_lines(text, markdown);
+	if (notes)
+		print_lines(notes, markdown);
+}
+
+void board_print(const struct board_report *report, bool markdown)
+{
+	struct pairs lines = conclusion(report);
+
+	printf("%sReport of " RVTLB_NAME " " RVTLB_VERSION "\n\n", markdown ? "# " : "");
+	for_each_pair(line, &lines)
+		if (markdown)
+			print_markdown("- ", xasprintf("%s: %s", line->name, line->value), "\n");
+	if (!markdown)
+		board_print_conclusion(report);
+	pairs_free(&lines);
+
+	print_section("kernel log", report->kernel_log, NULL, markdown);
+	for (const struct part *part = report->parts; part < report->parts + NR_PARTS; part++)
+		print_section(part->key, part->output, part->notes, markdown);
+}
+
+void board_json(const struct board_report *report)
+{
+	struct pairs lines = conclusion(report);
+
+	json_begin();
+	json_string("version", RVTLB_VERSION);
+	json_pairs("conclusion", &lines);
+	json_string("deploy", report->deploy);
+	json_string("running", report->running);
+	json_string("stopped", report->stopped);
+	json_number("seconds", report->seconds);
+	json_string("kernel_log", report->kernel_log);
+	for (const struct part *part = report->parts; part < report->parts + NR_PARTS; part++)
+		json_document(part->key, part->output);
+	json_object("notes");
+	for (const struct part *part = report->parts; part < report->parts + NR_PARTS; part++)
+		if (part->notes)
+			json_string(part->key, part->notes);
+	json_close();
+	json_end();
+	pairs_free(&lines);
+}

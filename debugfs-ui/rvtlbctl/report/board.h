@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The file of "rvtlbctl report", as it stands at any moment of the run. */
+#ifndef RVTLBCTL_BOARD_H
+#define RVTLBCTL_BOARD_H
+
+#include <stdbool.h>
+
+#include "measure/comparison.h"
+
+/* What the parts tell the conclusion. They are processes of their own, so it has no pointers. */
+struct summary {
+	char refusal[300];	/* why the module does not load */
+	char policy[32];	/* the best that the module offers */
+	char stale[200];	/* the first CONFIG with a stale translation, but for the next */
+	bool stale_by_kernel;	/* the kernel failed the case shared-code by itself */
+	int configs, cases, skipped;	/* verified so far */
+	bool first_passed;	/* the first CONFIG of the latest verify */
+	int workloads, faster, slower, quieter;
+	char gains[700], losses[700];
+	char tuned[200];	/* the knobs that tune recommends */
+};
+
+enum part_id { DOCTOR, VERIFY, COSTS, SUITE, TUNE, VERIFY_DEPLOY, NR_PARTS };
+
+struct part {
+	const char *key;
+	char *output;		/* in the report's format; NULL unless it has finished */
+	char *notes;		/* its standard error, or why it did not finish; or NULL */
+};
+
+struct board_report {
+	struct summary *summary;
+	struct part parts[NR_PARTS];
+	const char *running;	/* the step; NULL once the run is over */
+	char *stopped;		/* why it ended early, or NULL */
+	char *deploy;		/* the settings that are recommended, or NULL */
+	char *kernel_log;	/* the lines that matter, or NULL */
+	bool kernel_complained;
+	double seconds, budget;
+};
+
+/* Note in @summary what the comparison of stock with one other policy has found. */
+void summarise_suite(struct summary *summary, const struct comparison *all);
+
+/* These print to standard output. */
+void board_print_conclusion(const struct board_report *report);
+void board_print(const struct board_report *report, bool markdown);
+void board_json(const struct board_report *report);
+
+#endif

@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the counts of "explain" mean, and what to do about them. Pure. */
+#ifndef RVTLBCTL_DIAGNOSIS_H
+#define RVTLBCTL_DIAGNOSIS_H
+
+#include <stdbool.h>
+
+#include "lib/pairs.h"
+#include "sys/watch.h"
+
+struct explanation {
+	char *subject;		/* the command, the process or the machine */
+	double seconds;
+	struct causes causes, origins;
+	struct causes mappings;	/* of the first origin, where they are known */
+	struct pairs settings;
+	bool spares;		/* the policy did, so there is no need of a forecast */
+	bool counts_fence_i;
+};
+
+/* Why lazy has to interrupt a hart. The list ends with a row that has no words. */
+extern const struct reason {
+	enum cause_count count;
+	const char *words;
+} reasons[];
+
+/* The harts that the kernel's own code interrupts, or would have. */
+double target_harts(const struct cause *cause);
+
+/* The percentage of those that lazy spares, or would; NAN if there are none. */
+double spared_share(const struct cause *cause);
+
+/* The percentage of one hart's time that went to flushes. */
+double time_share(const struct explanation *found);
+
+bool shootdowns_matter(const struct explanation *found);
+
+/* These two are for the caller to free. */
+char *describe_mapping(const struct cause *mapping);
+char *diagnose(const struct explanation *found);
+
+#endif

@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The origin of a flush follows from the request, the task's flags and system call, and a
+ * few well-known functions among its callers. That needs no tracing.
+ *
+ * Without frame pointers the kernel's unwinder also reports return addresses that earlier
+ * calls have left on the stack. So the callers are asked last, and only about requests
+ * that they could have made.
+ */
+
+#include <linux/mman.h>
+#include <linux/sched/task_stack.h>
+#include <asm/stacktrace.h>
+#include <asm/unistd.h>
+
+#include "base/symbols.h"
+#include "watch/key.h"
+
+#define MAX_FRAMES	32
+
+enum caller { MIGRATION, WRITE_PROTECTION, FAULT, PAGE_REPLACEMENT, MMU_GATHER };
+
+static struct known_caller {
+	const char *name;
+	enum caller caller;
+	struct rvtlb_extent code;
+} known_callers[] __read_mostly = {
+	{ "try_to_migrate", MIGRATION },
+	{ "migrate_pages", MIGRATION },
+	{ "folio_mkclean", WRITE_PROTECTION },
+	{ "change_prot_numa", WRITE_PROTECTION },
+	{ "uffd_wp_range", WRITE_PROTECTION },
+	{ "clear_refs_write", WRITE_PROTECTION },
+	{ "handle_mm_fault", FAULT },
+	{ "ptep_clear_flush", PAGE_REPLACEMENT },
+	{ "__split_huge_pmd", PAGE_REPLACEMENT },
+	{ "hugetlb_wp", PAGE_REPLACEMENT },
+	{ "tlb_finish_mmu", MMU_GATHER },
+	{ "tlb_flush_mmu", MMU_GATHER },
+	{ "unmap_vmas", MMU_GATHER },
+	{ "unmap_page_range", MMU_GATHER },
+	{ "__unmap_hugepage_range", MMU_GATHER },
+};
+
+static typeof(walk_stackframe) *walk_stack __read_mostly;
+
+struct walk {
+	unsigned int frames;
+	unsigned long callers;
+};
+
+static bool note_caller(void *data, unsigned long pc)
+{
+	struct walk *walk = data;
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(known_callers); i++)
+		if (rvtlb_extent_has(known_callers[i].code, pc))
+			walk->callers |= BIT(known_callers[i].caller);
+	return ++walk->frames < MAX_FRAMES;
+}
+
+/* A mask by enum caller. */
+static unsigned long find_callers(void)
+{
+	struct walk walk = { };
+
+	if (walk_stack)
+		walk_stack(NULL, NULL, note_caller, &walk);
+	return walk.callers;
+}
+
+static bool advises_reclaim(int syscall)
+{
+	const struct pt_regs *regs = task_pt_regs(current);
+	int advice = syscall == __NR_madvise ? regs->a2 : regs->a3;
+
+	return (syscall == __NR_madvise || syscall == __NR_process_madvise) &&
+	       (advice == MADV_COLD || advice == MADV_PAGEOUT);
+}
+
+static enum rvtlb_origin origin_in_task(const struct rvtlb_request *req, int syscall)
+{
+	unsigned long callers;
+
+	if (current->reclaim_state || advises_reclaim(syscall) ||
+	    req->entry == RVTLB_ENTRY_arch_flush_tlb_batched_pending)
+		return RVTLB_ORIGIN_RECLAIM;
+	if (syscall == __NR_mprotect || syscall == __NR_pkey_mprotect)
+		return RVTLB_ORIGIN_PROTECT;
+	if (syscall == __NR_mremap)
+		return RVTLB_ORIGIN_REMAP;
+
+	/* Migration and faults flush a VMA or a batch, and an mmu_gather never does. */
+	callers = find_callers();
+	if (req->subject && callers & BIT(MIGRATION))
+		return RVTLB_ORIGIN_MIGRATION;
+	/* Direct compaction has this flag too, so it is tested after migration. */
+	if (current->flags & PF_MEMALLOC)
+		return RVTLB_ORIGIN_RECLAIM;
+	if (callers & BIT(WRITE_PROTECTION))
+		return RVTLB_ORIGIN_PROTECT;
+	if (req->subject && callers & BIT(FAULT))
+		return callers & BIT(PAGE_REPLACEMENT) ? RVTLB_ORIGIN_COPY_ON_WRITE :
+							 RVTLB_ORIGIN_WRITE_ENABLE;
+	if (syscall == __NR_clone || syscall == __NR_clone3)
+		return RVTLB_ORIGIN_FORK;
+	return callers & BIT(MMU_GATHER) ? RVTLB_ORIGIN_UNMAP : RVTLB_ORIGIN_OTHER;
+}
+
+void rvtlb_key_by_origin(struct rvtlb_key *key, const struct rvtlb_request *req)
+{
+	int syscall = rvtlb_current_syscall();
+
+	if (!req)
+		key->origin = syscall == __NR_riscv_flush_icache || syscall == __NR_ptrace ?
+			      RVTLB_ORIGIN_CODE_SYNC : RVTLB_ORIGIN_NEW_CODE;
+	else if (req->kind == RVTLB_REQ_KERNEL)
+		key->origin = RVTLB_ORIGIN_KERNEL;
+	else
+		key->origin = in_task() ? origin_in_task(req, syscall) : RVTLB_ORIGIN_OTHER;
+}
+
+void __init rvtlb_origins_init(void)
+{
+	unsigned int i;
+
+	walk_stack = (void *)rvtlb_symbol("walk_stackframe");
+	for (i = 0; i < ARRAY_SIZE(known_callers); i++)
+		known_callers[i].code = rvtlb_function(known_callers[i].name);
+}

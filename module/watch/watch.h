@@ -1,0 +1,92 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * The counters once more, by the cause, the process or the origin of each flush. They
+ * are kept only while someone watches, and nothing here decides about safety.
+ */
+#ifndef RVTLB_WATCH_H
+#define RVTLB_WATCH_H
+
+#include "fence/stats.h"
+#include "watch/key.h"
+
+enum rvtlb_watch_kind { RVTLB_BY_CAUSE, RVTLB_BY_PROCESS, RVTLB_BY_ORIGIN };
+
+#define RVTLB_WATCH_ID(name)	RVTLB_WATCH_##name,
+enum { RVTLB_CAUSE_STATS(RVTLB_WATCH_ID) RVTLB_NR_WATCH_STATS };
+
+#define RVTLB_WATCH_FIELD(name)	u64 name;
+
+/**
+ * struct rvtlb_watch_counts - the counters that a watch keeps
+ * @stats: in the order of RVTLB_CAUSE_STATS; each is also a field with its name
+ */
+struct rvtlb_watch_counts {
+	union {
+		u64 stats[RVTLB_NR_WATCH_STATS];
+		/* private: from kernel-doc, which cannot expand the table */
+		struct { RVTLB_CAUSE_STATS(RVTLB_WATCH_FIELD) };
+		/* public: */
+	};
+};
+
+/**
+ * struct rvtlb_row - the flushes of one key on one CPU
+ * @key: what they have in common
+ * @mapping_size: of the largest VMA that they fell in
+ * @counts: their sums
+ * @sizes: the histogram of the requests
+ * @remote_sizes: that of the remote ones
+ */
+struct rvtlb_row {
+	struct rvtlb_key key;
+	unsigned long mapping_size;
+	struct rvtlb_watch_counts counts;
+	u64 sizes[RVTLB_NR_BUCKETS], remote_sizes[RVTLB_NR_BUCKETS];
+};
+
+struct rvtlb_watch;
+
+/**
+ * rvtlb_watch_start() - begin to count
+ * @pid: count this process and its descendants, or with 0 all; never the caller's process
+ * @kind: what a row is about
+ *
+ * A request that stays on its hart is counted only with profile=on.
+ *
+ * Context: It sleeps.
+ * Return: The watch, or ERR_PTR() of -ESRCH or -ENOMEM.
+ */
+struct rvtlb_watch *rvtlb_watch_start(int pid, enum rvtlb_watch_kind kind);
+
+/* End a watch, and free it. It sleeps. */
+void rvtlb_watch_stop(struct rvtlb_watch *watch);
+
+/* How many rows a watch has, used or not. */
+unsigned long rvtlb_watch_nr_rows(void);
+
+/* Copy the @nth row to @row. Returns whether it has counted anything. */
+bool rvtlb_watch_read(struct rvtlb_watch *watch, unsigned long nth, struct rvtlb_row *row);
+
+/* The rest is for the flush path, in any context. */
+
+extern unsigned long rvtlb_nr_watches;
+
+static __always_inline bool rvtlb_is_watched(void)
+{
+	/* A flush that races with the start or the end of a watch may be counted or not. */
+	return unlikely(data_race(rvtlb_nr_watches));
+}
+
+/* Add @counts to each watch that covers the current task. @req is NULL for a fence.i. */
+void rvtlb_watches_add(const struct rvtlb_request *req, const struct rvtlb_watch_counts *counts);
+
+/* Add @n to the counter @name, of this CPU and of the watches. */
+#define rvtlb_count_watched(req, name, n) do {						\
+	u64 __n = (n);									\
+											\
+	rvtlb_count(RVTLB_STAT_##name, __n);						\
+	if (rvtlb_is_watched() && __n)							\
+		rvtlb_watches_add(req, &(struct rvtlb_watch_counts) { .name = __n });	\
+} while (0)
+
+#endif

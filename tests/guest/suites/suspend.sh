@@ -1,0 +1,14 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=busybox
+# Harts park and have flushes deferred across a suspend to RAM.
+
+test_the_machine_suspends_with_flushes_deferred() {
+	configure policy=lazy
+	echo deep >/sys/power/mem_sleep
+	spare_the_others
+	echo mem >/sys/power/state
+	expect suspends "$(cat /sys/power/suspend_stats/success)" 1
+	expect_counts 0 flush_tlb_mm local=1 harts_spared=3
+	stale 1 mprotect
+	stale 1 tables
+}

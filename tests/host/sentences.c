@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The sentences under rvtlbctl's tables agree with the figures in them. */
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "ktap.h"
+#include "lib/util.h"
+#include "report/diagnosis.h"
+#include "report/words.h"
+
+/* Takes @text. */
+static void expect(char *text, const char *pattern)
+{
+	if (fnmatch(pattern, text, 0))
+		fail("got \"%s\", expected something like \"%s\"", text, pattern);
+	free(text);
+}
+
+/* Of one second in which all flushes had one origin. */
+static char *diagnosis(double requests, double remote, double harts, double fence_i, double percent)
+{
+	struct cause one = { .name = "unmap", .origin = RVTLB_ORIGIN_UNMAP };
+	struct explanation found = { .seconds = 1 };
+
+	one.of[CAUSE_requests] = requests;
+	one.of[CAUSE_remote] = remote;
+	one.of[CAUSE_harts_interrupted] = harts;
+	one.of[CAUSE_harts_sparable] = harts;
+	one.of[CAUSE_icache_remote] = fence_i;
+	one.of[CAUSE_wait_ns] = percent * 1e7;
+	found.causes = (struct causes) { &one, one, 1 };
+	found.origins = found.causes;
+	return diagnose(&found);
+}
+
+static void a_share_of_the_time_is_never_said_not_to_matter(void)
+{
+	expect(diagnosis(20, 20, 60, 0, 12), "Flushes*60 times*12.0%*too few to judge by*");
+	expect(diagnosis(5000, 5, 15, 0, 12), "Flushes*15 times*12.0%*their own hart*tune*");
+	expect(diagnosis(20, 20, 60, 0, 0.2), "Shootdowns do not matter here*60 times*0.2%*");
+}
+
+static void calls_of_fence_i_are_not_added_to_harts(void)
+{
+	expect(diagnosis(1000, 1000, 3000, 2000, 5),
+	       "Flushes*3000 times (3000 a second)*2000 remote fence.i*spare 100% of the harts*");
+	expect(diagnosis(20, 20, 60, 60, 0.2), "Shootdowns do not matter here*60 times*");
+}
+
+static char *conclusion(double low, double value, double high)
+{
+	struct config configs[] = { { .name = "stock" }, { .name = "lazy" } };
+	struct comparison all = { .configs = configs };
+	struct result result = { .config = &configs[1], .speedup = { value, low, high } };
+
+	result.verdict = judge(result.speedup, 0);
+	check(!strcmp(format_interval(&result), "too wide") == (high > 1000));
+	return result_conclusion(&all, &result);
+}
+
+static void an_interval_that_says_nothing_is_not_read_out(void)
+{
+	expect(conclusion(1e-22, 3, 3e23), "Too few rounds to tell lazy from stock.");
+	expect(conclusion(1.1, 40, 1500), "lazy is faster than stock. Too few rounds to tell by*");
+	expect(conclusion(2, 3, 4.5), "lazy is 3.00 times as fast*at best 4.50 times as fast.");
+}
+
+const char *__asan_default_options(void)
+{
+	return "detect_leaks=0";
+}
+
+int main(void)
+{
+	static const struct test tests[] = {
+		TEST(a_share_of_the_time_is_never_said_not_to_matter),
+		TEST(calls_of_fence_i_are_not_added_to_harts),
+		TEST(an_interval_that_says_nothing_is_not_read_out),
+	};
+
+	return ktap_run(tests, ARRAY_SIZE(tests));
+}
