@@ -39,7 +39,7 @@ def lazy:
 		({workload: "mprotect", calls: 0.01} + (
 			({kernel: "linux-board", name: "board"} + (
 				{remark: ", like a board's", speed: 3.3, share: 0.9},
-				{remark: ", the same without ASIDs", machine: "plain-no-asids"})),
+				{remark: ", like a board's, without ASIDs", machine: "plain-no-asids"})),
 			{kernel: debian, name: "hooks", remark: ", `hooks=kprobes`", machine: "plain,kprobes", speed: 2}))
 		| with_ceiling($run; "stock"; "lazy"))];
 
@@ -84,7 +84,7 @@ def exec:
 
 # The means of some runs. Under observe, the kernel's own code flushes.
 def programs:
-	[["program", "kernel", "remote calls", "harts interrupted", "of those, running it", "kernel addresses", "needless, %"],
+	[["program", "kernel", "remote calls", "harts interrupted", "of those, running the mm", "of those, for kernel addresses", "needless, %"],
 	 (((("redis", "make", "git", "zstd") as $program | debian as $kernel | [$program, $kernel, "programs"]),
 	   ["pgbench", "stable", "postgres"]) as [$program, $kernel, $name]
 	  | def of($config; count): [result($kernel; $name; null; $program; "policy=" + $config) | count] | select(length > 0) | mean;
@@ -117,7 +117,7 @@ def module_batch:
 
 # On the machines that "lazy" lacks. Over SBI the firmware counts calls; over IPI the kernel counts interrupts.
 def counts:
-	[["workload", "2 harts", "8", "16", "4, IPI", "\(version("backports")): 4, IPI"],
+	[["workload", "2 harts", "8 harts", "16 harts", "4 harts, IPI", "4 harts, IPI, \(version("backports"))"],
 	 (("mprotect", "dontneed", "reclaim-dirty", "cow") as $workload | [$workload, (
 		(("plain-2", "plain-8", "plain-16", "plain-aia" | ["stable", .]), ["backports", "plain-aia"]) as [$kernel, $machine]
 		| cell(calls(result($kernel; "counts"; $machine; $workload; "stock");
@@ -126,7 +126,7 @@ def counts:
 		       | at_most(if $workload == "cow" or ($machine | test("[0-9]")) then null else 0.01 end)))])];
 
 def no_loss:
-	[["workload", "by", version(debian)],
+	[["workload", "measured by", version(debian)],
 	 (({config: "lazy", limit: 0.97}, {config: "observe", remark: ", under `observe`"}) as $row
 	  | ["mprotect, busy sibling" + $row.remark, "time", (debian as $kernel
 		| def of($config): result($kernel; "no_loss"; "plain-2"; "mprotect:siblings=busy"; $config);
@@ -138,7 +138,7 @@ def no_loss:
 def emulator:
 	def of($keys): records("stable"; "emulator") | select(.workload == "mprotect:siblings=busy" + $keys);
 	[["under `stock`", "speed by time"],
-	 ["mprotect, busy sibling, and 12 pages read", cell(speed(of(",working_set=12"); of("")) + {places: 3})]];
+	 ["mprotect, busy sibling, 12 extra pages read", cell(speed(of(",working_set=12"); of("")) + {places: 3})]];
 
 # An operation has 8 MiB of faults. Each needs one fence, and the munmap at most two.
 def faults:
@@ -168,8 +168,8 @@ def overhead:
 # With batch=tracked a CPU also has four records of 192 bytes, which kmalloc may double.
 def costs:
 	[["cost", version(debian)],
-	 (([["a write of `eager` or `batched`, ms", 50], ["a write of `threshold`, ms", 50],
-	    ["a write of `stock` or `batched`, which patches the kernel, ms"]] | to_entries[]) as $row
+	 (([["switching between `eager` and `batched`, ms", 50], ["changing `threshold`, ms", 50],
+	    ["switching between `stock` and `batched`, which patches the kernel, ms"]] | to_entries[]) as $row
 	  | [$row.value[0], (debian as $kernel | cell(
 		records($kernel; "switching").slowest_ms[$row.key] // empty | {value: ., places: 1} | at_most($row.value[1])))]),
 	 ["memory for each CPU, bytes", (debian as $kernel | cell(

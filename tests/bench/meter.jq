@@ -47,7 +47,7 @@ def wake:
 	def spent($machine; $policy; $count):
 		[records("stable"; "meter_wake") | select([.machine, .config] == [$machine, $policy])[$count]]
 		| select(length > 0) | mean;
-	[["TLB", "speed by instructions", "by the module's alone", "misses"],
+	[["TLB", "speed by instructions", "speed by the module's instructions only", "misses"],
 	 ((["small", "meter-small"], ["small, no ASIDs", "meter-no-asids"], ["large", "meter-large"]) as [$tlb, $machine] | [$tlb,
 		cell({value: (spent($machine; "stock"; "instructions") / spent($machine; "lazy"; "instructions")), places: 3} | at_least(0.985)),
 		cell(spent($machine; "stock"; "instructions") as $before
@@ -63,7 +63,7 @@ def crowd:
 		| {value: $after, text: "\($before | count) / \($after | count)"} | at_most(1.05 * $before + 1))])];
 
 def pages:
-	[["operation", "kernel", "the module's pages", "all of the kernel's"],
+	[["operation", "kernel", "the module's pages", "all kernel pages"],
 	 ((["mprotect, alone", "mprotect:siblings=none"], ["mprotect, sleeping sibling", "mprotect"],
 	   ["mprotect, busy sibling", "mprotect:siblings=busy"], ["switch", "switch"]) as [$what, $workload]
 	  | ("stable", "linux-board") as $kernel
@@ -73,7 +73,7 @@ def pages:
 # The sender's. In the firmware it waits for the sibling, for as long as the host makes it.
 def busy:
 	def of($policy): records("stable"; "meter_busy") | select(.config == $policy).sender;
-	[["instructions outside the firmware", "in the firmware", "misses"],
+	[["instructions outside the firmware", "instructions in the firmware", "misses"],
 	 [cell([of("stock", "lazy") | .instructions - .in_firmware] | together),
 	  cell([of("stock", "lazy").in_firmware] | together), cell([of("stock", "lazy").misses] | together)]];
 

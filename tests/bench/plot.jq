@@ -33,7 +33,7 @@ def lazy_plot:
 	 line(1 | x; 46; 1 | x; $bottom; "#222"; 1),
 	 (range($most + 1) | x as $x | tostring | text($x; $bottom + 16; "text-anchor=\"middle\""))]
 	| picture($bottom + 52; "Speed of lazy against stock: Linux \($rows[0][1]) in QEMU, 4 harts, sleeping siblings";
-		  "Dark line: the 95% interval. Orange: the ceiling, which is the same work with no siblings. Emulated: no board's figures.");
+		  "Dark line: the 95% interval. Orange: the ceiling, which is the speed with no siblings. Not measured on a board.");
 
 # Curves coincide for much of their way, so each is narrower than the one beneath it.
 def curves: [[thresholds], ["#d9d9d9", "#e69f00", "#56b4e9", "#000"], [11, 7, 4, 1.5]] | transpose[];
@@ -56,7 +56,7 @@ def ranges_plot:
 	  | line($x; 50; $x + 28; 50; $colour; $width), ("threshold=\($threshold)" | text($x + 34; 54; ""))),
 	 (([tlbs] | to_entries[]) as $row | range(3) as $nth | ranges_panel($row.value; $nth; 60 + 235 * $nth; 100 + 195 * $row.key))]
 	| picture(480; "Simulated TLB misses for each munmap, by the number of pages that it unmaps";
-		  "Small: 40 entries, and a working set of 16 pages. Large: 1,024 entries in 4 ways, and 512 pages. No board's figures.");
+		  "Small: 40 entries, and a working set of 16 pages. Large: 1,024 entries in 4 ways, and 512 pages. Not measured on a board.");
 
 # Both axes are logarithmic.
 def scaling_panel($workload; $left):
@@ -74,5 +74,5 @@ def scaling_panel($workload; $left):
 
 def scaling_plot:
 	[scaling_panel("mprotect"; 70), scaling_panel("unmap"; 430)]
-	| picture(330; "Speed with a sleeping sibling on every other hart, against the speed alone";
-		  "By instructions, in QEMU. Under stock they include the wait for each hart's turn in the emulator. No board's figures.");
+	| picture(330; "Speed with a sleeping sibling on every other hart, relative to the speed with no siblings";
+		  "By instructions, in QEMU. Under stock, the count includes waiting for each emulated hart's turn. Not measured on a board.");

@@ -38,14 +38,17 @@ def setting:
 	+ ([.[].release // empty] | unique | sort_by(split(".") | map(tonumber? // 0)) | join(", ")) + ".";
 
 def headline:
-	lazy[1] as [$workload, $kernel, $calls, $speed]
-	| "In QEMU with 4 harts, Linux \($kernel) and sleeping sibling threads, `lazy` takes \($workload)\n"
-	+ "from \($calls.text | sub("/"; "remote calls to")), and runs it \($speed.value | fixed(1)) times as fast as the stock\n"
-	+ "kernel (95% interval: \($speed.low | fixed(1)) to \($speed.high | fixed(1))). One run of a real program, `stock` / `lazy`:\n\n"
-	+ (programs | .[:1] + map(select(.[1] == $kernel)) | map([.[0, 2, 3]]) | markdown);
+	lazy[1] as [$workload, $kernel, $calls, $speed, $ceiling]
+	| "These counts are from Linux \($kernel) in QEMU. Each is the mean of three runs of a real program,\n"
+	+ "with the stock kernel's flush code / with `lazy`:\n\n"
+	+ (programs | .[:1] + map(select(.[1] == $kernel)) | map([.[0, 2, 3]]) | markdown)
+	+ "\n\nIn an \($workload) loop on 4 harts, with the process's other threads asleep, `lazy` cuts the remote\n"
+	+ "calls per iteration from \($calls.text | sub("/"; "to")). The loop runs \($speed.value | fixed(1)) times as fast as on the stock kernel\n"
+	+ "(95% interval: \($speed.low | fixed(1)) to \($speed.high | fixed(1))). The ceiling, measured with no other threads at all, is\n"
+	+ "\($ceiling.value | fixed(1)) times (\($ceiling.low | fixed(1)) to \($ceiling.high | fixed(1))).";
 
 def summary:
-	"No figure is a board's: \(setting)",
+	"Nothing here was measured on a board: \(setting)",
 	(tables | to_entries[] | "\n\(.key)\n\(.value | markdown)"), "",
 	(targets | "\(if .met then "met   " else "MISSED" end) \(.text)"),
 	(disturbances | "Warning: \(.).");
