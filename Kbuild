@@ -12,8 +12,8 @@ include $(src)/module/base/compat.mk
 rvtlb-y := module/base/sections.o module/lazy/switch_to.o module/hook/slots.o
 rvtlb-y += $(if $(ftrace-redirects),module/hook/trampoline.o)
 rvtlb-y += $(flush-path) module/main.o
-rvtlb-y += module/hook/$(if $(ftrace-redirects),ftrace.o,no_ftrace.o)
-rvtlb-y += $(addprefix module/base/,machine.o symbols.o)
+rvtlb-y += $(if $(ftrace-redirects),module/hook/ftrace.o)
+rvtlb-y += $(addprefix module/base/,machine.o symbols.o waiting.o)
 rvtlb-y += $(addprefix module/text/,calls.o decode.o jump.o move.o tasks.o write.o)
 rvtlb-y += $(addprefix module/hook/,hook.o hooks.o kprobes.o moved.o patch.o)
 rvtlb-$(CONFIG_KPROBES) += module/hook/insn_slots.o

@@ -68,6 +68,7 @@ static void __exit rvtlb_exit(void)
 	rvtlb_files_remove();
 	rvtlb_params_stop();
 	rvtlb_hooks_exit();
+	rvtlb_reports_remove();
 	rvtlb_pending_free();
 }
 

@@ -100,6 +100,5 @@ void rvtlb_files_create(void)
 
 void rvtlb_files_remove(void)
 {
-	rvtlb_reports_remove();
 	debugfs_remove_recursive(dir);
 }

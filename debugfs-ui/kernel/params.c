@@ -56,7 +56,7 @@ static const struct kernel_param_ops knob_ops = {
 	.get = knob_get,
 };
 
-#define KNOB_PARAM(name, help)							\
+#define KNOB_PARAM(name, help, ...)						\
 	module_param_cb(name, &knob_ops, (void *)RVTLB_KNOB_##name, 0644);	\
 	MODULE_PARM_DESC(name, help);
 RVTLB_KNOBS(KNOB_PARAM)
@@ -87,10 +87,9 @@ static bool implies_flushing(const struct rvtlb_settings *settings)
 
 static int start_locked(struct rvtlb_error *why)
 {
-	struct rvtlb_settings settings;
+	struct rvtlb_settings settings = rvtlb_default_settings(&rvtlb_machine);
 	int id, err;
 
-	rvtlb_knobs_default(&settings);
 	for (id = 0; id < RVTLB_NR_KNOBS; id++) {
 		if (!at_load[id].given)
 			continue;

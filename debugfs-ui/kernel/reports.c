@@ -7,6 +7,7 @@
 
 #include "base/compat.h"
 #include "base/machine.h"
+#include "base/waiting.h"
 #include "config/change.h"
 #include "config/policies.h"
 #include "fault/patch.h"
@@ -19,6 +20,7 @@
 #include "lazy/lazy.h"
 #include "reports.h"
 #include "timing.h"
+#include "ui.h"
 #include "watches.h"
 
 /* The histogram always reaches 1 GiB, and further if a request did. */
@@ -40,12 +42,14 @@ void rvtlb_show_config(struct seq_file *out, const struct rvtlb_settings *settin
 void rvtlb_show_choices(struct seq_file *out, enum rvtlb_knob_id id, unsigned int chosen)
 {
 	const struct rvtlb_knob *knob = &rvtlb_knobs[id];
+	struct rvtlb_settings settings = { };
 	const char *space = "";
 	struct rvtlb_error why;
 	unsigned int value;
 
 	for (value = 0; rvtlb_knob_word(knob, value); value++) {
-		if (knob->check && knob->check(value, &why))
+		settings.values[id] = value;
+		if (rvtlb_knob_check(id, &settings, &why))
 			continue;
 		seq_printf(out, value == chosen ? "%s[%s]" : "%s%s", space,
 			   rvtlb_knob_word(knob, value));
@@ -144,13 +148,12 @@ static void show_fault_paths(struct seq_file *out)
 {
 	static const char * const names[RVTLB_NR_FAULT_PATHS] = { "anon", "swap", "file" };
 	const char *covered = rvtlb_fault_patch_is_armed() ? "patched" : "covered";
-	struct rvtlb_error why;
 	int path;
 
 	for (path = 0; path < RVTLB_NR_FAULT_PATHS; path++)
 		seq_printf(out, "fault_%s %s\n", names[path],
 			   rvtlb_fault_patch_covers(path) ? covered : "uncovered");
-	seq_printf(out, "fault_obstacle %s\n", rvtlb_fault_patch_check(&why) ? why.text : "none");
+	seq_printf(out, "fault_obstacle %s\n", rvtlb_fault_obstacle(&rvtlb_machine) ?: "none");
 }
 
 #define SHOW_TRAIT(trait)	seq_puts(out, policy->trait ? " " #trait : "");
@@ -165,11 +168,10 @@ static void show_traits(struct seq_file *out, const struct rvtlb_policy *policy)
 /* Under lockdown the knobs' own files cannot even be read. */
 static void show_settings(struct seq_file *out)
 {
-	struct rvtlb_settings settings;
+	struct rvtlb_settings settings = rvtlb_default_settings(&rvtlb_machine);
 	bool any = false;
 	int id;
 
-	rvtlb_knobs_default(&settings);
 	seq_puts(out, "defaults ");
 	rvtlb_show_config(out, &settings);
 
@@ -220,6 +222,8 @@ static int info_show(struct seq_file *out, void *unused)
 	seq_printf(out, "tracking_lost %d\n", rvtlb_follow_is_lost());
 	seq_printf(out, "harts_in_debt %u\n", rvtlb_lazy_nr_pending());
 
+	rvtlb_wait_read(&why);
+	seq_printf(out, "waiting_for %s\n", why.text);
 	rvtlb_settings_last_error(&why);
 	seq_printf(out, "last_error %s\n", why.text);
 	return 0;

@@ -17,7 +17,4 @@ void rvtlb_show_choices(struct seq_file *out, enum rvtlb_knob_id id, unsigned in
 /* Make stats, histogram and info, in @dir and in procfs; and there the other files of procfs. */
 void rvtlb_reports_create(struct dentry *dir);
 
-/* Remove those in procfs. The others go with their directory. */
-void rvtlb_reports_remove(void);
-
 #endif

@@ -32,10 +32,17 @@ void rvtlb_params_stop(void);
 void rvtlb_files_create(void);
 
 /**
- * rvtlb_files_remove() - remove those files, and wait for whoever is reading or writing one
+ * rvtlb_files_remove() - remove those in debugfs, and wait for whoever is using one
  *
  * Context: The module's exit.
  */
 void rvtlb_files_remove(void);
+
+/**
+ * rvtlb_reports_remove() - the same for those in procfs, none of which changes a setting
+ *
+ * Context: The module's exit, once it has nothing more to wait for: "info" has to answer until then.
+ */
+void rvtlb_reports_remove(void);
 
 #endif

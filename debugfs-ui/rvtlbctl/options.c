@@ -74,15 +74,6 @@ static const struct flag {
 	{ "version", NULL, 'V', "the version" },
 };
 
-/* Abbreviations that worked before other options came to share them. */
-static const struct option abbreviations[] = {
-	{ "c", required_argument, NULL, 'c' }, { "co", required_argument, NULL, 'c' },
-	{ "cou", required_argument, NULL, 'c' }, { "coun", required_argument, NULL, 'c' },
-	{ "ma", required_argument, NULL, 'M' }, { "mar", required_argument, NULL, 'M' },
-	{ "p", required_argument, NULL, 'p' }, { "r", required_argument, NULL, 'r' },
-	{ "b", no_argument, NULL, 'b' },
-};
-
 static void help(FILE *out)
 {
 	fputs("usage: rvtlbctl COMMAND [OPTION...]\n\n", out);
@@ -296,14 +287,13 @@ static void refuse_stray_command(const struct options *options)
 
 static void read_arguments(struct options *options, bool *given, int argc, char **argv)
 {
-	struct option known[ARRAY_SIZE(flags) + ARRAY_SIZE(abbreviations) + 1] = { };
+	struct option known[ARRAY_SIZE(flags) + 1] = { };
 	bool lacks_work = !may_name_work(argv + 1);
 
 	for (size_t i = 0; i < ARRAY_SIZE(flags); i++)
 		known[i] = (struct option) {
 			flags[i].name, !!flags[i].value, NULL, flags[i].letter
 		};
-	memcpy(known + ARRAY_SIZE(flags), abbreviations, sizeof(abbreviations));
 
 	for (;;) {
 		const char *as_typed = argv[optind];

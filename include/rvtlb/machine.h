@@ -31,6 +31,16 @@
  *	64 if that cannot be read, or 0 with either erratum
  * @firmware_id: the SBI implementation
  * @firmware_version: and its version
+ * @fault_code_obstacle: why the fault path's code cannot be taken over, or NULL
+ * @ftrace: the kernel has dynamic ftrace
+ * @ftrace_redirects: its ftrace is recent enough for a callback to redirect a call
+ * @ftrace_args: and for direct calls, had they been built
+ * @direct_calls: they have been
+ * @preempt_bars_ftrace: it is preemptible, which rules out its ftrace
+ * @kprobes: it has CONFIG_KPROBES
+ * @kprobes_lock: the lock of its kprobes can be taken
+ * @table_search: its tables of exception fixups and jump labels can be searched
+ * @stacks_need_faults: it may map a stack under a new entry of the root table
  */
 struct rvtlb_machine {
 	bool svinval, svvptc;
@@ -42,6 +52,10 @@ struct rvtlb_machine {
 	unsigned int asid_bits;
 	unsigned int kernel_threshold;
 	unsigned long firmware_id, firmware_version;
+	const char *fault_code_obstacle;
+	bool ftrace, ftrace_redirects, ftrace_args, direct_calls, preempt_bars_ftrace;
+	bool kprobes, kprobes_lock, table_search;
+	bool stacks_need_faults;
 };
 
 /* The SG2044's firmware offers a device tree, or ACPI with these ids in its DSDT. */

@@ -16,7 +16,6 @@
 #ifdef KERNEL_HAS_CPUFEATURE_H
 #include <asm/cpufeature.h>
 #endif
-#include <rvtlb/obstacles.h>
 
 #if !defined(CONFIG_RISCV) || !defined(CONFIG_64BIT) || !defined(CONFIG_MMU)
 #error "rvtlb needs a kernel with CONFIG_RISCV, CONFIG_64BIT and CONFIG_MMU"
@@ -226,13 +225,12 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 #define callback_redirect(regs, to)	instruction_pointer_set(ftrace_get_regs(regs), to)
 #endif
 
-/* What a kernel that lacks them would need. Advice to turn an option on has to help. */
-#define CALLBACK_OBSTACLE							\
-	(!__is_defined(KERNEL_HAS_FTRACE_T0) ? RVTLB_NO_REDIRECT :		\
-	 IS_ENABLED(CONFIG_PREEMPTION) && !__is_defined(KERNEL_HAS_FTRACE_PREEMPT) ?	\
-	 RVTLB_TRACER_OR_PREEMPT : RVTLB_NO_TRACER)
-#define DIRECT_OBSTACLE \
-	(__is_defined(KERNEL_HAS_FTRACE_ARGS) ? CALLBACK_OBSTACLE : RVTLB_NO_DIRECT_CALLS)
+/* What this kernel's ftrace could do, whether it is built in or not. */
+#define FTRACE_REDIRECTS	__is_defined(KERNEL_HAS_FTRACE_T0)
+#define FTRACE_HAS_ARGS		__is_defined(KERNEL_HAS_FTRACE_ARGS)
+#define PREEMPT_BARS_FTRACE \
+	(IS_ENABLED(CONFIG_PREEMPTION) && !__is_defined(KERNEL_HAS_FTRACE_PREEMPT))
+#define HAS_FTRACE_HOOKS	(IS_ENABLED(CONFIG_DYNAMIC_FTRACE) && FTRACE_REDIRECTS)
 
 #define KERNEL_CHECKS_CALLS	(IS_ENABLED(CONFIG_CFI) || IS_ENABLED(CONFIG_CFI_CLANG))
 

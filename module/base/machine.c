@@ -106,6 +106,13 @@ int __init rvtlb_machine_probe(struct rvtlb_error *why)
 	machine->preempt_rt = IS_ENABLED(CONFIG_PREEMPT_RT);
 	machine->lto = IS_ENABLED(CONFIG_LTO);
 
+	machine->ftrace = IS_ENABLED(CONFIG_DYNAMIC_FTRACE);
+	machine->ftrace_redirects = FTRACE_REDIRECTS;
+	machine->ftrace_args = FTRACE_HAS_ARGS;
+	machine->direct_calls = HAS_DIRECT_CALLS;
+	machine->preempt_bars_ftrace = PREEMPT_BARS_FTRACE;
+	machine->kprobes = IS_ENABLED(CONFIG_KPROBES);
+
 	machine->kernel_uses_ipi = kernel_flushes_by_ipi();
 	machine->tables_need_ipi = machine->kernel_uses_ipi && !TABLES_ALWAYS_FREED_BY_RCU;
 	machine->sbi_rfence = !sbi_spec_is_0_1() && sbi_probe_extension(SBI_EXT_RFENCE) > 0;

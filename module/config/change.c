@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
 #include <linux/ktime.h>
 #include <linux/mutex.h>
 #include <linux/slab.h>
@@ -18,6 +20,9 @@
 
 /* Serialises changes, and so the arming of hooks. */
 static DEFINE_MUTEX(settings_lock);
+
+/* A change may wait for long, so what "info" reads has a lock of its own. */
+static DEFINE_MUTEX(info_lock);
 static struct rvtlb_error last_error = { "none" };
 static u64 changed_ns;
 
@@ -57,6 +62,21 @@ static int hook_flushes(const struct rvtlb_state *state, struct rvtlb_error *why
 	return state->spares_fence_i ? err : 0;
 }
 
+static void note_change(const struct rvtlb_state *old, const struct rvtlb_state *new)
+{
+	if (old == &rvtlb_dormant)
+		pr_info("version " RVTLB_VERSION ", policy=%s, hooks=%s\n", new->policy.name,
+			rvtlb_hooks_back_end(&rvtlb_flush_hooks));
+	else if (new != &rvtlb_dormant && new->settings.policy != old->settings.policy)
+		pr_info("policy=%s, was %s\n", new->policy.name, old->policy.name);
+	else if (!memcmp(&new->settings, &old->settings, sizeof(new->settings)))
+		return;
+
+	mutex_lock(&info_lock);
+	changed_ns = ktime_get_mono_fast_ns();
+	mutex_unlock(&info_lock);
+}
+
 /*
  * What the new state needs is set up while the old one still rules, and what
  * only the old one needed is taken down afterwards. Only the first can fail.
@@ -78,8 +98,7 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 		return err;
 	}
 
-	if (!changed_ns || memcmp(&new->settings, &old->settings, sizeof(new->settings)))
-		changed_ns = ktime_get_mono_fast_ns();
+	note_change(old, new);
 	rcu_assign_pointer(rvtlb_state, new);
 	/* The caller may tell another hart to go ahead as soon as we return. */
 	smp_mb();
@@ -121,7 +140,7 @@ int rvtlb_settings_start(const struct rvtlb_settings *settings, struct rvtlb_err
 void rvtlb_settings_stop(void)
 {
 	mutex_lock(&settings_lock);
-	enter_state(&rvtlb_dormant, NULL);
+	WARN_ON_ONCE(enter_state(&rvtlb_dormant, NULL));
 	mutex_unlock(&settings_lock);
 }
 
@@ -136,9 +155,9 @@ u64 rvtlb_settings_changed_ns(void)
 {
 	u64 when;
 
-	mutex_lock(&settings_lock);
+	mutex_lock(&info_lock);
 	when = changed_ns;
-	mutex_unlock(&settings_lock);
+	mutex_unlock(&info_lock);
 	return when;
 }
 
@@ -176,22 +195,22 @@ int rvtlb_settings_write(enum rvtlb_knob_id id, const char *text, size_t len)
 	mutex_lock(&settings_lock);
 	err = write_locked(id, text, len, &why);
 	if (err)
-		last_error = why;
+		rvtlb_settings_refuse(err, why.text);
 	mutex_unlock(&settings_lock);
 	return err;
 }
 
 int rvtlb_settings_refuse(int err, const char *reason)
 {
-	mutex_lock(&settings_lock);
+	mutex_lock(&info_lock);
 	err = rvtlb_refuse(&last_error, err, "%s", reason);
-	mutex_unlock(&settings_lock);
+	mutex_unlock(&info_lock);
 	return err;
 }
 
 void rvtlb_settings_last_error(struct rvtlb_error *why)
 {
-	mutex_lock(&settings_lock);
+	mutex_lock(&info_lock);
 	*why = last_error;
-	mutex_unlock(&settings_lock);
+	mutex_unlock(&info_lock);
 }

@@ -60,7 +60,7 @@ u64 rvtlb_settings_changed_ns(void);
 int rvtlb_settings_write(enum rvtlb_knob_id id, const char *text, size_t len);
 
 /**
- * rvtlb_settings_refuse() - record why a write to some other file was refused
+ * rvtlb_settings_refuse() - record why a write was refused
  * @err: the errno
  * @reason: becomes the last error
  *

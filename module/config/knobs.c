@@ -9,99 +9,14 @@
 #include "base/machine.h"
 #include "config/knobs.h"
 #include "config/policies.h"
-#include "fault/patch.h"
-#include "flush/icache.h"
 #include "flush/state.h"
-#include "hook/hooks.h"
-#include "lazy/tables.h"
 
 /* For "%*pE": a user's text, cut short and escaped, so that an error stays one line. */
 #define QUOTE(text)	(int)strnlen(text, 24), text
 
 bool rvtlb_observe_only;
 
-/* Refuses @knob=@value if there is an @obstacle to it. */
-static int refuse_for(const char *obstacle, const char *knob, const char *value,
-		      struct rvtlb_error *why)
-{
-	return obstacle ? rvtlb_refuse(why, -EOPNOTSUPP, "%s=%s: %s", knob, value, obstacle) : 0;
-}
-
-static int policy_check(unsigned int value, struct rvtlb_error *why)
-{
-	const struct rvtlb_policy *policy = &rvtlb_policies[value];
-
-	if (rvtlb_observe_only && policy->flushes)
-		return rvtlb_refuse(why, -EPERM, "policy=%s: " RVTLB_ONLY_OBSERVES, policy->name);
-	return refuse_for(rvtlb_policy_obstacle(policy, &rvtlb_machine), "policy", policy->name,
-			  why);
-}
-
-static int threshold_check(unsigned int value, struct rvtlb_error *why)
-{
-	const char *obstacle = rvtlb_threshold_obstacle(&rvtlb_machine);
-
-	if (value && obstacle)
-		return rvtlb_refuse(why, -EOPNOTSUPP, "threshold must be 0: %s", obstacle);
-	return 0;
-}
-
-static int fault_threshold_check(unsigned int value, struct rvtlb_error *why)
-{
-	return value == RVTLB_FAULT_OFF ? 0 : rvtlb_fault_patch_check(why);
-}
-
-static int batch_check(unsigned int value, struct rvtlb_error *why)
-{
-	if (value == RVTLB_BATCH_TRACKED)
-		return refuse_for(rvtlb_batch_obstacle(&rvtlb_machine), "batch", "tracked", why);
-	return 0;
-}
-
-static int fence_check(unsigned int value, struct rvtlb_error *why)
-{
-	if (value == RVTLB_FENCE_SINVAL)
-		return refuse_for(rvtlb_sinval_obstacle(&rvtlb_machine), "fence", "sinval", why);
-	return 0;
-}
-
-static int transport_check(unsigned int value, struct rvtlb_error *why)
-{
-	if (value == RVTLB_TRANSPORT_SBI)
-		return refuse_for(rvtlb_sbi_obstacle(&rvtlb_machine), "transport", "sbi", why);
-	if (value == RVTLB_TRANSPORT_IPI)
-		return refuse_for(rvtlb_ipi_obstacle(&rvtlb_machine), "transport", "ipi", why);
-	return 0;
-}
-
-static int park_check(unsigned int value, struct rvtlb_error *why)
-{
-	return value == RVTLB_PARK_ON ? refuse_for(rvtlb_tables_obstacle(), "park", "on", why) : 0;
-}
-
-#define WORDS(...)	((const char * const []) { __VA_ARGS__, NULL })
-#define KNOB(knob, ...) \
-	[RVTLB_KNOB_##knob] = { .name = #knob, __VA_ARGS__ }
-
-const struct rvtlb_knob rvtlb_knobs[RVTLB_NR_KNOBS] = {
-	KNOB(policy, .check = policy_check, .needs = RVTLB_NEEDS_NOTHING),
-	KNOB(threshold, .words = WORDS("balance"), .max = RVTLB_MAX_THRESHOLD,
-	     .check = threshold_check),
-	KNOB(balance_shift, .max = 16, .needs = RVTLB_NEEDS_BALANCE),
-	KNOB(tlb_entries, .min = 1, .max = 65536, .needs = RVTLB_NEEDS_BALANCE),
-	KNOB(itlb_entries, .words = WORDS("same"), .min = 1, .max = 65536,
-	     .needs = RVTLB_NEEDS_BALANCE),
-	KNOB(fault_threshold, .words = WORDS("off", "same"), .min = 1, .max = RVTLB_MAX_THRESHOLD,
-	     .check = fault_threshold_check),
-	KNOB(batch, .words = WORDS("whole", "tracked"), .check = batch_check,
-	     .needs = RVTLB_NEEDS_BATCHES),
-	KNOB(fence, .words = WORDS("auto", "sfence", "sinval"), .check = fence_check),
-	KNOB(transport, .words = WORDS("auto", "sbi", "ipi"), .check = transport_check),
-	KNOB(profile, .words = WORDS("off", "on"), .needs = RVTLB_NEEDS_HOOKS),
-	KNOB(park, .words = WORDS("on", "off"), .check = park_check,
-	     .needs = RVTLB_NEEDS_FOLLOWING),
-	KNOB(icache, .words = WORDS("lazy", "stock"), .needs = RVTLB_NEEDS_SPARING),
-};
+const struct rvtlb_knob rvtlb_knobs[RVTLB_NR_KNOBS] = { RVTLB_KNOBS(RVTLB_KNOB_ROW) };
 
 const char *rvtlb_knob_word(const struct rvtlb_knob *knob, unsigned int nth)
 {
@@ -110,21 +25,21 @@ const char *rvtlb_knob_word(const struct rvtlb_knob *knob, unsigned int nth)
 	return knob->words ? knob->words[nth] : NULL;
 }
 
-void rvtlb_knobs_default(struct rvtlb_settings *settings)
+int rvtlb_knob_check(enum rvtlb_knob_id id, const struct rvtlb_settings *settings,
+		     struct rvtlb_error *why)
 {
-	*settings = (struct rvtlb_settings) {
-		.policy = RVTLB_OBSERVE,
-		.threshold = rvtlb_machine.kernel_threshold,
-		.balance_shift = 3,
-		.tlb_entries = 512,
-		.itlb_entries = RVTLB_ITLB_SAME,
-		.fault_threshold = RVTLB_FAULT_OFF,
-		.batch = rvtlb_batch_obstacle(&rvtlb_machine) ? RVTLB_BATCH_WHOLE :
-								RVTLB_BATCH_TRACKED,
-		.park = rvtlb_tables_obstacle() ? RVTLB_PARK_OFF : RVTLB_PARK_ON,
-		.icache = rvtlb_hooks_obstacle(&rvtlb_icache_hooks) ? RVTLB_ICACHE_STOCK :
-								      RVTLB_ICACHE_LAZY,
-	};
+	const struct rvtlb_policy *policy = &rvtlb_policies[settings->policy];
+	const char *obstacle = rvtlb_knob_obstacle(id, settings->values[id], &rvtlb_machine);
+	char buf[RVTLB_VALUE_LEN];
+
+	if (id == RVTLB_KNOB_policy && rvtlb_observe_only && policy->flushes)
+		return rvtlb_refuse(why, -EPERM, "policy=%s: " RVTLB_ONLY_OBSERVES, policy->name);
+	if (id == RVTLB_KNOB_policy)
+		obstacle = rvtlb_policy_obstacle(policy, &rvtlb_machine);
+	if (!obstacle)
+		return 0;
+	return rvtlb_refuse(why, -EOPNOTSUPP, "%s=%s: %.160s", rvtlb_knobs[id].name,
+			    rvtlb_knob_format(id, settings, buf), obstacle);
 }
 
 bool rvtlb_knob_matters(enum rvtlb_knob_id id, const struct rvtlb_settings *settings)
@@ -210,7 +125,7 @@ int rvtlb_knob_parse(enum rvtlb_knob_id id, char *text, struct rvtlb_settings *s
 		return value;
 
 	settings->values[id] = value;
-	return knob->check ? knob->check(value, why) : 0;
+	return rvtlb_knob_check(id, settings, why);
 }
 
 int rvtlb_knobs_parse(char *text, struct rvtlb_settings *settings, struct rvtlb_error *why)

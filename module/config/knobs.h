@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The knobs: their names, their values, and which of those this machine allows.
+ * Reading, checking and printing the values of the knobs in <rvtlb/knobs.h>.
  * These functions work on the caller's copy of the settings, take no lock and do
  * not sleep.
  */
@@ -8,37 +8,9 @@
 #define RVTLB_KNOBS_H
 
 #include <linux/types.h>
+#include <rvtlb/knobs.h>
 
 #include "base/error.h"
-#include "base/settings.h"
-
-/* What the other settings must say for a knob to do anything. */
-enum rvtlb_knob_needs {
-	RVTLB_NEEDS_FLUSHES,
-	RVTLB_NEEDS_NOTHING,
-	RVTLB_NEEDS_HOOKS,
-	RVTLB_NEEDS_BATCHES,
-	RVTLB_NEEDS_BALANCE,
-	RVTLB_NEEDS_FOLLOWING,
-	RVTLB_NEEDS_SPARING,
-};
-
-/**
- * struct rvtlb_knob - what one knob takes
- * @name: of its file and its parameter
- * @words: its values that are words, ending with NULL; read them with rvtlb_knob_word()
- * @min: the lowest number that it takes
- * @max: the highest, or 0 if it takes only words
- * @needs: when it does anything
- * @check: optional; refuses a value that this machine does not allow
- */
-struct rvtlb_knob {
-	const char *name;
-	const char * const *words;
-	unsigned int min, max;
-	enum rvtlb_knob_needs needs;
-	int (*check)(unsigned int value, struct rvtlb_error *why);
-};
 
 extern const struct rvtlb_knob rvtlb_knobs[RVTLB_NR_KNOBS];
 
@@ -57,10 +29,15 @@ extern bool rvtlb_observe_only;
 const char *rvtlb_knob_word(const struct rvtlb_knob *knob, unsigned int nth);
 
 /**
- * rvtlb_knobs_default() - the settings of a bare insmod, under which rvtlb only counts
- * @settings: the result
+ * rvtlb_knob_check() - whether this machine allows a knob's value
+ * @id: the knob
+ * @settings: where the value is
+ * @why: the reason for a refusal
+ *
+ * Return: 0, -EPERM under observe_only, or -EOPNOTSUPP.
  */
-void rvtlb_knobs_default(struct rvtlb_settings *settings);
+int rvtlb_knob_check(enum rvtlb_knob_id id, const struct rvtlb_settings *settings,
+		     struct rvtlb_error *why);
 
 /**
  * rvtlb_knob_matters() - whether a knob does anything

@@ -50,7 +50,6 @@ static unsigned int nr_loops;
 static struct rvtlb_extent copy;
 
 static unsigned long covered_paths;
-static struct rvtlb_error obstacle;	/* empty if there is none */
 static bool armed;
 
 static unsigned int nr_jumps(void)
@@ -135,24 +134,17 @@ static const char * __init find_fences(struct rvtlb_error *why)
 	}
 	jumps[nr_loops].code = copy;
 
-	if (!covered_paths)
-		return HAS_LARGE_FAULTS ? why->text : RVTLB_NO_LARGE_FAULTS;
-	return rvtlb_jumps_obstacle();
+	if (covered_paths)
+		return NULL;
+	return HAS_LARGE_FAULTS ? why->text : RVTLB_NO_LARGE_FAULTS;
 }
 
 void __init rvtlb_fault_patch_init(void)
 {
-	struct rvtlb_error why;
+	static struct rvtlb_error why;
 
-	strscpy(obstacle.text, rvtlb_fault_obstacle(&rvtlb_machine) ?: find_fences(&why) ?: "",
-		sizeof(obstacle.text));
-}
-
-int rvtlb_fault_patch_check(struct rvtlb_error *why)
-{
-	if (*obstacle.text)
-		return rvtlb_refuse(why, -EOPNOTSUPP, "fault_threshold: %.180s", obstacle.text);
-	return 0;
+	if (!rvtlb_fault_obstacle(&rvtlb_machine))
+		rvtlb_machine.fault_code_obstacle = find_fences(&why);
 }
 
 /* When we first looked, a kprobe may have hidden a branch into the loop. */
@@ -223,7 +215,7 @@ void rvtlb_fault_patch_disarm(void)
 
 bool rvtlb_fault_patch_covers(enum rvtlb_fault_path path)
 {
-	return !*obstacle.text && test_bit(path, &covered_paths);
+	return test_bit(path, &covered_paths);
 }
 
 bool rvtlb_fault_patch_is_armed(void)

@@ -21,19 +21,10 @@ enum rvtlb_fault_path {
 void rvtlb_fault_patch_init(void);
 
 /**
- * rvtlb_fault_patch_check() - whether there is code to patch, and a reason to
- * @why: the obstacle
- *
- * Context: Any.
- * Return: 0 or -EOPNOTSUPP. It never changes.
- */
-int rvtlb_fault_patch_check(struct rvtlb_error *why);
-
-/**
  * rvtlb_fault_patch_arm() - write the patch, unless it is there
  * @why: the reason for a refusal
  *
- * Context: It sleeps, and stops the machine. rvtlb_fault_patch_check() has passed.
+ * Context: It sleeps, and stops the machine. rvtlb_fault_obstacle() has returned NULL.
  * Return: 0, or an errno with the text as it was.
  */
 int rvtlb_fault_patch_arm(struct rvtlb_error *why);

@@ -8,6 +8,7 @@
 #define RVTLB_FENCE_H
 
 #include <linux/lockdep.h>
+#include <linux/mmdebug.h>
 
 #include "base/asid.h"
 #include "base/compat.h"
@@ -87,6 +88,10 @@ static __always_inline void rvtlb_sfence_range(const struct rvtlb_plan *plan)
 static __always_inline void rvtlb_fence(const struct rvtlb_plan *plan)
 {
 	lockdep_assert_preemption_disabled();
+	VM_WARN_ON_ONCE(plan->count > RVTLB_MAX_THRESHOLD);
+	VM_WARN_ON_ONCE(plan->count && !rvtlb_flushes_by_address(&rvtlb_machine));
+	VM_WARN_ON_ONCE(plan->sinval && !rvtlb_machine.svinval);
+	VM_WARN_ON_ONCE(plan->asid != rvtlb_plan_asid(plan->asid, &rvtlb_machine));
 	if (!plan->count)
 		local_flush_tlb_all_asid(plan->asid);
 	else if (plan->sinval)

@@ -10,10 +10,8 @@
 #include <linux/log2.h>
 #include <linux/minmax.h>
 #include <asm/page.h>
-#include <rvtlb/interface.h>
-#include <rvtlb/machine.h>
+#include <rvtlb/knobs.h>
 
-#include "base/settings.h"
 #include "fence/request.h"
 
 #define RVTLB_TABLE_SHIFT	9

@@ -54,6 +54,8 @@ enum rvtlb_transport __hot_text rvtlb_remote_fence(const struct rvtlb_plans *pla
 						   const struct cpumask *harts)
 {
 	lockdep_assert_preemption_disabled();
+	VM_WARN_ON_ONCE(cpumask_empty(harts));
+	VM_WARN_ON_ONCE(transport == RVTLB_VIA_SBI ? plans->count != 1 : !rvtlb_may_ipi());
 	if (transport == RVTLB_VIA_SBI &&
 	    sbi_has_fenced(sbi_fence(plans->each, harts), SBI_EXT_RFENCE_REMOTE_SFENCE_VMA))
 		return RVTLB_VIA_SBI;

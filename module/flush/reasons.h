@@ -3,7 +3,8 @@
 #ifndef RVTLB_REASONS_H
 #define RVTLB_REASONS_H
 
-#include "base/settings.h"
+#include <rvtlb/knobs.h>
+
 #include "watch/watch.h"
 
 /**

@@ -213,7 +213,7 @@ static const char * __init find_reclaim(void)
 	for (i = 0; i < ARRAY_SIZE(hooks); i++)
 		if (!try_to_unmap_one.size || !rvtlb_function(hooks[i].name).size)
 			return RVTLB_UNKNOWN_RECLAIM;
-	return rvtlb_hooks_obstacle(&rvtlb_reclaim_hooks);
+	return rvtlb_patch_obstacle(&rvtlb_machine);
 }
 
 int __init rvtlb_reclaim_init(struct rvtlb_error *why)

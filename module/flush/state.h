@@ -7,9 +7,9 @@
 #define RVTLB_STATE_H
 
 #include <linux/rcupdate.h>
+#include <rvtlb/knobs.h>
 #include <rvtlb/policy.h>
 
-#include "base/settings.h"
 #include "flush/ranges.h"
 
 /* What rvtlb_flush() does inline for a request that interrupts no hart. A mask is one word then. */

@@ -14,15 +14,11 @@
 
 /**
  * struct rvtlb_back_end - one value of the hooks parameter
- * @name: that value
- * @obstacle: says why it is not to be had in this kernel, or returns NULL
  * @arm: hooks all of a set or none; -ENOTRECOVERABLE if some may be in place for good
  * @disarm: unhooks, and waits for every task in a replacement; it fails only as above
  * @exit: optional; frees what @arm has kept
  */
 struct rvtlb_back_end {
-	const char *name;
-	const char *(*obstacle)(void);
 	int (*arm)(struct rvtlb_hook_set *set, struct rvtlb_error *why);
 	int (*disarm)(struct rvtlb_hook_set *set);
 	void (*exit)(void);

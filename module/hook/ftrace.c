@@ -9,6 +9,7 @@
 
 #include "base/compat.h"
 #include "base/sections.h"
+#include "base/waiting.h"
 #include "hook/back_end.h"
 #include "hook/trampoline.h"
 
@@ -170,17 +171,14 @@ static int disarm(struct filtered_ops *ours, void (*trampoline)(void))
 	if (!ftrace_is_alive())
 		return -ENOTRECOVERABLE;
 
+	rvtlb_wait_begin("any task that is preempted in rvtlb or in ftrace to get a CPU");
 	if (trampoline)
 		unregister_ftrace_direct(&ours->ops, (unsigned long)trampoline, false);
 	else
 		unregister_ftrace_function(&ours->ops);
 	drop_veto();
+	rvtlb_wait_end();
 	return ftrace_is_alive() ? 0 : -ENOTRECOVERABLE;
-}
-
-static const char *direct_obstacle(void)
-{
-	return HAS_DIRECT_CALLS ? NULL : DIRECT_OBSTACLE;
 }
 
 static int arm_direct(struct rvtlb_hook_set *set, struct rvtlb_error *why)
@@ -194,16 +192,9 @@ static int disarm_direct(struct rvtlb_hook_set *set)
 }
 
 const struct rvtlb_back_end rvtlb_direct_back_end = {
-	.name = "direct",
-	.obstacle = direct_obstacle,
 	.arm = arm_direct,
 	.disarm = disarm_direct,
 };
-
-static const char *callback_obstacle(void)
-{
-	return NULL;
-}
 
 static int arm_callback(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
@@ -220,8 +211,6 @@ static int disarm_callback(struct rvtlb_hook_set *set)
 }
 
 const struct rvtlb_back_end rvtlb_callback_back_end = {
-	.name = "callback",
-	.obstacle = callback_obstacle,
 	.arm = arm_callback,
 	.disarm = disarm_callback,
 	.exit = free_filters,	/* those of the direct calls too */

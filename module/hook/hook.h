@@ -4,6 +4,7 @@
 #define RVTLB_HOOK_H
 
 #include <linux/types.h>
+#include <rvtlb/rules.h>
 
 #include "base/symbols.h"
 
@@ -46,8 +47,9 @@ enum rvtlb_hook_state { RVTLB_UNHOOKED, RVTLB_HOOKED, RVTLB_STUCK };
  * @index: its number among the sets
  * @state: whether they are hooked
  * @back_end: the one that has armed them last, or that will be tried first
+ * @warned: the loss of one of its hooks has been logged
  *
- * Only hooks.c writes @index, @state and @back_end.
+ * Only hooks.c writes the last four.
  */
 struct rvtlb_hook_set {
 	struct rvtlb_hook *hooks;
@@ -57,7 +59,8 @@ struct rvtlb_hook_set {
 	bool needs_patch;
 	unsigned int index;
 	enum rvtlb_hook_state state;
-	const struct rvtlb_back_end *back_end;
+	enum rvtlb_back_end_id back_end;
+	bool warned;
 };
 
 /* Each hook of @set that has a replacement. */

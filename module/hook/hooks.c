@@ -5,86 +5,129 @@
 #include <linux/module.h>
 #include <linux/sched.h>
 #include <linux/string.h>
+#include <linux/workqueue.h>
+#include <rvtlb/rules.h>
 
 #include "base/compat.h"
+#include "base/machine.h"
+#include "base/waiting.h"
 #include "hook/back_end.h"
 #include "hook/hooks.h"
 #include "hook/moved.h"
 
+#define CHECK_PERIOD	(2 * HZ)
+#define ANY_BACK_END	RVTLB_NR_BACK_ENDS
+
 /* The cheapest first, except that a direct call leaves the function open to kprobes. */
-static const struct rvtlb_back_end *const back_ends[] = {
-	&rvtlb_direct_back_end, &rvtlb_patch_back_end, &rvtlb_callback_back_end,
-	&rvtlb_kprobes_back_end, NULL
+static const struct rvtlb_back_end *const back_ends[RVTLB_NR_BACK_ENDS] = {
+	[RVTLB_DIRECT] = HAS_FTRACE_HOOKS ? &rvtlb_direct_back_end : NULL,
+	[RVTLB_PATCH] = &rvtlb_patch_back_end,
+	[RVTLB_CALLBACK] = HAS_FTRACE_HOOKS ? &rvtlb_callback_back_end : NULL,
+	[RVTLB_KPROBES] = &rvtlb_kprobes_back_end,
 };
 
-static const struct rvtlb_back_end *const patch_first[] = {
-	&rvtlb_patch_back_end, &rvtlb_direct_back_end, &rvtlb_callback_back_end,
-	&rvtlb_kprobes_back_end, NULL
-};
+static const char * const names[RVTLB_NR_BACK_ENDS] = { RVTLB_BACK_END_NAMES };
 
-#define for_each_back_end(each, set) \
-	for ((each) = (set)->prefers_patch ? patch_first : back_ends; *(each); (each)++)
-
-static const struct rvtlb_back_end *wanted;	/* NULL for hooks=auto */
+static struct rvtlb_hook_set *sets[RVTLB_MAX_SETS];
+static enum rvtlb_back_end_id wanted = ANY_BACK_END;
 static bool any_stuck;
 
-static bool is_able(const struct rvtlb_back_end *back_end, const struct rvtlb_hook_set *set)
+/* The back end that has the @nth turn for @set. */
+static enum rvtlb_back_end_id in_turn(const struct rvtlb_hook_set *set, unsigned int nth)
+{
+	static_assert(RVTLB_DIRECT == 0 && RVTLB_PATCH == 1);
+	return set->prefers_patch && nth <= RVTLB_PATCH ? RVTLB_PATCH - nth : nth;
+}
+
+static bool is_able(enum rvtlb_back_end_id id, const struct rvtlb_hook_set *set)
 {
 	if (set->needs_patch)
-		return back_end == &rvtlb_patch_back_end;
+		return id == RVTLB_PATCH;
 	/* If a patch is refused for a user's kprobe, ours would silence that: only on request. */
-	return !set->untraceable || back_end == &rvtlb_patch_back_end ||
-	       (back_end == &rvtlb_kprobes_back_end && back_end == wanted);
+	return !set->untraceable || id == RVTLB_PATCH || (id == RVTLB_KPROBES && id == wanted);
 }
 
 /* The user's choice holds for each set that it is able to hook. */
 static bool is_bound(const struct rvtlb_hook_set *set)
 {
-	return wanted && is_able(wanted, set);
+	return wanted != ANY_BACK_END && is_able(wanted, set);
 }
 
-static bool may_use(const struct rvtlb_back_end *back_end, const struct rvtlb_hook_set *set)
+static bool may_use(enum rvtlb_back_end_id id, const struct rvtlb_hook_set *set)
 {
-	return (is_bound(set) ? back_end == wanted : is_able(back_end, set)) &&
-	       !back_end->obstacle();
+	return (is_bound(set) ? id == wanted : is_able(id, set)) &&
+	       !rvtlb_back_end_obstacle(id, &rvtlb_machine);
 }
 
 /* If none may be used, this is the one whose obstacle is most worth telling. */
-static const struct rvtlb_back_end *first_back_end(const struct rvtlb_hook_set *set)
+static enum rvtlb_back_end_id first_back_end(const struct rvtlb_hook_set *set)
 {
-	const struct rvtlb_back_end *const *each;
+	unsigned int nth;
 
-	for_each_back_end(each, set)
-		if (may_use(*each, set))
-			return *each;
-	return is_bound(set) ? wanted : &rvtlb_patch_back_end;
+	for (nth = 0; nth < RVTLB_NR_BACK_ENDS; nth++)
+		if (may_use(in_turn(set, nth), set))
+			return in_turn(set, nth);
+	return is_bound(set) ? wanted : RVTLB_PATCH;
 }
 
-static int check(const struct rvtlb_back_end *back_end, struct rvtlb_error *why)
+static int check(enum rvtlb_back_end_id id, struct rvtlb_error *why)
 {
-	const char *obstacle = back_end->obstacle();
+	const char *obstacle = rvtlb_back_end_obstacle(id, &rvtlb_machine);
 
-	if (obstacle)
-		return rvtlb_refuse(why, -EOPNOTSUPP, "hooks=%s: %s", back_end->name, obstacle);
-	return 0;
+	return obstacle ? rvtlb_refuse(why, -EOPNOTSUPP, "hooks=%s: %s", names[id], obstacle) : 0;
 }
 
 static int __init choose_back_end(const char *name, struct rvtlb_error *why)
 {
-	const struct rvtlb_back_end *const *each;
-
 	if (!strcasecmp(name, "auto"))
 		return 0;
 
-	for (each = back_ends; *each; each++) {
-		if (!strcasecmp(name, (*each)->name)) {
-			wanted = *each;
+	for (wanted = 0; wanted < RVTLB_NR_BACK_ENDS; wanted++)
+		if (!strcasecmp(name, names[wanted]))
 			return 0;
-		}
-	}
 	return rvtlb_refuse(why, -EINVAL,
 			    "no such hooks: \"%*pE\"; choose from auto direct patch callback kprobes",
 			    (int)strlen(name), name);
+}
+
+/* Returns whether @set has hooks that somebody else could remove. */
+static bool warn_if_lost(struct rvtlb_hook_set *set)
+{
+	const struct rvtlb_hook *hook, *lost = NULL;
+
+	/* Pairs with rvtlb_hooks_arm(): until then the hooks may have no site. */
+	if (smp_load_acquire(&set->state) != RVTLB_HOOKED || rvtlb_hooks_are_patches(set))
+		return false;
+
+	for_each_hook(hook, set)
+		if (rvtlb_hook_is_gone(hook))
+			lost = hook;
+	if (lost && !set->warned)
+		pr_warn("lost the hook on %s(), so the kernel's own code runs: was a kprobe removed or switched off?\n",
+			lost->name);
+	set->warned = lost;
+	return true;
+}
+
+static void check_hooks(struct work_struct *work);
+
+/* Without its hook no code of ours runs, so it takes a timer to notice. That wakes no idle hart. */
+static DECLARE_DEFERRABLE_WORK(checker, check_hooks);
+
+static void schedule_check(void)
+{
+	schedule_delayed_work_on(cpumask_first(cpu_online_mask), &checker, CHECK_PERIOD);
+}
+
+static void check_hooks(struct work_struct *work)
+{
+	bool again = false;
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(sets) && sets[i]; i++)
+		again |= warn_if_lost(sets[i]);
+	if (again)
+		schedule_check();
 }
 
 int __init rvtlb_hooks_init(const char *back_end, struct rvtlb_error *why)
@@ -105,6 +148,7 @@ int __init rvtlb_hooks_add(struct rvtlb_hook_set *set, void *const *replacements
 	static unsigned int nr_sets __initdata;
 
 	set->index = nr_sets++;
+	sets[set->index] = set;
 	set->back_end = first_back_end(set);
 	return rvtlb_hook_set_find(set, replacements, why);
 }
@@ -123,22 +167,28 @@ static void get_stuck(struct rvtlb_hook_set *set)
 
 void rvtlb_hooks_exit(void)
 {
-	const struct rvtlb_back_end *const *each;
+	unsigned int i;
+
+	cancel_delayed_work_sync(&checker);
 
 	/* If we got stuck in init or exit, only never returning keeps the text. */
-	while (any_stuck)
+	while (any_stuck) {
+		rvtlb_wait_begin("a reboot, since ftrace has shut itself down");
 		schedule_timeout_idle(MAX_SCHEDULE_TIMEOUT);
+	}
 
-	for (each = back_ends; *each; each++)
-		if ((*each)->exit)
-			(*each)->exit();
+	for (i = 0; i < ARRAY_SIZE(sets) && sets[i]; i++)
+		WARN_ON_ONCE(sets[i]->state != RVTLB_UNHOOKED);
+	for (i = 0; i < ARRAY_SIZE(back_ends); i++)
+		if (back_ends[i] && back_ends[i]->exit)
+			back_ends[i]->exit();
 }
 
 int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
-	const struct rvtlb_back_end *const *each;
 	struct rvtlb_error later_why;
 	int refusal = 0, err;
+	unsigned int nth;
 
 	might_sleep();
 	if (set->state == RVTLB_HOOKED)
@@ -147,16 +197,20 @@ int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 		return rvtlb_refuse(why, -ENODEV,
 				    "ftrace has shut itself down: see the kernel log");
 
-	for_each_back_end(each, set) {
-		if (!may_use(*each, set))
+	for (nth = 0; nth < RVTLB_NR_BACK_ENDS; nth++) {
+		enum rvtlb_back_end_id id = in_turn(set, nth);
+
+		if (!may_use(id, set))
 			continue;
 
-		err = (*each)->arm(set, refusal ? &later_why : why);
+		err = back_ends[id]->arm(set, refusal ? &later_why : why);
 		if (!err) {
-			if (refusal && set->back_end != *each)
-				pr_info("using hooks=%s, since %s\n", (*each)->name, why->text);
-			WRITE_ONCE(set->back_end, *each);
+			if (refusal && set->back_end != id)
+				pr_info("using hooks=%s, since %s\n", names[id], why->text);
+			WRITE_ONCE(set->back_end, id);
 			smp_store_release(&set->state, RVTLB_HOOKED);	/* for rvtlb_hook_state() */
+			if (id != RVTLB_PATCH)
+				schedule_check();
 			return 0;
 		}
 
@@ -175,25 +229,25 @@ void rvtlb_hooks_disarm(struct rvtlb_hook_set *set)
 	if (set->state != RVTLB_HOOKED)
 		return;
 
-	if (set->back_end->disarm(set))
+	/* The checker is not to take our own removal for a loss. */
+	cancel_delayed_work_sync(&checker);
+	warn_if_lost(set);
+	set->warned = false;
+	if (back_ends[set->back_end]->disarm(set))
 		get_stuck(set);
 	else
 		WRITE_ONCE(set->state, RVTLB_UNHOOKED);
-}
-
-const char *rvtlb_hooks_obstacle(const struct rvtlb_hook_set *set)
-{
-	return first_back_end(set)->obstacle();
+	schedule_check();
 }
 
 bool rvtlb_hooks_are_patches(const struct rvtlb_hook_set *set)
 {
-	return set->back_end == &rvtlb_patch_back_end;
+	return READ_ONCE(set->back_end) == RVTLB_PATCH;
 }
 
 const char *rvtlb_hooks_back_end(const struct rvtlb_hook_set *set)
 {
-	return READ_ONCE(set->back_end)->name;
+	return names[READ_ONCE(set->back_end)];
 }
 
 const char *rvtlb_hook_state(const struct rvtlb_hook_set *set, const struct rvtlb_hook *hook)

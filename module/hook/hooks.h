@@ -58,15 +58,6 @@ int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why);
  */
 void rvtlb_hooks_disarm(struct rvtlb_hook_set *set);
 
-/**
- * rvtlb_hooks_obstacle() - why a set can never be armed in this kernel
- * @set: the set
- *
- * Context: Any, after rvtlb_hooks_init().
- * Return: The reason, or NULL.
- */
-const char *rvtlb_hooks_obstacle(const struct rvtlb_hook_set *set);
-
 /* Whether the hooks of an armed set are text patches, which nobody else can take away. */
 bool rvtlb_hooks_are_patches(const struct rvtlb_hook_set *set);
 

@@ -5,12 +5,23 @@
  * when it comes to the last one of a page.
  */
 
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
 #include <linux/mm.h>
 #include <linux/uaccess.h>
 
 #include "base/symbols.h"
 #include "hook/insn_slots.h"
 #include "text/decode.h"
+
+#define MAX_LEAKED	256	/* half a page of them */
+
+static unsigned int leaked;
+
+bool rvtlb_insn_slots_run_low(void)
+{
+	return leaked >= MAX_LEAKED;
+}
 
 /* Reading it has no side effects. */
 static bool is_kernel_image(unsigned long address)
@@ -62,7 +73,13 @@ void rvtlb_free_insn_slots(struct kprobe **probes, int count)
 	struct kprobe_insn_cache *cache = find_cache();
 	int i;
 
-	for (i = 0; cache && free_slot && i < count; i++) {
+	if (!cache || !free_slot) {
+		pr_warn_once("cannot free the kprobes' slots, so hooks=kprobes will stop working\n");
+		leaked += count;
+		return;
+	}
+
+	for (i = 0; i < count; i++) {
 		/* One that has ever been on a list has shared its slot with others. */
 		if (list_empty(&probes[i]->list) && probes[i]->ainsn.api.insn)
 			free_slot(cache, probes[i]->ainsn.api.insn, false);

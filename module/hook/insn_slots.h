@@ -14,7 +14,11 @@
  * Context: It sleeps.
  */
 void rvtlb_free_insn_slots(struct kprobe **probes, int count);
+
+/* Whether so many could not be given back that no more kprobes are to be placed. */
+bool rvtlb_insn_slots_run_low(void);
 #else
+static inline bool rvtlb_insn_slots_run_low(void) { return false; }
 static inline void rvtlb_free_insn_slots(struct kprobe **probes, int count) { }
 #endif
 

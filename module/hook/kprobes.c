@@ -11,7 +11,6 @@
  */
 
 #include <linux/kprobes.h>
-#include <rvtlb/obstacles.h>
 
 #include "hook/back_end.h"
 #include "hook/insn_slots.h"
@@ -27,11 +26,6 @@ static struct probe_set {
 	struct kprobe *members[RVTLB_MAX_HOOKS];
 	int count;
 } sets[RVTLB_MAX_SETS];
-
-static const char *obstacle(void)
-{
-	return IS_ENABLED(CONFIG_KPROBES) ? rvtlb_moved_obstacle() : RVTLB_NO_KPROBES;
-}
 
 static int redirect(struct kprobe *kprobe, struct pt_regs *regs)
 {
@@ -117,8 +111,13 @@ static int enable(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 
 static int arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
-	int err = register_disabled(set);
+	int err;
 
+	if (rvtlb_insn_slots_run_low())
+		return rvtlb_refuse(why, -ENOSPC,
+				    "the kprobes' slots cannot be freed on this kernel: use another back end");
+
+	err = register_disabled(set);
 	if (err)
 		return rvtlb_refuse(why, err, "cannot place the kprobes: %pe", ERR_PTR(err));
 
@@ -129,8 +128,6 @@ static int arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 }
 
 const struct rvtlb_back_end rvtlb_kprobes_back_end = {
-	.name = "kprobes",
-	.obstacle = obstacle,
 	.arm = arm,
 	.disarm = disarm,
 };

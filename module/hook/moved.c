@@ -3,8 +3,8 @@
 #include <linux/extable.h>
 #include <linux/jump_label.h>
 #include <linux/kprobes.h>
-#include <rvtlb/obstacles.h>
 
+#include "base/machine.h"
 #include "hook/moved.h"
 #include "text/write.h"
 
@@ -18,13 +18,8 @@ void __init rvtlb_moved_init(void)
 {
 	find_fixup = (void *)rvtlb_symbol("search_exception_tables");
 	has_jump_label = (void *)rvtlb_symbol("jump_label_text_reserved");
-}
-
-const char *rvtlb_moved_obstacle(void)
-{
-	if (!find_fixup || (IS_ENABLED(CONFIG_JUMP_LABEL) && !has_jump_label))
-		return RVTLB_NO_TABLE_SEARCH;
-	return NULL;
+	rvtlb_machine.table_search = find_fixup &&
+				     (has_jump_label || !IS_ENABLED(CONFIG_JUMP_LABEL));
 }
 
 /* These tables know an instruction by its address. */

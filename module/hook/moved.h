@@ -11,13 +11,6 @@
 void rvtlb_moved_init(void);
 
 /**
- * rvtlb_moved_obstacle() - why no code can be moved in this kernel
- *
- * Return: The reason, or NULL if some can.
- */
-const char *rvtlb_moved_obstacle(void);
-
-/**
  * rvtlb_move_aside() - give a hook an original that does not run its first bytes in place
  * @hook: the hook, which is not armed
  * @start: the first instructions of its body, as they are without a breakpoint

@@ -5,8 +5,6 @@
  * and BPF share the function, and see each call before we do.
  */
 
-#include <rvtlb/obstacles.h>
-
 #include "hook/back_end.h"
 #include "hook/moved.h"
 #include "text/jump.h"
@@ -22,13 +20,6 @@ static struct jump_set {
 	struct rvtlb_jump *first;
 	unsigned int count;
 } sets[RVTLB_MAX_SETS];
-
-static const char *obstacle(void)
-{
-	if (IS_ENABLED(CONFIG_LTO))
-		return RVTLB_NO_PATCH_WITH_LTO;
-	return rvtlb_jumps_obstacle() ?: rvtlb_moved_obstacle();
-}
 
 static int prepare(struct rvtlb_jump *jump, struct rvtlb_error *why)
 {
@@ -71,8 +62,6 @@ static int disarm(struct rvtlb_hook_set *set)
 }
 
 const struct rvtlb_back_end rvtlb_patch_back_end = {
-	.name = "patch",
-	.obstacle = obstacle,
 	.arm = arm,
 	.disarm = disarm,
 };

@@ -64,6 +64,8 @@ static void __hot_text rvtlb_switch_mm(struct mm_struct *prev, struct mm_struct 
 	local_irq_save(flags);
 	bucket = rvtlb_lazy_arrive(hart, prev, next);
 	kernel_switch_mm(prev, next, task);
+	/* A parked hart that the kernel takes to have @next already must be back on its tables. */
+	VM_WARN_ON_ONCE(csr_read(CSR_SATP) == rvtlb_kernel_satp);
 	rvtlb_lazy_arrived(hart, next, bucket);
 	local_irq_restore(flags);
 }

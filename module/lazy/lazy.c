@@ -130,6 +130,7 @@ void __hot_text rvtlb_lazy_catch_up(struct mm_struct *mm)
 	struct rvtlb_plans plans;
 	struct rvtlb_plan *plan;
 
+	VM_WARN_ON_ONCE(!(atomic_long_read(&bucket->holders) & hart->bit));
 	rvtlb_pending_take(&hart->group, bucket, rvtlb_asid(mm), hart->bit, &plans);
 	for_each_plan(plan, &plans)
 		plan->asid = rvtlb_plan_asid(plan->asid, &rvtlb_machine);
@@ -161,6 +162,7 @@ void rvtlb_lazy_start(struct mm_struct *held)
 	unsigned long flags;
 
 	local_irq_save(flags);
+	WARN_ON_ONCE(hart->bit || hart->borrowed_satp || current->mm);
 	hart->group = rvtlb_groups[BIT_WORD(cpu)];
 	hart->bucket = NULL;
 	/* The tables come before the bit; pairs with rvtlb_lazy_nr_pending(). */

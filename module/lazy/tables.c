@@ -13,6 +13,7 @@
 #include <asm/csr.h>
 
 #include "base/compat.h"
+#include "base/machine.h"
 #include "base/sections.h"
 #include "lazy/tables.h"
 
@@ -28,22 +29,23 @@ static void __init show_to_walker(void *unused)
 	local_flush_tlb_all();
 }
 
+/* No fault can mend a missing stack. Only under Sv39 do stacks get past the first root entry. */
+static bool __init stacks_need_faults(void)
+{
+	unsigned long addr;
+
+	if (!IS_ENABLED(CONFIG_VMAP_STACK) || PGDIR_SIZE > SZ_1G)
+		return false;
+	for (addr = VMALLOC_START; addr < VMALLOC_END; addr += PGDIR_SIZE)
+		if (!pgd_val(root[pgd_index(addr)]))
+			return true;
+	return false;
+}
+
 void __init rvtlb_tables_init(void)
 {
 	memcpy(root + HALF, current->mm->pgd + HALF, HALF * sizeof(*root));
 	rvtlb_kernel_satp = (csr_read(CSR_SATP) & SATP_MODE_BITS) | vmalloc_to_pfn(root);
 	on_each_cpu(show_to_walker, NULL, true);
-}
-
-/* No fault can mend a missing stack. Only under Sv39 do stacks get past the first root entry. */
-const char *rvtlb_tables_obstacle(void)
-{
-	unsigned long addr;
-
-	if (!IS_ENABLED(CONFIG_VMAP_STACK) || PGDIR_SIZE > SZ_1G)
-		return NULL;
-	for (addr = VMALLOC_START; addr < VMALLOC_END; addr += PGDIR_SIZE)
-		if (!pgd_val(root[pgd_index(addr)]))
-			return "this kernel may map a stack where a parked hart would not find it";
-	return NULL;
+	rvtlb_machine.stacks_need_faults = stacks_need_faults();
 }

@@ -13,12 +13,4 @@ extern unsigned long rvtlb_kernel_satp;
  */
 void rvtlb_tables_init(void);
 
-/**
- * rvtlb_tables_obstacle() - why no hart may park on this kernel
- *
- * Context: Any, after rvtlb_tables_init().
- * Return: The reason, or NULL.
- */
-const char *rvtlb_tables_obstacle(void);
-
 #endif

@@ -16,8 +16,9 @@
 #include <linux/rculist.h>
 #include <linux/seq_file.h>
 #include <linux/string.h>
-#include <rvtlb/obstacles.h>
 
+#include "base/machine.h"
+#include "base/waiting.h"
 #include "text/decode.h"
 #include "text/jump.h"
 #include "text/write.h"
@@ -65,15 +66,8 @@ void __init rvtlb_jumps_init(void)
 	kprobes.mutex = kprobes.blacklist ? (void *)rvtlb_symbol("kprobe_mutex") : NULL;
 	kprobes.start = (void *)rvtlb_symbol("kprobe_blacklist_seq_start");
 	kprobes.stop = (void *)rvtlb_symbol("kprobe_blacklist_seq_stop");
-}
-
-const char *rvtlb_jumps_obstacle(void)
-{
-	bool can_lock = kprobes.mutex || (kprobes.start && kprobes.stop);
-
-	if (IS_ENABLED(CONFIG_KPROBES) && !(kprobes.get && can_lock))
-		return RVTLB_NO_KPROBES_LOCK;
-	return NULL;
+	rvtlb_machine.kprobes_lock = kprobes.get &&
+				     (kprobes.mutex || (kprobes.start && kprobes.stop));
 }
 
 static const struct rvtlb_jump *find_probed(const struct rvtlb_jump *jumps, unsigned int count)
@@ -204,11 +198,17 @@ int rvtlb_jumps_insert(struct rvtlb_jump *jumps, unsigned int count,
 /* A kprobe that was on its way in while we wrote the jumps had passed the blacklist already. */
 static bool try_to_restore(struct rvtlb_jump *jumps, unsigned int count)
 {
+	const struct rvtlb_jump *probed;
 	bool restored;
 	unsigned int i;
 
 	lock_kprobes();
-	restored = !find_probed(jumps, count) && !write_text(jumps, count, true);
+	probed = find_probed(jumps, count);
+	if (probed)
+		rvtlb_wait_begin("the removal of a kprobe from %ps", (void *)probed->code.start);
+	else
+		rvtlb_wait_begin("any task that is preempted in a jump of rvtlb's to get a CPU");
+	restored = !probed && !write_text(jumps, count, true);
 	for (i = 0; IS_ENABLED(CONFIG_KPROBES) && restored && i < count; i++)
 		list_del_rcu(&jumps[i].no_kprobes.list);
 	unlock_kprobes();
@@ -218,7 +218,8 @@ static bool try_to_restore(struct rvtlb_jump *jumps, unsigned int count)
 void rvtlb_jumps_remove(struct rvtlb_jump *jumps, unsigned int count)
 {
 	while (!try_to_restore(jumps, count)) {
-		pr_notice_once("waiting to restore the kernel's text: is a kprobe in a patched function?\n");
+		pr_notice_once("waiting to restore the kernel's text: see waiting_for in info\n");
 		msleep(100);
 	}
+	rvtlb_wait_end();
 }

@@ -51,13 +51,6 @@ int rvtlb_jump_aim(struct rvtlb_jump *jump, void *target, struct rvtlb_error *wh
 void rvtlb_jumps_init(void);
 
 /**
- * rvtlb_jumps_obstacle() - why no jump can be written in this kernel
- *
- * Return: The reason, or NULL if one can.
- */
-const char *rvtlb_jumps_obstacle(void);
-
-/**
  * rvtlb_jumps_insert() - write some jumps, all or none
  * @jumps: each with its code set; they have to stay until they are removed
  * @count: of @jumps, at most RVTLB_MAX_JUMPS
@@ -67,7 +60,7 @@ const char *rvtlb_jumps_obstacle(void);
  * @why: the reason for a refusal
  *
  * Context: It takes the kprobes' mutex and the hotplug lock, and stops the machine.
- * rvtlb_jumps_obstacle() has returned NULL.
+ * rvtlb_jump_obstacle() has returned NULL.
  * Return: 0 or an errno.
  */
 int rvtlb_jumps_insert(struct rvtlb_jump *jumps, unsigned int count,

@@ -18,6 +18,7 @@
 #include <linux/sched/task_stack.h>
 #include <linux/stop_machine.h>
 
+#include "base/waiting.h"
 #include "text/tasks.h"
 
 static bool stack_matches(struct task_struct *task, const struct rvtlb_search *search)
@@ -99,6 +100,8 @@ static void synchronize_by_stacks(void)
 	unsigned long patience = jiffies + 10 * HZ;
 
 	while (stop_machine(look_for_holdout, &holdout, NULL)) {
+		rvtlb_wait_begin("task %d, which is preempted in rvtlb, to get a CPU",
+				 holdout.search.first_pid);
 		if (time_after(jiffies, patience))
 			pr_warn_once("waiting for task %d, which was preempted in the module\n",
 				     holdout.search.first_pid);
@@ -108,6 +111,7 @@ static void synchronize_by_stacks(void)
 
 void rvtlb_synchronize_tasks(void)
 {
+	rvtlb_wait_begin("any task that is preempted in rvtlb to get a CPU");
 	if (IS_ENABLED(CONFIG_TASKS_RCU))
 		synchronize_rcu_tasks();
 	else if (IS_ENABLED(CONFIG_PREEMPTION))
@@ -115,4 +119,5 @@ void rvtlb_synchronize_tasks(void)
 
 	/* Neither waits for the idle tasks, which cannot be preempted. */
 	synchronize_rcu();
+	rvtlb_wait_end();
 }

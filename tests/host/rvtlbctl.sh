@@ -66,12 +66,6 @@ test_a_forgotten_double_dash_is_named() {
 	done
 }
 
-test_the_abbreviations_of_the_first_release_still_work() {
-	expect_exit 2 "*--count takes a number*" rvtlbctl top --coun 0
-	expect_exit 2 "*--margin takes a number*" rvtlbctl ab --mar x
-	expect_exit 1 "*--prepare failed*" rvtlbctl run --r 1 --p false -- true
-}
-
 test_benchstat_gets_a_line_for_each_sample() {
 	rvtlbctl run --rounds 3 --time 1 --benchstat --workload mprotect:pages=2,siblings=none >/tmp/bench
 	expect samples "$(grep -cE '^BenchmarkWorkload/name=mprotect/pages=2/siblings=none 1 [0-9.]+ ns/op$' \

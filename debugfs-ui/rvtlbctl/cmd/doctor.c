@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
+#include <rvtlb/knobs.h>
 #include <rvtlb/obstacles.h>
-#include <rvtlb/rules.h>
 
 #include "cmd/commands.h"
 #include "lib/json.h"
@@ -22,11 +22,12 @@ static struct finding {
 	const char *kind, *name;
 	const char *obstacle;	/* NULL if it will work */
 	const char *choice;	/* what "auto" comes to */
-} findings[32];
+} *findings;
 static int nr_findings;
 
 static const char *note(const char *kind, const char *name, const char *obstacle)
 {
+	findings = xgrow(findings, nr_findings + 1, sizeof(*findings));
 	findings[nr_findings++] = (struct finding) { kind, name, obstacle, NULL };
 	return obstacle;
 }
@@ -36,72 +37,30 @@ static const char *unless(bool condition, const char *obstacle)
 	return condition ? NULL : obstacle;
 }
 
-static bool is_preemptible(void)
+/* These can be switched on again, so the module meets them only when it installs the hooks. */
+static const char *switched_off(enum rvtlb_back_end_id id)
 {
-	return strstr(kernel_name()->version, "PREEMPT");
-}
-
-static const char *callback_obstacle(void)
-{
-	if (kernel_is_before("6.1.16"))
-		return RVTLB_NO_REDIRECT;
-	if (has_symbol("ftrace_caller"))
-		return unless(!file_has("/proc/sys/kernel/ftrace_enabled", "0"),
-			      "set kernel.ftrace_enabled=1");
-	if (kernel_is_before("6.16") && is_preemptible())
-		return RVTLB_TRACER_OR_PREEMPT;
-	return RVTLB_NO_TRACER;
-}
-
-static const char *direct_obstacle(void)
-{
-	/* The ftrace that is too old has a second trampoline. */
-	bool is_old = has_symbol("ftrace_caller") ? has_symbol("ftrace_regs_caller") :
-						    kernel_is_before("6.10");
-
-	return is_old ? RVTLB_NO_DIRECT_CALLS : callback_obstacle();
-}
-
-/* To any jump in the kernel's text, the fault path's too. */
-static const char *jump_obstacle(void)
-{
-	return unless(!has_symbol("register_kprobe") || has_symbol("kprobe_mutex") ||
-		      has_symbol("kprobe_blacklist_seq_start"), RVTLB_NO_KPROBES_LOCK);
-}
-
-static const char *patch_obstacle(void)
-{
-	return unless(!kernel_has_lto(), RVTLB_NO_PATCH_WITH_LTO) ?: jump_obstacle() ?:
-	       unless(!has_symbol("static_key_slow_inc") || has_symbol("jump_label_text_reserved"),
-		      RVTLB_NO_TABLE_SEARCH);
-}
-
-static const char *kprobes_obstacle(void)
-{
-	return unless(has_symbol("register_kprobe"), RVTLB_NO_KPROBES) ?:
-	       unless(!file_has("/sys/kernel/debug/kprobes/enabled", "0"),
-		      "write 1 to /sys/kernel/debug/kprobes/enabled");
+	if (id == RVTLB_KPROBES)
+		return unless(!file_has("/sys/kernel/debug/kprobes/enabled", "0"),
+			      "write 1 to /sys/kernel/debug/kprobes/enabled");
+	return unless(id == RVTLB_PATCH || !file_has("/proc/sys/kernel/ftrace_enabled", "0"),
+		      "set kernel.ftrace_enabled=1");
 }
 
 /* Returns the obstacle to hooks=auto. */
-static const char *check_hooks(void)
+static const char *check_hooks(const struct rvtlb_machine *machine)
 {
-	struct finding *any = &findings[nr_findings];
+	static const char * const names[] = { RVTLB_BACK_END_NAMES };
+	int any = nr_findings;
 
-	note("hooks", "auto", patch_obstacle());
-	/* In the module's order of preference. */
-	note("hooks", "direct", direct_obstacle());
-	note("hooks", "patch", patch_obstacle());
-	note("hooks", "callback", callback_obstacle());
-	note("hooks", "kprobes", kprobes_obstacle());
+	note("hooks", "auto", rvtlb_patch_obstacle(machine));
+	for (int id = 0; id < RVTLB_NR_BACK_ENDS; id++) {
+		const char *obstacle = rvtlb_back_end_obstacle(id, machine) ?: switched_off(id);
 
-	for (const struct finding *each = any + 1; each < findings + nr_findings; each++) {
-		if (!each->obstacle) {
-			*any = (struct finding) { any->kind, any->name, NULL, each->name };
-			break;
-		}
+		if (!note("hooks", names[id], obstacle) && !findings[any].choice)
+			findings[any] = (struct finding) { "hooks", "auto", NULL, names[id] };
 	}
-	return any->obstacle;
+	return findings[any].obstacle;
 }
 
 /* Only its headers show this, and without them there is no module either. */
@@ -139,10 +98,14 @@ static const char *built_module_obstacle(void)
 	return text;
 }
 
+static bool is_riscv(void)
+{
+	return !strcmp(kernel_name()->machine, "riscv64");
+}
+
 static const char *check_insmod(const char *no_hooks)
 {
-	return unless(!strcmp(kernel_name()->machine, "riscv64"),
-		      "this is no 64-bit RISC-V kernel: try make demo") ?:
+	return unless(is_riscv(), "this is no 64-bit RISC-V kernel: try make demo") ?:
 	       unless(has_symbols(), "turn on CONFIG_KALLSYMS") ?:
 	       unless(!access("/proc/modules", F_OK), "turn on CONFIG_MODULES") ?:
 	       unless(!file_has("/proc/sys/kernel/modules_disabled", "1"),
@@ -155,17 +118,9 @@ static const char *check_insmod(const char *no_hooks)
 }
 
 /* The context switch is patched if there is no tracepoint to follow it by. */
-static const char *following_obstacle(void)
+static const char *following_obstacle(const struct rvtlb_machine *machine)
 {
-	return has_symbol("tracepoint_probe_register") ? NULL : patch_obstacle();
-}
-
-static const char *batch_obstacle(const struct rvtlb_machine *machine)
-{
-	if (machine->kernel_batches)
-		return NULL;
-	return unless(has_symbol("free_unref_page_list"), RVTLB_UNKNOWN_RECLAIM) ?:
-	       patch_obstacle();
+	return has_symbol("tracepoint_probe_register") ? NULL : rvtlb_patch_obstacle(machine);
 }
 
 static void check_policies(const struct rvtlb_machine *machine, const char *refused)
@@ -176,31 +131,23 @@ static void check_policies(const struct rvtlb_machine *machine, const char *refu
 	     each++)
 		note("policy", each->name, refused ?: rvtlb_policy_obstacle(each, machine) ?:
 		     unless(!each->flushes || !module_only_observes(), RVTLB_ONLY_OBSERVES) ?:
-		     each->spares ? following_obstacle() : NULL);
+		     each->spares ? following_obstacle(machine) : NULL);
 }
 
-/* The module reads the code itself, where we can only go by its name. */
-static const char *fault_code_obstacle(void)
-{
-	bool has_copy = has_symbol_like(" update_mmu_cache_range.isra") ||
-			has_symbol("update_mmu_cache_range");
+static const struct rvtlb_knob knobs[] = { RVTLB_KNOBS(RVTLB_KNOB_ROW) };
 
-	return unless(has_copy || (has_symbol("set_pte_range") && has_symbol("__split_huge_pmd")),
-		      RVTLB_NO_LARGE_FAULTS) ?:
-	       unless(!has_copy || !has_symbol("kasan_report"),
-		      "turn off CONFIG_KASAN, which adds to that code") ?:
-	       jump_obstacle();
-}
-
+/* A knob that takes numbers has one line, which is about the highest. Any other has one a word. */
 static void check_knobs(const struct rvtlb_machine *machine, const char *refused)
 {
-	note("knob", "threshold", refused ?: rvtlb_threshold_obstacle(machine));
-	note("knob", "fence=sinval", refused ?: rvtlb_sinval_obstacle(machine));
-	note("knob", "transport=sbi", refused ?: rvtlb_sbi_obstacle(machine));
-	note("knob", "transport=ipi", refused ?: rvtlb_ipi_obstacle(machine));
-	note("knob", "batch=tracked", refused ?: rvtlb_batch_obstacle(machine));
-	note("knob", "fault_threshold",
-	     refused ?: rvtlb_fault_obstacle(machine) ?: fault_code_obstacle());
+	for (int id = 0; id < RVTLB_NR_KNOBS; id++) {
+		const struct rvtlb_knob *knob = &knobs[id];
+
+		if (knob->max)
+			note("knob", knob->name, refused ?: rvtlb_knob_obstacle(id, knob->max, machine));
+		for (int value = 0; !knob->max && knob->words && knob->words[value]; value++)
+			note("knob", xasprintf("%s=%s", knob->name, knob->words[value]),
+			     refused ?: rvtlb_knob_obstacle(id, value, machine));
+	}
 }
 
 static void check_setup(void)
@@ -265,15 +212,12 @@ static void json_findings(void)
 
 void cmd_doctor(const struct options *options)
 {
-	struct rvtlb_machine machine = { };
-	const char *no_insmod = note("module", "insmod", check_insmod(check_hooks()));
+	struct rvtlb_machine machine = machine_guess(is_riscv());
+	const char *no_insmod = note("module", "insmod", check_insmod(check_hooks(&machine)));
 	const char *refused = no_insmod ? needs_module : NULL;
 
-	if (!refused)
-		machine = machine_guess();
-	else if (options->summary && !module_is_loaded())
+	if (refused && options->summary && !module_is_loaded())
 		snprintf(options->summary->refusal, sizeof(options->summary->refusal), "%s", no_insmod);
-	machine.batch_obstacle = batch_obstacle(&machine);
 	check_policies(&machine, refused);
 	check_knobs(&machine, refused);
 	check_setup();

@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <rvtlb/obstacles.h>
+#include <rvtlb/rules.h>
 
 #include "lib/util.h"
 #include "sys/kernel.h"
@@ -82,11 +84,51 @@ static bool kernel_uses_ipi(void)
 	return by_ipi;
 }
 
-struct rvtlb_machine machine_guess(void)
+/* The ftrace before 6.10 has a second trampoline. */
+static void guess_hooks(struct rvtlb_machine *machine)
 {
-	bool by_ipi = kernel_uses_ipi();
+	machine->ftrace = has_symbol("ftrace_caller");
+	machine->ftrace_redirects = !kernel_is_before("6.1.16");
+	machine->ftrace_args = machine->ftrace ? !has_symbol("ftrace_regs_caller") :
+						 !kernel_is_before("6.10");
+	machine->direct_calls = machine->ftrace && machine->ftrace_args;
+	machine->preempt_bars_ftrace = kernel_is_before("6.16") &&
+				       strstr(kernel_name()->version, "PREEMPT");
+	machine->kprobes = has_symbol("register_kprobe");
+	machine->kprobes_lock = has_symbol("kprobe_mutex") ||
+				has_symbol("kprobe_blacklist_seq_start");
+	machine->table_search = has_symbol("search_exception_tables") &&
+				(!has_symbol("static_key_slow_inc") ||
+				 has_symbol("jump_label_text_reserved"));
+}
 
-	return (struct rvtlb_machine) {
+/* The module reads the code itself, where we can only go by its name. */
+static const char *fault_code_obstacle(void)
+{
+	bool has_copy = has_symbol_like(" update_mmu_cache_range.isra") ||
+			has_symbol("update_mmu_cache_range");
+
+	if (!has_copy && !(has_symbol("set_pte_range") && has_symbol("__split_huge_pmd")))
+		return RVTLB_NO_LARGE_FAULTS;
+	if (has_copy && has_symbol("kasan_report"))
+		return "turn off CONFIG_KASAN, which adds to that code";
+	return NULL;
+}
+
+/* Since 6.5 the kernel fills the root table's entries for vmalloc at boot. */
+static bool stacks_need_faults(void)
+{
+	char *mmu = cpuinfo("mmu");
+	bool is_sv39 = !strcmp(mmu, "sv39");
+
+	free(mmu);
+	return is_sv39 && kernel_is_before("6.5") && has_symbol("handle_bad_stack");
+}
+
+struct rvtlb_machine machine_guess(bool is_riscv)
+{
+	bool by_ipi = is_riscv && kernel_uses_ipi();
+	struct rvtlb_machine machine = {
 		.svinval = has_extension("svinval"),
 		.svvptc = has_extension("svvptc"),
 		.cip_1200 = has_cip_1200(),
@@ -97,5 +139,13 @@ struct rvtlb_machine machine_guess(void)
 		.kernel_batches = has_symbol("arch_tlbbatch_flush"),
 		.preempt_rt = strstr(kernel_name()->version, "PREEMPT_RT"),
 		.lto = kernel_has_lto(),
+		.fault_code_obstacle = fault_code_obstacle(),
+		.stacks_need_faults = stacks_need_faults(),
 	};
+
+	guess_hooks(&machine);
+	if (!machine.kernel_batches)
+		machine.batch_obstacle = has_symbol("free_unref_page_list") ?
+					 rvtlb_patch_obstacle(&machine) : RVTLB_UNKNOWN_RECLAIM;
+	return machine;
 }

@@ -7,8 +7,8 @@
 
 /*
  * It fills in what rvtlb/rules.h reads, with or without the module. To learn the
- * kernel's transport it may make some flushes, in a child process.
+ * kernel's transport it may make some flushes in a child process, if this @is_riscv.
  */
-struct rvtlb_machine machine_guess(void);
+struct rvtlb_machine machine_guess(bool is_riscv);
 
 #endif

@@ -1,54 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=busybox
-# With no module loaded, doctor predicts what insmod and the knobs then do.
+# With no module loaded, doctor names what is in the way. See also agreement.sh.
 
 before_test() {
 	[ ! -d "$PARAMS" ] || rmmod rvtlb
 	trap '[ ! -d "$PARAMS" ] || rmmod rvtlb' EXIT
-}
-
-# agrees KIND NAME COMMAND...
-agrees() {
-	local said did=yes what="$1 $2"
-
-	said=$(awk -v what="$what" '$1 " " $2 == what { print $3 }' /tmp/doctor)
-	shift 2
-	"$@" 2>/dev/null || did=no:
-	expect "$what" "$said" $did
-}
-
-loads() {
-	load policy=observe "hooks=$1" && rmmod rvtlb
-}
-
-takes() {
-	echo "${1#*=}" >"$PARAMS/${1%=*}"
-}
-
-offers() {
-	info policies | grep -qw "$1"
-}
-
-test_it_predicts_insmod_the_policies_and_the_knobs() {
-	local status=0
-
-	rvtlbctl doctor >/tmp/doctor || status=$?
-	for back_end in direct patch callback kprobes; do
-		agrees hooks $back_end loads $back_end
-	done
-	agrees module insmod load policy=observe hooks=auto
-	expect "the back end" "$(sed -n 's/^hooks *auto *yes (\(.*\))/\1/p' /tmp/doctor)" "$(info hooks)"
-	expect "its exit status" $status "$([ -d "$PARAMS" ] && echo 0 || echo 1)"
-
-	for policy in stock observe eager batched lazy; do
-		agrees policy $policy offers $policy
-	done
-	for setting in fence=sinval transport=sbi transport=ipi batch=tracked; do
-		agrees knob $setting takes $setting
-	done
-	agrees knob threshold takes threshold=8
-	agrees knob fault_threshold takes fault_threshold=8
-	! grep 'no: *$' /tmp/doctor || fail "it gives no reason"
 }
 
 test_it_names_a_module_that_was_built_for_another_kernel() {

@@ -11,6 +11,7 @@ test_harts_catch_up_when_kprobes_are_switched_off() {
 	echo 0 >$SWITCH
 	expect "harts with a flush pending" "$(info harts_in_debt)" 0
 	expect switch_mm "$(info switch_mm)" unhooked
+	await sh -c "dmesg | grep -q 'rvtlb: lost the hook on .*flush_tlb'"
 	expect_refusal "$R/threshold" 8 busy "kprobes are switched off*"
 
 	# What the harts did meanwhile is unknown, so none is spared until the next write.
@@ -61,6 +62,18 @@ test_arming_and_disarming_use_up_no_slot() {
 	configure policy=lazy
 	configure policy=stock
 	expect "the next slot" "$(next_slot)" $(((first + 8) % 4096))
+}
+
+test_slots_that_cannot_be_freed_are_logged_and_do_not_run_out() {
+	rmmod rvtlb
+	insmod /variants/no-slot-cache.ko hooks=kprobes policy=stock
+	trap 'rmmod rvtlb' EXIT
+	for _ in $(seq 40); do
+		echo observe >"$R/policy" || break
+		configure policy=stock
+	done
+	expect_like refusal "$(info last_error)" "*slots cannot be freed*"
+	dmesg | grep "rvtlb: cannot free the kprobes' slots"
 }
 
 # A second trap would be single-stepped, which kills 6.6.51 to 6.6.89. This comes last,

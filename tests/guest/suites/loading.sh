@@ -37,6 +37,35 @@ test_a_knob_that_observe_would_leave_idle_still_means_batched() {
 	expect_policy observe threshold=8 observe_only=1
 }
 
+# As a user of each release would have saved them, from the file "config".
+test_the_saved_settings_of_each_earlier_format_load_whole() {
+	local first="policy=lazy threshold=balance balance_shift=2 tlb_entries=40 itlb_entries=32 \
+fault_threshold=off batch=whole fence=sfence transport=ipi profile=on"
+
+	for saved in "$first" "$first park=off icache=stock"; do
+		# shellcheck disable=SC2086 # words
+		load $saved
+		expect_like "as options" "$(cat "$R/config")" "$saved*"
+		rmmod rvtlb
+		load
+		configure "$saved"
+		expect_like "as a config line" "$(cat "$R/config")" "$saved*"
+		rmmod rvtlb
+	done
+}
+
+test_the_log_has_the_version_and_each_change_of_policy() {
+	kernel_is_quiet
+	load hooks=patch
+	configure policy=lazy
+	configure threshold=8
+	configure policy=stock
+	expect log "$(dmesg | sed -n 's/.*\] rvtlb: \(version\|policy\)/\1/p')" \
+		"version $(info version), policy=observe, hooks=patch
+policy=lazy, was observe
+policy=stock, was lazy"
+}
+
 test_a_bad_parameter_refuses_the_load() {
 	expect_no_load "threshold takes * from 0 to 511*" threshold=512
 	expect_no_load "*lacks Svinval" fence=sinval

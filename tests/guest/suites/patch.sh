@@ -60,12 +60,20 @@ test_arming_waits_for_a_task_in_the_displaced_instructions() {
 	waits_for prologue configure policy=observe
 }
 
+# says_why COMMAND...: meanwhile "info" answers, and says what is being waited for.
+says_why() {
+	"$@" &
+	await grep -q '^waiting_for .*preempted' /proc/driver/rvtlb/info
+	wait $!
+}
+
 test_disarming_waits_for_one_in_the_middle_of_the_jump() {
-	waits_for jump configure policy=stock
+	waits_for jump says_why configure policy=stock
+	expect "afterwards" "$(info waiting_for)" nothing
 }
 
 test_unloading_waits_for_one_in_a_replacement() {
-	waits_for replacement rmmod rvtlb
+	waits_for replacement says_why rmmod rvtlb
 }
 
 test_and_for_one_in_moved_code() {

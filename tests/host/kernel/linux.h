@@ -35,6 +35,8 @@
 #define __section(name)
 #define noinline
 #define pr_info(...)
+#define VM_WARN_ON_ONCE(condition)
+#define WARN_ON_ONCE(condition)		assert(!(condition))
 #define likely(x)			(x)
 #define unlikely(x)			(x)
 #define BITS_PER_LONG			64

@@ -221,11 +221,6 @@ struct rvtlb_extent rvtlb_find_callee(struct rvtlb_extent caller, bool (*matches
 	return (struct rvtlb_extent) { };
 }
 
-const char *rvtlb_hooks_obstacle(const struct rvtlb_hook_set *set)
-{
-	return NULL;
-}
-
 bool rvtlb_hooks_are_patches(const struct rvtlb_hook_set *set)
 {
 	return patches_switch;

@@ -30,6 +30,7 @@ int rvtlb_knobs_parse(char *text, struct rvtlb_settings *to, struct rvtlb_error 
 void choose_machine(void)
 {
 	rvtlb_machine = (struct rvtlb_machine) {
+		.table_search = true,
 		.svinval = one_in(2),
 		.kernel_batches = one_in(2),
 		.kernel_uses_ipi = one_in(2),
