@@ -112,10 +112,10 @@ test-wrong: ## the protocol's model, and the wrong variants that the tests have 
 test-kernels: ## build the other small kernels, once, and test all kernels and machines
 	$(call run-tests,kernels,stable backports $(BUILT_KERNELS),uefi,2400)
 
-test-install: deb ## install the packages, and a clone, in an emulated Debian
+test-install: deb ## upgrade the packages, and install a clone, in an emulated Debian
 	@$(FETCH) tools stable debian
 	@tests/install/prepare
-	@$(RUN) tests/install/run
+	@$(RUN) tests/install/run '$(value ONLY)'
 
 soak: ## ten minutes of stress and changes, on each kernel and transport (ONLY=KERNEL/MACHINE)
 	@$(FETCH) tools busybox stressors $(SOAKED)

@@ -26,7 +26,7 @@ _rvtlbctl() {
 	read -ra words <<<"${line% *}"
 	last=${words[-1]}
 
-	if [[ $line = *" -- "* || $last =~ ^--(svg|setup|prepare|cleanup|counter)$ ]]; then
+	if [[ $line = *" -- "* || $last =~ ^--(svg|setup|prepare|cleanup|counter)$ || ($last = report && $word != -*) ]]; then
 		compopt -o bashdefault -o default 2>/dev/null
 	elif [[ $last = --pid ]]; then
 		choices=$(cd /proc && echo [0-9]*)

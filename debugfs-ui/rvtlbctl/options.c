@@ -186,7 +186,7 @@ static void take_option(struct options *options, int letter)
 	case 'B':
 		options->budget = parse_seconds(optarg);
 		if (!(options->budget >= MIN_BUDGET && options->budget <= MAX_BUDGET))
-			die_usage("--budget takes a time with its unit, from 1min to 24h, not \"%s\"",
+			die_usage("--budget takes a time with its unit, 1min to 24h, not \"%s\"",
 				  optarg);
 		break;
 	case 'c':

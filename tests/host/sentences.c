@@ -62,7 +62,7 @@ static char *conclusion(double low, double value, double high)
 
 static void an_interval_that_says_nothing_is_not_read_out(void)
 {
-	expect(conclusion(1e-22, 3, 3e23), "Too few rounds to tell lazy from stock.");
+	expect(conclusion(1 / 3e22, 3, 3e23), "Too few rounds to tell lazy from stock.");
 	expect(conclusion(1.1, 40, 1500), "lazy is faster than stock. Too few rounds to tell by*");
 	expect(conclusion(2, 3, 4.5), "lazy is 3.00 times as fast*at best 4.50 times as fast.");
 }

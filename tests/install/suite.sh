@@ -21,12 +21,33 @@ expect_gone() {
 	! modprobe rvtlb || fail "modprobe still finds it"
 }
 
-test_the_packages() {
+# expect_options_to_load LINE
+expect_options_to_load() {
+	echo "options rvtlb $1" >/etc/modprobe.d/rvtlb.conf
+	modprobe rvtlb
+	expect_like "the settings" "$(cat /sys/kernel/debug/rvtlb/config)" "$1*"
+	expect "the loaded version" "$(cat /sys/module/rvtlb/version)" "$version"
+	rmmod rvtlb
+}
+
+test_the_packages_as_an_upgrade_of_the_last_release() {
+	version=$(dpkg-deb --field /given/rvtlb-dkms_*.deb Version)
+	mkdir -p /etc/modprobe.d
+	dpkg -i /given/last-release/*.deb
+	modprobe rvtlb policy=lazy threshold=8 park=off
+	saved=$(cat /sys/kernel/debug/rvtlb/config)
+	rmmod rvtlb
+
 	dpkg -i /given/*.deb
 	expect_not_loaded
+	expect_like "what DKMS has" "$(dkms status)" "rvtlb/$version, *: installed"
+	expect "the old sources" "$(echo /usr/src/rvtlb-*)" "/usr/src/rvtlb-$version"
+	expect_exit 0 "rvtlbctl $version" rvtlbctl --version
 	expect_exit 0 "*insmod *yes*headers *yes*" rvtlbctl doctor
+	# Format 2, and format 1, which ended before park.
+	expect_options_to_load "$saved"
+	expect_options_to_load "${saved% park=*}"
 
-	mkdir -p /etc/modprobe.d
 	cp /usr/share/doc/rvtlbctl/examples/rvtlb.conf /etc/modprobe.d
 	modprobe rvtlb
 	expect "the example's policies" "$(cat /sys/kernel/debug/rvtlb/policy)" "stock [observe]"

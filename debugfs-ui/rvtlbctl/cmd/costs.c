@@ -9,7 +9,6 @@
 #include "lib/util.h"
 #include "measure/costs.h"
 #include "report/recommendation.h"
-#include "report/words.h"
 #include "sys/journal.h"
 #include "sys/platform.h"
 
@@ -40,8 +39,8 @@ static void print_costs(const struct cost *costs)
 
 	putchar('\n');
 	if (fence.low > 0 && refill.low > 0)
-		print_folded("", 0, xasprintf("Each entry that a full flush loses costs as much as %.2g %s",
-					      refill.value / fence.value, "fences by address."));
+		printf("Each entry that a full flush loses costs as much as %.2g %s.\n",
+		       refill.value / fence.value, "fences by address");
 	puts("A remote flush is of one page, and its cost is the sender's wait.");
 	if (platform_is_emulated())
 		puts(EMULATOR_NOTE);

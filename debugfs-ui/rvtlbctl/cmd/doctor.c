@@ -143,7 +143,8 @@ static void check_knobs(const struct rvtlb_machine *machine, const char *refused
 		const struct rvtlb_knob *knob = &knobs[id];
 
 		if (knob->max)
-			note("knob", knob->name, refused ?: rvtlb_knob_obstacle(id, knob->max, machine));
+			note("knob", knob->name,
+			     refused ?: rvtlb_knob_obstacle(id, knob->max, machine));
 		for (int value = 0; !knob->max && knob->words && knob->words[value]; value++)
 			note("knob", xasprintf("%s=%s", knob->name, knob->words[value]),
 			     refused ?: rvtlb_knob_obstacle(id, value, machine));
@@ -217,7 +218,8 @@ void cmd_doctor(const struct options *options)
 	const char *refused = no_insmod ? needs_module : NULL;
 
 	if (refused && options->summary && !module_is_loaded())
-		snprintf(options->summary->refusal, sizeof(options->summary->refusal), "%s", no_insmod);
+		snprintf(options->summary->refusal, sizeof(options->summary->refusal), "%s",
+			 no_insmod);
 	check_policies(&machine, refused);
 	check_knobs(&machine, refused);
 	check_setup();

@@ -143,7 +143,7 @@ static _Noreturn void be_part(const struct run *run, const struct step *step, ch
 		.summary = run->report.summary, .deadline = now() + step->share * time_left(run),
 	};
 
-	while (words[options.nr_words])
+	while (words && words[options.nr_words])
 		options.nr_words++;
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	sigprocmask(SIG_UNBLOCK, &run->signals, NULL);
@@ -165,7 +165,7 @@ static bool goes_on(struct run *run)
 	       !run->report.kernel_complained;
 }
 
-/* @words ends with NULL. Returns whether the part has finished. */
+/* @words, if there are any, end with NULL. Returns whether the part has finished. */
 static bool run_part(struct run *run, enum part_id id, char **words)
 {
 	struct part *part = &run->report.parts[id];
@@ -226,14 +226,14 @@ static bool provide_module(struct run *run)
 static void run_parts(struct run *run)
 {
 	struct summary *summary = run->report.summary;
-	char *none[] = { NULL }, *deploy;
-	bool verified = run_part(run, VERIFY, none) && summary->first_passed;
+	bool verified = run_part(run, VERIFY, NULL) && summary->first_passed;
+	char *deploy;
 
-	run_part(run, COSTS, none);
+	run_part(run, COSTS, NULL);
 	if (!verified || !*summary->policy)
 		return;
 	run_part(run, SUITE, (char *[]) { "stock", summary->policy, NULL });
-	run_part(run, TUNE, none);
+	run_part(run, TUNE, NULL);
 	if (summary->faster <= summary->slower)
 		return;
 
@@ -292,11 +292,11 @@ void cmd_report(const struct options *options)
 	notice("report switches the whole machine's flush policy while it runs");
 	progress("report", 0, 1);
 
-	run_part(&run, DOCTOR, (char *[]) { NULL });
+	run_part(&run, DOCTOR, NULL);
 	loaded = provide_module(&run);
 	run_parts(&run);
 	if (!goes_on(&run))
-		report->stopped = xstrdup(run.signal ? strsignal(run.signal) : "it cannot go on safely");
+		report->stopped = xstrdup(run.signal ? strsignal(run.signal) : "it cannot go on");
 	if (loaded) {
 		save(&run, "rmmod");
 		module_unload();

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "lib/progress.h"
@@ -71,7 +72,7 @@ static void measure_with(struct cost *costs, enum targets targets, int rounds, d
 	for (round = -1; round < rounds && (round < 2 || !deadline || now() < deadline); round++)
 		for (int i = 0; costs[i].name; i++)
 			if (costs[i].targets == targets)
-				samples[i * rounds + (round < 0 ? 0 : round)] = take_sample(&costs[i]);
+				samples[i * rounds + MAX(round, 0)] = take_sample(&costs[i]);
 
 	for (size_t i = 0; costs[i].name; i++)
 		if (costs[i].targets == targets)

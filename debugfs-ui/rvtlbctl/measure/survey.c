@@ -41,7 +41,7 @@ static struct comparison run(const struct survey *survey, const char *title, dou
 		.title = title, .workloads = workloads, .nr_workloads = nr_workloads,
 		.configs = configs, .nr_configs = nr_configs, .rounds = survey->rounds,
 		.milliseconds = survey->milliseconds,
-		.seconds = survey->deadline ? fmax(1e-3, share * (survey->deadline - now())) : 0,
+		.seconds = survey->deadline ? fmax(0.001, share * (survey->deadline - now())) : 0,
 	};
 
 	comparison_run(&all);
@@ -62,7 +62,9 @@ static double *costs_of(const struct comparison *all, int config)
 
 double survey_reach(const struct survey *survey)
 {
-	struct survey brief = { { }, (survey->rounds + 3) / 4, survey->milliseconds, survey->deadline };
+	struct survey brief = {
+		{ }, (survey->rounds + 3) / 4, survey->milliseconds, survey->deadline
+	};
 	struct workload workloads[NR_REACH_SIZES];
 	struct config config = config_as_found();
 	double sizes[NR_REACH_SIZES], *costs, pages;
@@ -116,7 +118,9 @@ struct crossover survey_crossover(const struct survey *survey, long working_set)
 struct estimate survey_compare(const struct survey *survey, const char *from, const char *to,
 			       const struct workload *workload)
 {
-	struct survey longer = { { }, 2 * survey->rounds, 2 * survey->milliseconds, survey->deadline };
+	struct survey longer = {
+		{ }, 2 * survey->rounds, 2 * survey->milliseconds, survey->deadline
+	};
 	struct config configs[] = {
 		config_prepare(from, &survey->base), config_prepare(to, &survey->base),
 	};

@@ -53,9 +53,9 @@ static char *safety(const struct board_report *report)
 	if (!summary->cases)
 		return xstrdup("Not known: verify has not finished.");
 
-	text = xasprintf("As far as tested. Under %d setting%s, %d cases passed and %d were %s",
+	text = xasprintf("As far as tested. Under %d setting%s, %d cases passed and %d %s",
 			 summary->configs, summary->configs == 1 ? "" : "s", summary->cases,
-			 summary->skipped, "skipped, and no translation was stale because of rvtlb.");
+			 summary->skipped, "were skipped. Nothing was stale because of rvtlb.");
 	if (summary->stale_by_kernel)
 		append(&text, " The kernel by itself can run stale code, which policy=lazy cures.");
 	return text;
@@ -91,7 +91,7 @@ static char *deployment(const struct board_report *report)
 		return xstrdup("Nothing.");
 	if (!summary->workloads || summary->faster > summary->slower)
 		return xstrdup("Nothing, until a setting has been both measured and verified.");
-	return xstrdup("Nothing: no policy gained more than it lost. A larger --budget may tell more.");
+	return xstrdup("Nothing: no policy gained more than it lost. Try a larger --budget.");
 }
 
 static char *status(const struct board_report *report)
@@ -114,16 +114,20 @@ static char *status(const struct board_report *report)
 	return text;
 }
 
+static void add_line(struct pairs *lines, const char *name, char *text)
+{
+	pairs_set(lines, name, text);
+	free(text);
+}
+
 static struct pairs conclusion(const struct board_report *report)
 {
-	static const char * const names[] = { "safe", "gain", "deploy", "run" };
-	char *texts[] = { safety(report), gain(report->summary), deployment(report), status(report) };
 	struct pairs lines = { };
 
-	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
-		pairs_set(&lines, names[i], texts[i]);
-		free(texts[i]);
-	}
+	add_line(&lines, "safe", safety(report));
+	add_line(&lines, "gain", gain(report->summary));
+	add_line(&lines, "deploy", deployment(report));
+	add_line(&lines, "run", status(report));
 	return lines;
 }
 
@@ -135,7 +139,7 @@ void board_print_conclusion(const struct board_report *report)
 	for_each_pair(line, &lines) {
 		if (report->deploy && !strcmp(line->name, "deploy"))
 			printf("%-8s%s\n%8s%s\n", line->name, line->value, "",
-			       "in /etc/modprobe.d/" RVTLB_NAME ".conf. This very setting was verified.");
+			       "in /etc/modprobe.d/" RVTLB_NAME ".conf. This setting was verified.");
 		else
 			print_folded(line->name, 8, one_line(line->value));
 	}

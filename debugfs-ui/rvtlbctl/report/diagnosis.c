@@ -30,10 +30,10 @@ static const char * const remedies[RVTLB_NR_ORIGINS] = {
 	[RVTLB_ORIGIN_PROTECT] = "To have fewer, change protection for larger ranges at a time.",
 	[RVTLB_ORIGIN_REMAP] = "To have fewer, reserve buffers at their final size.",
 	[RVTLB_ORIGIN_FORK] = "To have fewer, start programs with posix_spawn or vfork.",
-	[RVTLB_ORIGIN_RECLAIM] = "To have fewer, give it more memory, or use a policy that batches.",
+	[RVTLB_ORIGIN_RECLAIM] = "To have fewer, give it more memory, or use policy=batched.",
 	[RVTLB_ORIGIN_MIGRATION] =
 		"To have fewer, lower vm.compaction_proactiveness, or turn NUMA balancing off.",
-	[RVTLB_ORIGIN_KERNEL] = "These come from vfree: make fewer threads, modules or BPF programs.",
+	[RVTLB_ORIGIN_KERNEL] = "These come from vfree: end fewer threads or BPF programs.",
 	[RVTLB_ORIGIN_NEW_CODE] = "To have fewer, keep programs in the page cache, unchanged.",
 	[RVTLB_ORIGIN_CODE_SYNC] = "To have fewer, have the JIT publish more code with each call.",
 };
@@ -116,7 +116,8 @@ static void append_totals(char **text, const struct explanation *found)
 		       total[CAUSE_icache_remote], total[CAUSE_icache_remote] / found->seconds);
 
 	if (!matter && time_share(found) >= COSTLY) {
-		if (total[CAUSE_requests] >= ENOUGH && 2 * total[CAUSE_remote] < total[CAUSE_requests])
+		if (total[CAUSE_requests] >= ENOUGH &&
+		    2 * total[CAUSE_remote] < total[CAUSE_requests])
 			append(text, " Most stayed on their own hart: see rvtlbctl tune.");
 		else
 			append(text, " That is too few to judge by: count for longer.");
@@ -151,8 +152,7 @@ static const char *remedy(const struct explanation *found)
 
 	if (top->origin == RVTLB_ORIGIN_COPY_ON_WRITE && found->mappings.count &&
 	    mapping->mapping == RVTLB_MAPPING_FILE)
-		return "To have fewer, find out why the program patches its private copy of that "
-		       "file. If it relocates it, have it map the file where it was built for.";
+		return "To have fewer, stop it from writing to that file's pages, as relocation does.";
 	return remedies[top->origin];
 }
 

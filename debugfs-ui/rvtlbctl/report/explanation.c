@@ -14,6 +14,7 @@
 #define SHOWN_CAUSES	12
 #define SHOWN_MAPPINGS	5
 #define NR_COLUMNS	8
+#define LEGEND "harts: others that were interrupted. pages: the median request. fence.i: remote."
 
 /* The index of the median. */
 static int typical_size(const struct cause *cause)
@@ -61,12 +62,13 @@ static void print_cause(const struct explanation *found, const struct cause *cau
 			const char *name, bool markdown)
 {
 	const double *of = cause->of;
+	double share = spared_share(cause);
 
 	print_row((char *[]) {
 		xstrdup(name), xasprintf("%.0f", of[CAUSE_requests]),
 		xasprintf("%.0f", of[CAUSE_remote]), xasprintf("%.0f", of[CAUSE_harts_interrupted]),
 		xasprintf("%.1f", of[CAUSE_wait_ns] / 1e6), format_size(cause),
-		isnan(spared_share(cause)) ? xstrdup("-") : xasprintf("%.0f%%", spared_share(cause)),
+		isnan(share) ? xstrdup("-") : xasprintf("%.0f%%", share),
 		found->counts_fence_i ? xasprintf("%.0f", of[CAUSE_icache_remote]) : xstrdup("-"),
 	}, markdown);
 }
@@ -76,8 +78,8 @@ static void print_table(const struct explanation *found, const struct causes *ca
 {
 	print_row((char *[]) {
 		xstrdup(heading), xstrdup("requests"), xstrdup("remote"), xstrdup("harts"),
-		xstrdup("wait ms"), xstrdup("pages"), xstrdup(found->spares ? "spared" : "sparable"),
-		xstrdup("fence.i"),
+		xstrdup("wait ms"), xstrdup("pages"),
+		xstrdup(found->spares ? "spared" : "sparable"), xstrdup("fence.i"),
 	}, markdown);
 	if (markdown)
 		puts("|---|--:|--:|--:|--:|--:|--:|--:|");
@@ -109,7 +111,7 @@ static void print_item(char *text, bool markdown)
 
 static void print_mappings(const struct explanation *found, bool markdown)
 {
-	print_paragraph(xasprintf("The requests of %s fell in:", found->origins.at->name), markdown);
+	print_paragraph(xasprintf("Requests of %s fell in:", found->origins.at->name), markdown);
 	for (size_t i = 0; i < found->mappings.count && i < SHOWN_MAPPINGS; i++) {
 		const struct cause *mapping = &found->mappings.at[i];
 		char *place = describe_mapping(mapping);
@@ -122,16 +124,17 @@ static void print_mappings(const struct explanation *found, bool markdown)
 
 static void print_sparing(const struct explanation *found, bool markdown)
 {
+	enum cause_count count = found->spares ? CAUSE_harts_spared : CAUSE_harts_sparable;
 	const struct cause *total = &found->causes.total;
 
 	print_paragraph(xasprintf("%s %s %.0f of %.0f harts (%.0f%%).",
 				  found->spares ? pairs_get(&found->settings, "policy") : "lazy",
-				  found->spares ? "spared" : "would spare",
-				  total->of[found->spares ? CAUSE_harts_spared : CAUSE_harts_sparable],
+				  found->spares ? "spared" : "would spare", total->of[count],
 				  target_harts(total), spared_share(total)), markdown);
 	for (const struct reason *each = reasons; each->words; each++)
 		if (total->of[each->count] > 0)
-			print_item(xasprintf("%.0f %s", total->of[each->count], each->words), markdown);
+			print_item(xasprintf("%.0f %s", total->of[each->count], each->words),
+				   markdown);
 	putchar('\n');
 }
 
@@ -143,7 +146,7 @@ void explanation_print(const struct explanation *found, bool markdown)
 	if (found->causes.count) {
 		print_table(found, &found->causes, "cause", markdown);
 		print_table(found, &found->origins, "origin", markdown);
-		puts("harts: others that were interrupted. pages: the median request. fence.i: remote.\n");
+		puts(LEGEND "\n");
 	}
 	if (found->mappings.count)
 		print_mappings(found, markdown);

@@ -48,7 +48,7 @@ char *module_load(void)
 	if (geteuid())
 		return xstrdup("run this as root");
 	if (fd < 0)
-		return modprobe() ? NULL : xstrdup("there is no " BUILT_MODULE ", and modprobe failed");
+		return modprobe() ? NULL : xstrdup("no " BUILT_MODULE ", and modprobe failed");
 
 	err = syscall(SYS_finit_module, fd, "", 0) ? errno : 0;
 	close(fd);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The module's counts by cause, origin or process, which it keeps while one of its files is open. */
+/* The module's counts by cause, origin or process, kept while one of its files is open. */
 #ifndef RVTLBCTL_WATCH_H
 #define RVTLBCTL_WATCH_H
 

@@ -117,7 +117,7 @@ static void map_file(long count)
 	size_t size = 4 * (count + 1) * PAGE;
 
 	if (ftruncate(file, (off_t)size) ||
-	    mmap(PAGES, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, file, 0) == MAP_FAILED)
+	    mmap(PAGES, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED, file, 0) != PAGES)
 		die("cannot map a file");
 	for (size_t at = 0; at < size; at += PAGE)
 		(void)READ_ONCE(PAGES[at]);
