@@ -33,6 +33,8 @@ test_a_killed_one_says_what_was_running() {
 	start_report
 	kill -KILL $!
 	await grep -qx batched "$PARAMS/policy"
+	# Its child holds the lock until it has put everything back.
+	await rvtlbctl set profile=off
 	expect_like settings "$(info config)" "policy=batched threshold=9 *"
 	expect_like report "$(squeeze </tmp/report)" "*UNFINISHED*this step: verify*== doctor ==*insmod yes*"
 }
