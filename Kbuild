@@ -2,8 +2,8 @@
 
 obj-m := rvtlb.o
 
-# On the path of a flush, a fault or a context switch. Not traceable: the patch sites would cost time.
-flush-path := $(addprefix module/lazy/,follow.o park.o lazy.o pending.o) module/fence/remote.o \
+# On the path of a flush, a fault or a context switch. Not traceable: patch sites would cost time.
+flush-path := $(addprefix module/lazy/,track.o park.o lazy.o deferred.o) module/fence/remote.o \
 	$(addprefix module/flush/,entry.o flush.o batch.o code.o icache.o ranges.o reasons.o \
 		reclaim.o) module/fault/fault.o
 
@@ -15,7 +15,7 @@ rvtlb-y += $(flush-path) module/main.o
 rvtlb-y += $(if $(ftrace-redirects),module/hook/ftrace.o)
 rvtlb-y += $(addprefix module/base/,machine.o symbols.o waiting.o)
 rvtlb-y += $(addprefix module/text/,calls.o decode.o jump.o move.o tasks.o write.o)
-rvtlb-y += $(addprefix module/hook/,hook.o hooks.o kprobes.o moved.o patch.o)
+rvtlb-y += $(addprefix module/hook/,hook.o hooks.o kprobes.o displaced.o patch.o)
 rvtlb-$(CONFIG_KPROBES) += module/hook/insn_slots.o
 rvtlb-y += $(addprefix module/fence/,costs.o stats.o) module/lazy/tables.o
 rvtlb-y += $(addprefix module/watch/,mapping.o origin.o task.o watch.o)
@@ -30,7 +30,7 @@ $(foreach o,$(flush-path),$(eval CFLAGS_REMOVE_$(o) := $(CC_FLAGS_FTRACE)))
 # An unwinder that finds s0 untouched only misses these functions.
 no-frames := -fomit-frame-pointer -ffixed-s0 -foptimize-sibling-calls
 CFLAGS_module/flush/icache.o := $(no-frames)
-CFLAGS_module/lazy/follow.o := $(no-frames)
+CFLAGS_module/lazy/track.o := $(no-frames)
 
 ccflags-y += -I$(src)/include -I$(src)/module
 asflags-y := -I$(src)/module

@@ -15,9 +15,9 @@
 #include "flush/reclaim.h"
 #include "hook/back_end.h"
 #include "hook/hooks.h"
-#include "lazy/follow.h"
-#include "lazy/pending.h"
+#include "lazy/deferred.h"
 #include "lazy/tables.h"
+#include "lazy/track.h"
 #include "text/jump.h"
 #include "watch/key.h"
 
@@ -44,7 +44,7 @@ static int __init rvtlb_init(void)
 	rvtlb_origins_init();
 
 	err = rvtlb_hooks_init(rvtlb_params_hooks(), &why) ?: rvtlb_entries_init(&why) ?:
-	      rvtlb_follow_init(&why) ?: rvtlb_icache_init(&why) ?: rvtlb_reclaim_init(&why);
+	      rvtlb_track_init(&why) ?: rvtlb_icache_init(&why) ?: rvtlb_reclaim_init(&why);
 	if (err)
 		goto refuse;
 
@@ -57,7 +57,7 @@ static int __init rvtlb_init(void)
 
 release_hooks:
 	rvtlb_hooks_exit();
-	rvtlb_pending_free();
+	rvtlb_deferred_free();
 refuse:
 	pr_err("not loaded: %s\n", why.text);
 	return err;
@@ -69,7 +69,7 @@ static void __exit rvtlb_exit(void)
 	rvtlb_params_stop();
 	rvtlb_hooks_exit();
 	rvtlb_reports_remove();
-	rvtlb_pending_free();
+	rvtlb_deferred_free();
 }
 
 module_init(rvtlb_init);

@@ -11,13 +11,15 @@ vpath %.c $(GUEST_FOLDERS)
 
 HOST_CC := gcc -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all $(TOOL_FLAGS)
 HOST_PARTS := $(patsubst $(TOOL)/%.c,build/host/tool/%.o,$(TOOL_SOURCES))
-HOST_HEADERS := $(wildcard include/rvtlb/*.h module/*/*.h tests/host/*.h tests/host/*/*.h) tests/plugin/rules.h
+HOST_HEADERS := $(wildcard include/rvtlb/*.h module/*/*.h tests/host/*.h tests/host/*/*.h) \
+	tests/plugin/rules.h
 
 HOST_TESTS := plan rules move strict statistics fit figures climb trials sentences
 
 .PHONY: guest host
 guest: build/plugin/tlb.so build/guest/rvtlbctl $(GUEST_PROGRAMS)
-host: $(addprefix build/host/,$(HOST_TESTS) loops mover recognise rvtlbctl rvtlbctl-plain terminal) build/plugin/tlb.so build/plugin/bare
+host: $(addprefix build/host/,$(HOST_TESTS) loops mover recognise rvtlbctl rvtlbctl-plain \
+	terminal) build/plugin/tlb.so build/plugin/bare
 
 build/tool/%.o: $(TOOL)/%.c $(TOOL_HEADERS)
 	mkdir -p $(@D)
@@ -37,13 +39,14 @@ build/guest/%: %.c build/tool/parts.a tests/plugin/marks.h $(wildcard tests/gues
 
 build/plugin/tlb.so: $(wildcard tests/plugin/*.[ch])
 	mkdir -p $(@D)
-	gcc -O2 -g -flto -Werror $(TOOL_FLAGS) -Wno-unused-parameter -shared -fPIC -fvisibility=hidden \
-		-o $@ $(filter %.c,$^)
+	gcc -O2 -g -flto -Werror $(TOOL_FLAGS) -Wno-unused-parameter -shared -fPIC \
+		-fvisibility=hidden -o $@ $(filter %.c,$^)
 
 build/plugin/bare: $(wildcard tests/plugin/bare/* tests/plugin/*.h)
 	mkdir -p $(@D)
-	$(GUEST_CC) -O1 -march=rv64gc_svinval -mcmodel=medany -mno-relax -fno-pie -ffreestanding -nostdlib -static \
-		-Wno-main -Wl,-N,--section-start=.init=0x80000000,--build-id=none,--no-warn-rwx-segments \
+	$(GUEST_CC) -O1 -march=rv64gc_svinval -mcmodel=medany -mno-relax -fno-pie -ffreestanding \
+		-nostdlib -static -Wno-main \
+		-Wl,-N,--section-start=.init=0x80000000,--build-id=none,--no-warn-rwx-segments \
 		-o $@ $(filter %.c %.S,$^)
 
 build/host/tool/%.o: $(TOOL)/%.c $(TOOL_HEADERS)
@@ -69,11 +72,12 @@ build/host/terminal: tests/guest/tool/terminal.c $(TOOL)/lib/util.c
 	mkdir -p $(@D)
 	gcc -Werror $(TOOL_FLAGS) -o $@ $^ -lm
 
-build/host/sentences: tests/host/sentences.c tests/host/ktap.c $(filter-out %/main.o,$(HOST_PARTS)) $(HOST_HEADERS)
+build/host/sentences: tests/host/sentences.c tests/host/ktap.c \
+		$(filter-out %/main.o,$(HOST_PARTS)) $(HOST_HEADERS)
 	$(HOST_CC) -o $@ $(filter %.c %.o,$^) -lm
 
-$(addprefix build/host/,statistics fit figures climb): build/host/%: tests/host/%.c tests/host/ktap.c \
-		$(filter build/host/tool/lib/%,$(HOST_PARTS)) $(HOST_HEADERS)
+$(addprefix build/host/,statistics fit figures climb): build/host/%: tests/host/%.c \
+		tests/host/ktap.c $(filter build/host/tool/lib/%,$(HOST_PARTS)) $(HOST_HEADERS)
 	$(HOST_CC) -o $@ $(filter %.c %.o,$^) -lm
 
 # The module's sources compile on the host as they are: every kernel header
@@ -92,25 +96,28 @@ build/host/rules: tests/host/rules.c tests/host/ktap.c $(HOST_HEADERS)
 	mkdir -p $(@D)
 	$(HOST_CC) -o $@ $(filter %.c,$^)
 
-build/host/recognise: tests/host/fault/recognise.c module/text/decode.c module/fault/recognise.c $(HOST_HEADERS) \
-		      build/host/include
+build/host/recognise: tests/host/fault/recognise.c module/text/decode.c module/fault/recognise.c \
+		      $(HOST_HEADERS) build/host/include
 	$(HOST_CC) $(AS_KERNEL) -include errno.h -Imodule -o $@ $(filter %.c,$^)
 
-build/host/loops: tests/host/fault/loops.c $(addprefix module/,fault/loop.c text/decode.c text/move.c) \
+build/host/loops: tests/host/fault/loops.c \
+		  $(addprefix module/,fault/loop.c text/decode.c text/move.c) \
 		  $(HOST_HEADERS) build/host/include
 	$(HOST_CC) $(AS_KERNEL) -include errno.h -include string.h -Imodule -o $@ $(filter %.c,$^)
 
 MOVER := tests/host/ktap.c tests/host/same.c module/text/decode.c module/text/move.c
-build/host/move build/host/mover: build/host/%: tests/host/%.c $(MOVER) $(HOST_HEADERS) build/host/include
+build/host/move build/host/mover: build/host/%: tests/host/%.c $(MOVER) $(HOST_HEADERS) \
+		build/host/include
 	$(HOST_CC) $(AS_KERNEL) -include errno.h -include string.h -Imodule -o $@ $(filter %.c,$^)
 
 # The strict TLB model, around the module's sources or a wrong variant's copy of them.
 STRICT_CC := gcc -g -Werror $(TOOL_FLAGS) -Wno-unused-parameter -Wno-sign-compare $(AS_KERNEL) \
 	-D__initconst= -include tests/host/kernel/linux.h
-STRICT_PARTS := $(patsubst tests/host/%.c,build/host/%.o,$(wildcard tests/host/model/*.c) tests/host/ktap.c)
-MODELLED := fence/remote.c lazy/follow.c lazy/lazy.c lazy/park.c lazy/pending.c fault/fault.c \
-	config/change.c config/policies.c $(addprefix flush/,batch.c code.c entry.c flush.c icache.c original.c ranges.c reasons.c \
-		reclaim.c state.c) hook/hook.c
+STRICT_PARTS := $(patsubst tests/host/%.c,build/host/%.o,$(wildcard tests/host/model/*.c) \
+	tests/host/ktap.c)
+MODELLED := fence/remote.c lazy/track.c lazy/lazy.c lazy/park.c lazy/deferred.c fault/fault.c \
+	config/change.c config/policies.c $(addprefix flush/,batch.c code.c entry.c flush.c \
+		icache.c original.c ranges.c reasons.c reclaim.c state.c) hook/hook.c
 
 build/host/%.o: tests/host/%.c $(HOST_HEADERS) build/host/include
 	mkdir -p $(@D)

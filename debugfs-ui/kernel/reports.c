@@ -16,8 +16,8 @@
 #include "flush/original.h"
 #include "flush/reclaim.h"
 #include "hook/hooks.h"
-#include "lazy/follow.h"
 #include "lazy/lazy.h"
+#include "lazy/track.h"
 #include "reports.h"
 #include "timing.h"
 #include "ui.h"
@@ -139,8 +139,8 @@ static void show_machine(struct seq_file *out, const struct rvtlb_machine *machi
 	seq_printf(out, "kernel_ranges %s\n",
 		   by_address && !machine->vmap_flushes ? "by_address" : "whole");
 	seq_printf(out, "batching %s\n", machine->kernel_batches ? "kernel" :
-		   machine->batch_obstacle ? "none" : "module");
-	/* The firmware is told "whole" or the range, and applies its own limit to a range. */
+		   machine->batch_unsupported ? "none" : "module");
+	/* The firmware gets a full flush or the range, and applies its own limit to a range. */
 	seq_puts(out, "threshold_reach ipi=all-harts sbi=sender-only\n");
 }
 
@@ -153,10 +153,10 @@ static void show_fault_paths(struct seq_file *out)
 	for (path = 0; path < RVTLB_NR_FAULT_PATHS; path++)
 		seq_printf(out, "fault_%s %s\n", names[path],
 			   rvtlb_fault_patch_covers(path) ? covered : "uncovered");
-	seq_printf(out, "fault_obstacle %s\n", rvtlb_fault_obstacle(&rvtlb_machine) ?: "none");
+	seq_printf(out, "fault_obstacle %s\n", rvtlb_fault_unsupported(&rvtlb_machine) ?: "none");
 }
 
-#define SHOW_TRAIT(trait)	seq_puts(out, policy->trait ? " " #trait : "");
+#define SHOW_TRAIT(field, name)	seq_puts(out, policy->field ? " " name : "");
 
 /* From this, rvtlbctl knows which counters a policy moves, whoever wrote it. */
 static void show_traits(struct seq_file *out, const struct rvtlb_policy *policy)
@@ -219,8 +219,8 @@ static int info_show(struct seq_file *out, void *unused)
 	show_hooks(out, &rvtlb_reclaim_hooks);
 	show_machine(out, &rvtlb_machine);
 	show_fault_paths(out);
-	seq_printf(out, "tracking_lost %d\n", rvtlb_follow_is_lost());
-	seq_printf(out, "harts_in_debt %u\n", rvtlb_lazy_nr_pending());
+	seq_printf(out, "tracking_lost %d\n", rvtlb_track_is_lost());
+	seq_printf(out, "harts_in_debt %u\n", rvtlb_lazy_nr_deferred());
 
 	rvtlb_wait_read(&why);
 	seq_printf(out, "waiting_for %s\n", why.text);

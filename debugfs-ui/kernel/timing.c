@@ -23,7 +23,8 @@ static ssize_t costs_write(struct file *file, const char __user *from, size_t le
 		return PTR_ERR(text);
 	cpus = strim(text);
 	name = strsep(&cpus, " ");
-	err = (cpus ? cpulist_parse(cpus, &harts) : 0) ?: rvtlb_cost(name, &harts, &picoseconds, &why);
+	err = (cpus ? cpulist_parse(cpus, &harts) : 0) ?:
+	      rvtlb_cost(name, &harts, &picoseconds, &why);
 	if (err && err != -EOPNOTSUPP)
 		return err;
 

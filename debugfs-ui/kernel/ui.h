@@ -41,7 +41,7 @@ void rvtlb_files_remove(void);
 /**
  * rvtlb_reports_remove() - the same for those in procfs, none of which changes a setting
  *
- * Context: The module's exit, once it has nothing more to wait for: "info" has to answer until then.
+ * Context: The module's exit, after its last wait, since "info" has to answer until then.
  */
 void rvtlb_reports_remove(void);
 

@@ -18,7 +18,7 @@
 	X(policy, "Who flushes, and when",							\
 	  RVTLB_OBSERVE, NULL, .needs = RVTLB_NEEDS_NOTHING)					\
 	X(threshold, "The most entries flushed by address (0: always a full flush)",		\
-	  machine->kernel_threshold, value ? rvtlb_threshold_obstacle(machine) : NULL,		\
+	  machine->kernel_threshold, value ? rvtlb_threshold_unsupported(machine) : NULL,	\
 	  RVTLB_WORDS("balance"), .max = RVTLB_MAX_THRESHOLD)					\
 	X(balance_shift, "With threshold=balance: the shift of the size",			\
 	  3, NULL, .max = 16, .needs = RVTLB_NEEDS_BALANCE)					\
@@ -28,28 +28,30 @@
 	  RVTLB_ITLB_SAME, NULL,								\
 	  RVTLB_WORDS("same"), .min = 1, .max = 65536, .needs = RVTLB_NEEDS_BALANCE)		\
 	X(fault_threshold, "A fault of more pages gets one full flush",				\
-	  RVTLB_FAULT_OFF, value != RVTLB_FAULT_OFF ? rvtlb_fault_obstacle(machine) : NULL,	\
+	  RVTLB_FAULT_OFF, value != RVTLB_FAULT_OFF ? rvtlb_fault_unsupported(machine) : NULL,	\
 	  RVTLB_WORDS("off", "same"), .min = 1, .max = RVTLB_MAX_THRESHOLD)			\
 	X(batch, "What a batch flushes",							\
-	  machine->batch_obstacle ? RVTLB_BATCH_WHOLE : RVTLB_BATCH_TRACKED,			\
-	  value == RVTLB_BATCH_TRACKED ? machine->batch_obstacle : NULL,			\
+	  machine->batch_unsupported ? RVTLB_BATCH_FULL : RVTLB_BATCH_TRACKED,			\
+	  value == RVTLB_BATCH_TRACKED ? machine->batch_unsupported : NULL,			\
 	  RVTLB_WORDS("whole", "tracked"), .needs = RVTLB_NEEDS_BATCHES)			\
 	X(fence, "The instruction for flushes by address",					\
-	  RVTLB_FENCE_AUTO, value == RVTLB_FENCE_SINVAL ? rvtlb_sinval_obstacle(machine) : NULL,\
+	  RVTLB_FENCE_AUTO,									\
+	  value == RVTLB_FENCE_SINVAL ? rvtlb_sinval_unsupported(machine) : NULL,		\
 	  RVTLB_WORDS("auto", "sfence", "sinval"))						\
 	X(transport, "What carries a flush to other harts",					\
-	  RVTLB_TRANSPORT_AUTO, value == RVTLB_TRANSPORT_SBI ? rvtlb_sbi_obstacle(machine) :	\
-	  value == RVTLB_TRANSPORT_IPI ? rvtlb_ipi_obstacle(machine) : NULL,			\
+	  RVTLB_TRANSPORT_AUTO,									\
+	  value == RVTLB_TRANSPORT_SBI ? rvtlb_sbi_unsupported(machine) :			\
+	  value == RVTLB_TRANSPORT_IPI ? rvtlb_ipi_unsupported(machine) : NULL,			\
 	  RVTLB_WORDS("auto", "sbi", "ipi"))							\
 	X(profile, "Also count wait_ns and why harts are interrupted",				\
 	  false, NULL, RVTLB_WORDS("off", "on"), .needs = RVTLB_NEEDS_HOOKS)			\
 	X(park, "Under lazy: idle harts switch to the kernel's page tables",			\
-	  rvtlb_park_obstacle(machine) ? RVTLB_PARK_OFF : RVTLB_PARK_ON,			\
-	  value == RVTLB_PARK_ON ? rvtlb_park_obstacle(machine) : NULL,				\
-	  RVTLB_WORDS("on", "off"), .needs = RVTLB_NEEDS_FOLLOWING)				\
+	  rvtlb_park_unsupported(machine) ? RVTLB_PARK_OFF : RVTLB_PARK_ON,			\
+	  value == RVTLB_PARK_ON ? rvtlb_park_unsupported(machine) : NULL,			\
+	  RVTLB_WORDS("on", "off"), .needs = RVTLB_NEEDS_TRACKING)				\
 	X(icache, "Under lazy: whether fence.i is deferred too",				\
-	  rvtlb_patch_obstacle(machine) ? RVTLB_ICACHE_STOCK : RVTLB_ICACHE_LAZY, NULL,		\
-	  RVTLB_WORDS("lazy", "stock"), .needs = RVTLB_NEEDS_SPARING)
+	  rvtlb_patch_unsupported(machine) ? RVTLB_ICACHE_STOCK : RVTLB_ICACHE_LAZY, NULL,	\
+	  RVTLB_WORDS("lazy", "stock"), .needs = RVTLB_NEEDS_DEFERRAL)
 
 /* A word's value is its index. A knob that also takes numbers adds RVTLB_FIRST_WORD to that. */
 #define RVTLB_WORDS(...)	.words = (const char * const []) { __VA_ARGS__, NULL }
@@ -60,7 +62,7 @@
 #define RVTLB_ITLB_SAME		RVTLB_FIRST_WORD
 #define RVTLB_FAULT_OFF		RVTLB_FIRST_WORD
 #define RVTLB_FAULT_SAME	(RVTLB_FIRST_WORD + 1)
-enum rvtlb_batch { RVTLB_BATCH_WHOLE, RVTLB_BATCH_TRACKED };
+enum rvtlb_batch { RVTLB_BATCH_FULL, RVTLB_BATCH_TRACKED };
 enum rvtlb_fence { RVTLB_FENCE_AUTO, RVTLB_FENCE_SFENCE, RVTLB_FENCE_SINVAL };
 enum rvtlb_icache { RVTLB_ICACHE_LAZY, RVTLB_ICACHE_STOCK };
 enum rvtlb_park { RVTLB_PARK_ON, RVTLB_PARK_OFF };
@@ -73,8 +75,8 @@ enum rvtlb_knob_needs {
 	RVTLB_NEEDS_HOOKS,
 	RVTLB_NEEDS_BATCHES,
 	RVTLB_NEEDS_BALANCE,
-	RVTLB_NEEDS_FOLLOWING,
-	RVTLB_NEEDS_SPARING,
+	RVTLB_NEEDS_TRACKING,
+	RVTLB_NEEDS_DEFERRAL,
 };
 
 /**
@@ -126,10 +128,10 @@ static inline struct rvtlb_settings rvtlb_default_settings(const struct rvtlb_ma
 #define RVTLB_KNOB_REASON(name, help, initial, reason, ...)	(reason),
 
 /* Why @machine does not allow that @value of a knob, or NULL. */
-static inline const char *rvtlb_knob_obstacle(enum rvtlb_knob_id id, unsigned int value,
-					      const struct rvtlb_machine *machine)
+static inline const char *rvtlb_knob_unsupported(enum rvtlb_knob_id id, unsigned int value,
+						 const struct rvtlb_machine *machine)
 {
-	const char *reasons[] = { RVTLB_KNOBS(RVTLB_KNOB_REASON) };
+	const char *const reasons[] = { RVTLB_KNOBS(RVTLB_KNOB_REASON) };
 
 	return reasons[id];
 }

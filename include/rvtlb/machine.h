@@ -25,13 +25,13 @@
  * @kernel_batches: the kernel can batch the flushes of reclaim and migration
  * @preempt_rt: it has CONFIG_PREEMPT_RT
  * @lto: it has CONFIG_LTO
- * @batch_obstacle: why neither the kernel nor the module can batch, or NULL
+ * @batch_unsupported: why neither the kernel nor the module can batch, or NULL
  * @asid_bits: how many the kernel uses
  * @kernel_threshold: the default threshold: the kernel's own up to RVTLB_MAX_THRESHOLD,
  *	64 if that cannot be read, or 0 with either erratum
  * @firmware_id: the SBI implementation
  * @firmware_version: and its version
- * @fault_code_obstacle: why the fault path's code cannot be taken over, or NULL
+ * @fault_code_unsupported: why the fault path's code cannot be taken over, or NULL
  * @ftrace: the kernel has dynamic ftrace
  * @ftrace_redirects: its ftrace is recent enough for a callback to redirect a call
  * @ftrace_args: and for direct calls, had they been built
@@ -48,11 +48,11 @@ struct rvtlb_machine {
 	bool sbi_rfence;
 	bool kernel_uses_ipi, tables_need_ipi, vmap_flushes;
 	bool kernel_batches, preempt_rt, lto;
-	const char *batch_obstacle;
+	const char *batch_unsupported;
 	unsigned int asid_bits;
 	unsigned int kernel_threshold;
 	unsigned long firmware_id, firmware_version;
-	const char *fault_code_obstacle;
+	const char *fault_code_unsupported;
 	bool ftrace, ftrace_redirects, ftrace_args, direct_calls, preempt_bars_ftrace;
 	bool kprobes, kprobes_lock, table_search;
 	bool stacks_need_faults;

@@ -7,7 +7,7 @@
 
 struct rvtlb_plan;
 struct rvtlb_request;
-enum rvtlb_recipients;
+enum rvtlb_targets;
 
 /**
  * struct rvtlb_policy - one value of the policy knob
@@ -15,20 +15,21 @@ enum rvtlb_recipients;
  * @hooks: the entry points are hooked, and requests are counted
  * @flushes: rvtlb does the flushing, and not the kernel
  * @batches: with @flushes, reclaim and migration may put their flushes off
- * @spares: harts that are no recipients of a flush catch up later
- * @revise: optional; has the last word on each plan and, with @spares, on its
- *	recipients. It is told how many other harts may have the translations
+ * @defers: a hart that is not a target of a flush runs that flush later, in switch_mm()
+ * @revise: optional; has the last word on each plan and, with @defers, on its
+ *	target harts. It is told how many other harts may have the translations
  *	cached. It must not sleep, and interrupts may be off. See docs/own-policy.md.
  */
 struct rvtlb_policy {
 	const char *name;
-	bool hooks, flushes, batches, spares;
+	bool hooks, flushes, batches, defers;
 	void (*revise)(const struct rvtlb_request *req, unsigned int other_harts,
-		       struct rvtlb_plan *plan, enum rvtlb_recipients *recipients);
+		       struct rvtlb_plan *plan, enum rvtlb_targets *targets);
 };
 
-/* The flags above. "info" lists those of the policy in effect, by these names. */
-#define RVTLB_POLICY_TRAITS(X)	X(hooks) X(flushes) X(batches) X(spares)
+/* Each flag above, and the name by which "info" lists it for the policy in effect. */
+#define RVTLB_POLICY_TRAITS(X) \
+	X(hooks, "hooks") X(flushes, "flushes") X(batches, "batches") X(defers, "spares")
 
 enum { RVTLB_STOCK, RVTLB_OBSERVE, RVTLB_EAGER, RVTLB_BATCHED, RVTLB_LAZY };
 
@@ -39,6 +40,6 @@ enum { RVTLB_STOCK, RVTLB_OBSERVE, RVTLB_EAGER, RVTLB_BATCHED, RVTLB_LAZY };
 	[RVTLB_EAGER]	= { .name = "eager", .hooks = true, .flushes = true },			\
 	[RVTLB_BATCHED]	= { .name = "batched", .hooks = true, .flushes = true, .batches = true }, \
 	[RVTLB_LAZY]	= { .name = "lazy", .hooks = true, .flushes = true, .batches = true,	\
-			    .spares = true }
+			    .defers = true }
 
 #endif

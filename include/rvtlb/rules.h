@@ -3,7 +3,8 @@
  * Which settings a machine allows. The module refuses by these rules, and
  * "rvtlbctl doctor" predicts by them.
  *
- * Each function is pure. An obstacle is in words for the user, or NULL if there is none.
+ * Each function is pure. An *_unsupported() function returns the reason why the machine does
+ * not support something, in words for the user, or NULL if the machine supports it.
  */
 #ifndef RVTLB_RULES_H
 #define RVTLB_RULES_H
@@ -21,32 +22,32 @@ enum rvtlb_back_end_id {
 
 #define RVTLB_BACK_END_NAMES	"direct", "patch", "callback", "kprobes"
 
-/* The obstacle to any jump in the kernel's text, the fault path's too. */
-static inline const char *rvtlb_jump_obstacle(const struct rvtlb_machine *machine)
+/* Why no jump can be written into the kernel's text, the fault path included. */
+static inline const char *rvtlb_jump_unsupported(const struct rvtlb_machine *machine)
 {
 	if (machine->kprobes && !machine->kprobes_lock)
 		return "to keep kprobes away, turn on CONFIG_DEBUG_FS or CONFIG_KALLSYMS_ALL";
 	return NULL;
 }
 
-/* The obstacle to running a function's first instructions somewhere else. */
-static inline const char *rvtlb_moved_obstacle(const struct rvtlb_machine *machine)
+/* Why a function's first instructions cannot be displaced, to run at another address. */
+static inline const char *rvtlb_displaced_unsupported(const struct rvtlb_machine *machine)
 {
 	if (!machine->table_search)
 		return "to look for jump labels, turn off CONFIG_LD_DEAD_CODE_DATA_ELIMINATION";
 	return NULL;
 }
 
-/* The obstacle to hooks=patch. */
-static inline const char *rvtlb_patch_obstacle(const struct rvtlb_machine *machine)
+/* Why hooks=patch is unsupported. */
+static inline const char *rvtlb_patch_unsupported(const struct rvtlb_machine *machine)
 {
 	if (machine->lto)
 		return "turn off CONFIG_LTO, which may change how a function is called";
-	return rvtlb_jump_obstacle(machine) ?: rvtlb_moved_obstacle(machine);
+	return rvtlb_jump_unsupported(machine) ?: rvtlb_displaced_unsupported(machine);
 }
 
-/* The obstacle to hooks=callback. Advice to turn an option on is given only where it can help. */
-static inline const char *rvtlb_ftrace_obstacle(const struct rvtlb_machine *machine)
+/* Why hooks=callback is unsupported. It advises turning an option on only where that can help. */
+static inline const char *rvtlb_ftrace_unsupported(const struct rvtlb_machine *machine)
 {
 	if (!machine->ftrace_redirects)
 		return "it needs the ftrace of Linux 6.1.16 or later";
@@ -57,71 +58,72 @@ static inline const char *rvtlb_ftrace_obstacle(const struct rvtlb_machine *mach
 	return "turn on CONFIG_FUNCTION_TRACER and CONFIG_DYNAMIC_FTRACE";
 }
 
-/* The obstacle to that value of the hooks parameter. */
-static inline const char *rvtlb_back_end_obstacle(enum rvtlb_back_end_id id,
-						  const struct rvtlb_machine *machine)
+/* Why the value @id of the hooks parameter is unsupported. */
+static inline const char *rvtlb_back_end_unsupported(enum rvtlb_back_end_id id,
+						     const struct rvtlb_machine *machine)
 {
 	switch (id) {
 	case RVTLB_DIRECT:
 		if (machine->direct_calls)
 			return NULL;
-		return (machine->ftrace_args ? rvtlb_ftrace_obstacle(machine) : NULL) ?:
+		return (machine->ftrace_args ? rvtlb_ftrace_unsupported(machine) : NULL) ?:
 		       "it needs the ftrace of Linux 6.10 or later";
 	case RVTLB_PATCH:
-		return rvtlb_patch_obstacle(machine);
+		return rvtlb_patch_unsupported(machine);
 	case RVTLB_CALLBACK:
-		return rvtlb_ftrace_obstacle(machine);
+		return rvtlb_ftrace_unsupported(machine);
 	default:
-		return machine->kprobes ? rvtlb_moved_obstacle(machine) : "turn on CONFIG_KPROBES";
+		return machine->kprobes ? rvtlb_displaced_unsupported(machine) :
+					  "turn on CONFIG_KPROBES";
 	}
 }
 
-/* The obstacle to park=on. */
-static inline const char *rvtlb_park_obstacle(const struct rvtlb_machine *machine)
+/* Why park=on is unsupported. */
+static inline const char *rvtlb_park_unsupported(const struct rvtlb_machine *machine)
 {
 	if (machine->stacks_need_faults)
 		return "this kernel may map a stack where a parked hart would not find it";
 	return NULL;
 }
 
-/* The obstacle to that value of the policy knob. */
-static inline const char *rvtlb_policy_obstacle(const struct rvtlb_policy *policy,
-						const struct rvtlb_machine *machine)
+/* Why @policy is unsupported. */
+static inline const char *rvtlb_policy_unsupported(const struct rvtlb_policy *policy,
+						   const struct rvtlb_machine *machine)
 {
 	/* There exec can be preempted between naming its address space and loading it. */
-	if (policy->spares && machine->preempt_rt)
+	if (policy->defers && machine->preempt_rt)
 		return "it is not safe with CONFIG_PREEMPT_RT";
 	/* There the scheduler may have switch_mm() inline, where no hook sees it. */
-	if (policy->spares && machine->lto)
+	if (policy->defers && machine->lto)
 		return "it is not safe with CONFIG_LTO";
 	/* Without its one idea, such a policy would be "eager" under another name. */
-	if (policy->batches && !policy->spares && !policy->revise)
-		return machine->batch_obstacle;
+	if (policy->batches && !policy->defers && !policy->revise)
+		return machine->batch_unsupported;
 	return NULL;
 }
 
 /* The policy for a user who sets a knob that "observe" leaves idle, and names no policy. */
 static inline unsigned int rvtlb_implied_policy(const struct rvtlb_machine *machine)
 {
-	return machine->batch_obstacle ? RVTLB_EAGER : RVTLB_BATCHED;
+	return machine->batch_unsupported ? RVTLB_EAGER : RVTLB_BATCHED;
 }
 
-/* The obstacle to any threshold but 0. */
-static inline const char *rvtlb_threshold_obstacle(const struct rvtlb_machine *machine)
+/* Why a threshold above 0 is unsupported. */
+static inline const char *rvtlb_threshold_unsupported(const struct rvtlb_machine *machine)
 {
 	if (!rvtlb_flushes_by_address(machine))
 		return "an erratum of this CPU forbids flushing by address";
 	return NULL;
 }
 
-/* The obstacle to fence=sinval. */
-static inline const char *rvtlb_sinval_obstacle(const struct rvtlb_machine *machine)
+/* Why fence=sinval is unsupported. */
+static inline const char *rvtlb_sinval_unsupported(const struct rvtlb_machine *machine)
 {
-	return machine->svinval ? rvtlb_threshold_obstacle(machine) : "this CPU lacks Svinval";
+	return machine->svinval ? rvtlb_threshold_unsupported(machine) : "this CPU lacks Svinval";
 }
 
-/* The obstacle to transport=sbi. */
-static inline const char *rvtlb_sbi_obstacle(const struct rvtlb_machine *machine)
+/* Why transport=sbi is unsupported. */
+static inline const char *rvtlb_sbi_unsupported(const struct rvtlb_machine *machine)
 {
 	if (!machine->sbi_rfence)
 		return "the firmware lacks RFENCE";
@@ -130,23 +132,23 @@ static inline const char *rvtlb_sbi_obstacle(const struct rvtlb_machine *machine
 	return NULL;
 }
 
-/* The obstacle to transport=ipi. */
-static inline const char *rvtlb_ipi_obstacle(const struct rvtlb_machine *machine)
+/* Why transport=ipi is unsupported. */
+static inline const char *rvtlb_ipi_unsupported(const struct rvtlb_machine *machine)
 {
 	if (machine->sg2044 && !machine->kernel_uses_ipi)
 		return "it would bypass the firmware's SG2044 workaround";
 	return NULL;
 }
 
-/* The obstacle to any fault_threshold but off. */
-static inline const char *rvtlb_fault_obstacle(const struct rvtlb_machine *machine)
+/* Why every fault_threshold but off is unsupported. */
+static inline const char *rvtlb_fault_unsupported(const struct rvtlb_machine *machine)
 {
 	if (machine->svvptc)
 		return "this CPU has Svvptc, and its faults need no fence";
 	if (machine->preempt_rt)
 		return "with CONFIG_PREEMPT_RT a task can be preempted inside the code";
-	return rvtlb_threshold_obstacle(machine) ?: machine->fault_code_obstacle ?:
-	       rvtlb_jump_obstacle(machine);
+	return rvtlb_threshold_unsupported(machine) ?: machine->fault_code_unsupported ?:
+	       rvtlb_jump_unsupported(machine);
 }
 
 #endif

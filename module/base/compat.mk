@@ -8,7 +8,8 @@ asm := arch/riscv/include/asm
 # The switch_mm() and flush functions of 6.1.4 to 6.1.20 keep this mask between them.
 # A replacement would not keep it.
 ifneq ($(call probe,STALE_MASK,$(asm)/mmu.h,tlb_stale_mask),)
-$(error This kernel defers flushes itself (tlb_stale_mask): use one with that reverted, as 6.1.21 is)
+$(error This kernel defers flushes itself (tlb_stale_mask): \
+	use one with that reverted, as 6.1.21 is)
 endif
 
 features := $(call probe,FLUSH_MM_RANGE,$(asm)/tlbflush.h,void flush_tlb_mm_range[^{;]*;)
@@ -27,7 +28,8 @@ features += $(call probe,SBI_WITHOUT_ASID,$(asm)/sbi.h,int sbi_remote_sfence_vma
 features += $(call probe,CPUFEATURE_H,$(asm)/cpufeature.h,.)
 features += $(call probe,CACHED_IDS,$(asm)/sbi.h,riscv_cached_marchid)
 features += $(call probe,SECONDARY_TLBS,include/linux/mmu_notifier.h,arch_invalidate_secondary)
-features += $(call probe,VMAP_FLUSH,$(asm)/cacheflush.h,flush_cache_vmap[^_][^}\#]*flush_tlb_kernel_range)
+features += \
+  $(call probe,VMAP_FLUSH,$(asm)/cacheflush.h,flush_cache_vmap[^_][^}\#]*flush_tlb_kernel_range)
 features += $(call probe,FREED_TABLES,$(asm)/tlb.h,if[^;]*tlb->freed_tables)
 features += $(call probe,ATOMIC_KFENCE,$(asm)/kfence.h,preempt_disable[^}]*flush_tlb)
 features += $(call probe,ICACHE_PTE_MM,$(asm)/pgtable.h,void flush_icache_pte.struct mm_struct)

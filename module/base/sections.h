@@ -10,7 +10,7 @@
 
 #define __hot_data	__section(".data..hot")
 
-/* Each is meant to fit a page: what a switch or a hart that is spared needs, and a flush. */
+/* Each should fit a page: one is for context switches and deferral, the other for flushes. */
 #define __hot_text	__section(".text.hot")
 #define __flush_text	__section(".text.flush")
 

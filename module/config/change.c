@@ -15,8 +15,8 @@
 #include "flush/reclaim.h"
 #include "flush/state.h"
 #include "hook/hooks.h"
-#include "lazy/follow.h"
 #include "lazy/park.h"
+#include "lazy/track.h"
 
 /* Serialises changes, and so the arming of hooks. */
 static DEFINE_MUTEX(settings_lock);
@@ -43,8 +43,8 @@ static void keep_only_for(const struct rvtlb_state *state)
 		rvtlb_fault_patch_disarm();
 	if (!state->batches_reclaim)
 		rvtlb_reclaim_stop();
-	if (!state->follows)
-		rvtlb_follow_stop();
+	if (!state->tracks)
+		rvtlb_track_stop();
 	if (!state->policy.hooks) {
 		rvtlb_hooks_disarm(&rvtlb_icache_hooks);
 		rvtlb_hooks_disarm(&rvtlb_flush_hooks);
@@ -59,7 +59,7 @@ static int hook_flushes(const struct rvtlb_state *state, struct rvtlb_error *why
 	if (err)
 		return err;
 	err = rvtlb_hooks_arm(&rvtlb_icache_hooks, why);
-	return state->spares_fence_i ? err : 0;
+	return state->defers_fence_i ? err : 0;
 }
 
 static void note_change(const struct rvtlb_state *old, const struct rvtlb_state *new)
@@ -89,8 +89,8 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 	err = new->policy.hooks ? hook_flushes(new, why) : 0;
 	if (!err && new->batches_reclaim)
 		err = rvtlb_hooks_arm(&rvtlb_reclaim_hooks, why);
-	if (!err && new->follows)
-		err = rvtlb_follow_start(why);
+	if (!err && new->tracks)
+		err = rvtlb_track_start(why);
 	if (!err && patches_faults(new))
 		err = rvtlb_fault_patch_arm(why);
 	if (err) {
@@ -103,9 +103,9 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 	/* The caller may tell another hart to go ahead as soon as we return. */
 	smp_mb();
 
-	rvtlb_parking_set(new->policy.spares && new->settings.park == RVTLB_PARK_ON);
-	if (old->policy.spares && !new->policy.spares)
-		rvtlb_catch_up_everywhere();
+	rvtlb_parking_set(new->policy.defers && new->settings.park == RVTLB_PARK_ON);
+	if (old->policy.defers && !new->policy.defers)
+		rvtlb_run_deferred_everywhere();
 	keep_only_for(new);
 
 	if (old != &rvtlb_dormant)

@@ -22,7 +22,7 @@
 int rvtlb_settings_start(const struct rvtlb_settings *settings, struct rvtlb_error *why);
 
 /**
- * rvtlb_settings_stop() - go back to the stock kernel, with no flush left pending
+ * rvtlb_settings_stop() - go back to the stock kernel, and run every deferred flush
  *
  * Hooks that are stuck stay, and pass every call on to the kernel.
  *

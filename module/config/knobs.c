@@ -3,8 +3,8 @@
 #include <linux/seq_buf.h>
 #include <linux/string.h>
 #include <rvtlb/interface.h>
-#include <rvtlb/obstacles.h>
 #include <rvtlb/rules.h>
+#include <rvtlb/unsupported.h>
 
 #include "base/machine.h"
 #include "config/knobs.h"
@@ -29,17 +29,17 @@ int rvtlb_knob_check(enum rvtlb_knob_id id, const struct rvtlb_settings *setting
 		     struct rvtlb_error *why)
 {
 	const struct rvtlb_policy *policy = &rvtlb_policies[settings->policy];
-	const char *obstacle = rvtlb_knob_obstacle(id, settings->values[id], &rvtlb_machine);
+	const char *reason = rvtlb_knob_unsupported(id, settings->values[id], &rvtlb_machine);
 	char buf[RVTLB_VALUE_LEN];
 
 	if (id == RVTLB_KNOB_policy && rvtlb_observe_only && policy->flushes)
 		return rvtlb_refuse(why, -EPERM, "policy=%s: " RVTLB_ONLY_OBSERVES, policy->name);
 	if (id == RVTLB_KNOB_policy)
-		obstacle = rvtlb_policy_obstacle(policy, &rvtlb_machine);
-	if (!obstacle)
+		reason = rvtlb_policy_unsupported(policy, &rvtlb_machine);
+	if (!reason)
 		return 0;
 	return rvtlb_refuse(why, -EOPNOTSUPP, "%s=%s: %.160s", rvtlb_knobs[id].name,
-			    rvtlb_knob_format(id, settings, buf), obstacle);
+			    rvtlb_knob_format(id, settings, buf), reason);
 }
 
 bool rvtlb_knob_matters(enum rvtlb_knob_id id, const struct rvtlb_settings *settings)
@@ -55,10 +55,10 @@ bool rvtlb_knob_matters(enum rvtlb_knob_id id, const struct rvtlb_settings *sett
 		return policy->batches;
 	case RVTLB_NEEDS_BALANCE:
 		return policy->flushes && settings->threshold == RVTLB_THRESHOLD_BALANCE;
-	case RVTLB_NEEDS_FOLLOWING:
-		return rvtlb_needs_following(settings, policy);
-	case RVTLB_NEEDS_SPARING:
-		return policy->spares;
+	case RVTLB_NEEDS_TRACKING:
+		return rvtlb_needs_tracking(settings, policy);
+	case RVTLB_NEEDS_DEFERRAL:
+		return policy->defers;
 	default:
 		return true;
 	}

@@ -4,7 +4,7 @@
  * cached as invalid. Other harts get none, and fault again if they must.
  *
  * We are not told the address space. By address, all are fenced, as by the
- * kernel. A whole fence names the one that we run: if the fault was on
+ * kernel. A full flush names the one that we run: if the fault was on
  * another's behalf, this hart is to that one like any other hart.
  */
 

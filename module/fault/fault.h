@@ -6,7 +6,7 @@
 /**
  * rvtlb_fault_fence() - have this hart see pages that a fault has just mapped
  * @address: of the first
- * @nr: how many; above fault_threshold they get one whole fence
+ * @nr: how many; above fault_threshold they get one full flush
  *
  * Context: The page table's lock is held, so preemption is off.
  */

@@ -11,8 +11,8 @@
 
 #include <linux/rcupdate.h>
 #include <linux/string.h>
-#include <rvtlb/obstacles.h>
 #include <rvtlb/rules.h>
+#include <rvtlb/unsupported.h>
 
 #include "base/compat.h"
 #include "base/machine.h"
@@ -143,8 +143,8 @@ void __init rvtlb_fault_patch_init(void)
 {
 	static struct rvtlb_error why;
 
-	if (!rvtlb_fault_obstacle(&rvtlb_machine))
-		rvtlb_machine.fault_code_obstacle = find_fences(&why);
+	if (!rvtlb_fault_unsupported(&rvtlb_machine))
+		rvtlb_machine.fault_code_unsupported = find_fences(&why);
 }
 
 /* When we first looked, a kprobe may have hidden a branch into the loop. */

@@ -24,7 +24,7 @@ void rvtlb_fault_patch_init(void);
  * rvtlb_fault_patch_arm() - write the patch, unless it is there
  * @why: the reason for a refusal
  *
- * Context: It sleeps, and stops the machine. rvtlb_fault_obstacle() has returned NULL.
+ * Context: It sleeps, and stops the machine. rvtlb_fault_unsupported() has returned NULL.
  * Return: 0, or an errno with the text as it was.
  */
 int rvtlb_fault_patch_arm(struct rvtlb_error *why);

@@ -17,7 +17,7 @@
 #include "fence/remote.h"
 
 #define REPEATS		64
-#define RUN		16	/* addresses in one plan, and pages in a refill: any TLB holds them */
+#define RUN		16	/* addresses in a plan, and pages in a refill; any TLB holds them */
 #define CALLS		8
 #define REST_US		500	/* before each remote flush, for its targets to go idle again */
 
@@ -89,17 +89,17 @@ static const char *unsupported(enum primitive primitive, const struct rvtlb_mach
 {
 	switch (primitive) {
 	case BY_ADDRESS:
-		return rvtlb_threshold_obstacle(machine);
+		return rvtlb_threshold_unsupported(machine);
 	case BY_ASID:
 		if (rvtlb_plan_asid(0, machine) == RVTLB_NO_ASID)
 			return "no fence names an ASID on this machine";
 		return NULL;
 	case SINVAL:
-		return rvtlb_sinval_obstacle(machine);
+		return rvtlb_sinval_unsupported(machine);
 	case BY_SBI:
-		return machine->sbi_rfence ? NULL : rvtlb_sbi_obstacle(machine);
+		return machine->sbi_rfence ? NULL : rvtlb_sbi_unsupported(machine);
 	case BY_IPI:
-		return rvtlb_ipi_obstacle(machine);
+		return rvtlb_ipi_unsupported(machine);
 	default:
 		return NULL;
 	}
@@ -123,7 +123,8 @@ int rvtlb_cost(const char *name, const struct cpumask *harts, s64 *picoseconds,
 
 	if (primitive == BY_SBI || primitive == BY_IPI) {
 		plan.count = rvtlb_flushes_by_address(&rvtlb_machine);
-		*picoseconds = time_remote(&plan, primitive == BY_SBI ? RVTLB_VIA_SBI : RVTLB_VIA_IPI,
+		*picoseconds = time_remote(&plan,
+					   primitive == BY_SBI ? RVTLB_VIA_SBI : RVTLB_VIA_IPI,
 					   harts);
 		return *picoseconds ? 0 : rvtlb_refuse(why, -EOPNOTSUPP, "no other hart took it");
 	}

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Masks of harts, a word at a time. With NR_CPUS above 64, as distributions
- * have it, each of the kernel's own helpers is a call. A flush that spares
- * every hart would spend much of its time in those.
+ * have it, each of the kernel's own helpers is a call. A flush that is deferred
+ * on every hart would spend much of its time in those calls.
  */
 #ifndef RVTLB_MASKS_H
 #define RVTLB_MASKS_H

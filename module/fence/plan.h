@@ -21,7 +21,7 @@
  * @asid: their ASID operand, or RVTLB_NO_ASID
  * @start: the first address
  * @stride: the distance from one address to the next
- * @count: how many addresses; 0 for a whole flush, which is one fence with no address
+ * @count: how many addresses; 0 for a full flush, which is one fence with no address
  * @sinval: the addresses get sinval.vma, and not sfence.vma
  */
 struct rvtlb_plan {
@@ -56,10 +56,10 @@ enum rvtlb_transport {
 	RVTLB_NR_TRANSPORTS
 };
 
-/* The harts that have to fence before a flush returns. The others can catch up later. */
-enum rvtlb_recipients {
-	RVTLB_TO_RUNNERS,	/* those that run the address space */
-	RVTLB_TO_HOLDERS,	/* those that have it in satp, if only to borrow it */
+/* The target harts, which must fence before a flush returns. The others' flush can be deferred. */
+enum rvtlb_targets {
+	RVTLB_TO_RUNNING,	/* the harts that are running the address space */
+	RVTLB_TO_HOLDERS,	/* the harts that hold it in satp, even in lazy TLB mode */
 	RVTLB_TO_ALL,
 };
 
@@ -126,7 +126,7 @@ static inline unsigned long rvtlb_plan_asid(unsigned long asid, const struct rvt
 }
 
 /*
- * The threshold under threshold=balance. A whole flush costs the refill of what
+ * The threshold under threshold=balance. A full flush costs the refill of what
  * was cached, which is at most the TLB's size and at most what the process has mapped.
  */
 static inline unsigned int rvtlb_plan_balance(unsigned long mapped_pages, bool executable,
@@ -165,7 +165,7 @@ static inline unsigned int rvtlb_plan_fault_threshold(const struct rvtlb_setting
  * @settings: for the fence knob
  * @machine: the machine
  *
- * The plan starts as a whole flush, and narrows to addresses only if nothing
+ * The plan starts as a full flush, and narrows to addresses only if nothing
  * speaks against that.
  */
 static __always_inline void
@@ -195,20 +195,20 @@ rvtlb_plan_fences(struct rvtlb_plan *plan, const struct rvtlb_request *req, unsi
 }
 
 /**
- * rvtlb_plan_recipients() - choose the harts that cannot be spared a request
+ * rvtlb_plan_targets() - choose the harts on which a request cannot be deferred
  * @req: the request
  *
- * Return: The runners if only leaf entries of a user address space have changed,
- * the holders if its tables may have, and otherwise all harts.
+ * Return: The harts that are running the mm, if only leaf entries of user addresses have
+ * changed; the harts that hold it in satp, if its tables may have changed; otherwise all harts.
  */
-static inline enum rvtlb_recipients rvtlb_plan_recipients(const struct rvtlb_request *req)
+static inline enum rvtlb_targets rvtlb_plan_targets(const struct rvtlb_request *req)
 {
 	if (!req->mm || rvtlb_has_kernel_addresses(req))
 		return RVTLB_TO_ALL;
 	/* This call only hastens the end of a batch, which has nothing but leaves in it. */
 	if (req->entry == RVTLB_ENTRY_arch_flush_tlb_batched_pending)
-		return RVTLB_TO_RUNNERS;
-	return rvtlb_nr_leaves(req) ? RVTLB_TO_RUNNERS : RVTLB_TO_HOLDERS;
+		return RVTLB_TO_RUNNING;
+	return rvtlb_nr_leaves(req) ? RVTLB_TO_RUNNING : RVTLB_TO_HOLDERS;
 }
 
 /**
@@ -241,7 +241,7 @@ static inline enum rvtlb_transport rvtlb_plan_transport(const struct rvtlb_setti
  * @settings: for the fence knob
  *
  * It then runs while the sender waits for the others. But the firmware would
- * flush a range whole, and knows nothing of the fence knob.
+ * turn a range into a full flush, and knows nothing of the fence knob.
  *
  * Return: true if the transport would execute just what the sender would.
  */

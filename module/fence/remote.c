@@ -14,7 +14,7 @@ void __hot_text rvtlb_local_fence(const struct rvtlb_plans *plans)
 {
 	const struct rvtlb_plan *plan;
 
-	/* Counted first, since a whole flush may cost us the translations of our own data. */
+	/* Counted first, since a full flush may cost us the translations of our own data. */
 	for_each_plan(plan, plans) {
 		rvtlb_count_fences(plan);
 		rvtlb_fence(plan);

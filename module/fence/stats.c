@@ -25,7 +25,7 @@ static void add_outcome(u64 *stats, enum rvtlb_kind kind, enum rvtlb_transport t
 	if (transport == RVTLB_VIA_SBI || transport == RVTLB_VIA_IPI)
 		stats[transport == RVTLB_VIA_SBI ? RVTLB_STAT_sbi : RVTLB_STAT_ipi] += n;
 	if (planned != RVTLB_UNPLANNED)
-		stats[planned == RVTLB_WHOLE ? RVTLB_STAT_whole : RVTLB_STAT_by_address] += n;
+		stats[planned == RVTLB_FULL ? RVTLB_STAT_whole : RVTLB_STAT_by_address] += n;
 }
 
 static void snapshot(unsigned int cpu, struct rvtlb_counts *counts)

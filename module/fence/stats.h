@@ -11,7 +11,11 @@
 
 #include "fence/plan.h"
 
-/* The columns of "stats", in order. The req_* follow enum rvtlb_kind. */
+/*
+ * The columns of "stats", in order. The req_* follow enum rvtlb_kind. The names are part of the
+ * interface: "spared" counts deferred flushes, "catchups" those that a hart has since run, and
+ * "whole" means a full flush.
+ */
 #define RVTLB_STATS(X)							\
 	X(requests)							\
 	X(req_page) X(req_range) X(req_mm) X(req_kernel) X(req_batch)	\
@@ -46,7 +50,7 @@ struct rvtlb_counts {
 };
 
 /* How a request was flushed: by the kernel, or by one of these two kinds of plan. */
-enum rvtlb_planned { RVTLB_UNPLANNED, RVTLB_BY_ADDRESS, RVTLB_WHOLE, RVTLB_NR_PLANNED };
+enum rvtlb_planned { RVTLB_UNPLANNED, RVTLB_BY_ADDRESS, RVTLB_FULL, RVTLB_NR_PLANNED };
 
 /**
  * struct rvtlb_cpu_counts - one CPU's counters, as it keeps them
@@ -116,7 +120,7 @@ static __always_inline void rvtlb_count_request(const struct rvtlb_request *req,
 						enum rvtlb_transport transport, bool fenced)
 {
 	enum rvtlb_planned planned = !plan ? RVTLB_UNPLANNED :
-				     plan->count ? RVTLB_BY_ADDRESS : RVTLB_WHOLE;
+				     plan->count ? RVTLB_BY_ADDRESS : RVTLB_FULL;
 	struct rvtlb_cpu_counts *cpu = this_cpu_ptr(&rvtlb_cpu_counts);
 
 	lockdep_assert_irqs_disabled();

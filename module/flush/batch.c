@@ -2,9 +2,9 @@
 /*
  * A batch can stay open across any change of policy and across unloading, and
  * its task can change harts. So nothing that safety needs is kept here. Each
- * hart that has cached an unmapped page is either in the batch's mask, or
- * was spared on the spot, as from any other flush. The batch's ranges only narrow
- * what those harts flush.
+ * hart that has cached an unmapped page is either in the batch's mask, or was
+ * given a deferred flush when the page was unmapped. The batch's ranges only narrow
+ * what the harts in its mask flush.
  */
 
 #include "fence/masks.h"
@@ -15,11 +15,11 @@
 #include "watch/watch.h"
 
 /*
- * This only serves to count a spared hart once for each batch, and not once for
- * each page: it was spared if some page concerned it and none needed it.
+ * This only serves to count a deferred flush once for each batch, not once for each page.
+ * A hart counts if it may have cached some page, and had to be interrupted for none.
  */
 struct tally {
-	struct cpumask concerned;
+	struct cpumask cached;
 	struct cpumask needed;
 };
 
@@ -37,19 +37,19 @@ bool rvtlb_batch_allowed(void)
 	return allowed;
 }
 
-/* Leave in @others those that lazy cannot spare. Unless @really, that is only for the profile. */
-static void spare(struct cpumask *others, struct mm_struct *mm, bool really)
+/* Leave only the target harts in @others. Unless @really, defer nothing: it is for the profile. */
+static void defer(struct cpumask *others, struct mm_struct *mm, bool really)
 {
-	struct rvtlb_plan whole = { .asid = rvtlb_plan_asid(rvtlb_asid(mm), &rvtlb_machine) };
+	struct rvtlb_plan full = { .asid = rvtlb_plan_asid(rvtlb_asid(mm), &rvtlb_machine) };
 	struct tally *seen = this_cpu_ptr(&tally);
 	unsigned int cpu;
 
-	rvtlb_add_harts(&seen->concerned, others);
+	rvtlb_add_harts(&seen->cached, others);
 	if (really) {
-		rvtlb_lazy_spare(others, mm, &whole, RVTLB_TO_RUNNERS);
+		rvtlb_defer_flush(others, mm, &full, RVTLB_TO_RUNNING);
 	} else {
 		for_each_cpu(cpu, others)
-			if (!rvtlb_lazy_is_recipient(cpu, mm, RVTLB_TO_RUNNERS))
+			if (!rvtlb_lazy_is_target(cpu, mm, RVTLB_TO_RUNNING))
 				__cpumask_clear_cpu(cpu, others);
 	}
 	rvtlb_add_harts(&seen->needed, others);
@@ -72,21 +72,21 @@ bool rvtlb_batch_add(struct cpumask *batch, struct mm_struct *mm,
 {
 	const struct rvtlb_state *state;
 	struct cpumask others;
-	bool done, spares;
+	bool done, defers;
 
 	smp_mb();	/* A in lazy.h, for a batch */
 
 	preempt_disable();
 	state = rvtlb_current();
 	done = state->policy.flushes && rvtlb_can_serve(mm);
-	spares = done && state->policy.spares;
+	defers = done && state->policy.defers;
 	if (state->ranges)
 		track(state, batch, mm, start, end);
-	if (state->follows && rvtlb_other_harts(&others, mm_cpumask(mm)))
-		spare(&others, mm, spares);
+	if (state->tracks && rvtlb_other_harts(&others, mm_cpumask(mm)))
+		defer(&others, mm, defers);
 	if (done)
-		rvtlb_add_harts(batch, spares ? &others : mm_cpumask(mm));
-	if (spares && cpumask_test_cpu(smp_processor_id(), mm_cpumask(mm)))
+		rvtlb_add_harts(batch, defers ? &others : mm_cpumask(mm));
+	if (defers && cpumask_test_cpu(smp_processor_id(), mm_cpumask(mm)))
 		__cpumask_set_cpu(smp_processor_id(), batch);
 	rvtlb_count(RVTLB_STAT_batched_unmaps, 1);
 	preempt_enable();
@@ -98,18 +98,18 @@ bool rvtlb_batch_add(struct cpumask *batch, struct mm_struct *mm,
 }
 
 /* If the task has changed harts, its tally goes to the next batch that ends on the old one. */
-static void count_spared(const struct rvtlb_request *req, const struct rvtlb_state *state)
+static void count_deferred(const struct rvtlb_request *req, const struct rvtlb_state *state)
 {
 	struct tally *seen = this_cpu_ptr(&tally);
-	unsigned int word, spared = 0;
+	unsigned int word, deferred = 0;
 
 	for_each_mask_word(word)
-		spared += hweight_long(cpumask_bits(&seen->concerned)[word] &
-				       ~cpumask_bits(&seen->needed)[word]);
-	if (state->policy.spares)
-		rvtlb_count_watched(req, harts_spared, spared);
+		deferred += hweight_long(cpumask_bits(&seen->cached)[word] &
+					 ~cpumask_bits(&seen->needed)[word]);
+	if (state->policy.defers)
+		rvtlb_count_watched(req, harts_spared, deferred);
 	else
-		rvtlb_count_watched(req, harts_sparable, spared);
+		rvtlb_count_watched(req, harts_sparable, deferred);
 	if (state->settings.profile)
 		rvtlb_count_watched(req, harts_running, cpumask_weight(&seen->needed));
 	*seen = (struct tally) { };
@@ -131,8 +131,8 @@ void rvtlb_batch_flush(struct arch_tlbflush_unmap_batch *batch)
 	state = rvtlb_current();
 	if (state->ranges)
 		rvtlb_ranges_release(state->ranges, &batch->cpumask);
-	if (state->follows)
-		count_spared(&req, state);
+	if (state->tracks)
+		count_deferred(&req, state);
 	preempt_enable();
 }
 

@@ -10,7 +10,7 @@ bool rvtlb_batch_allowed(void);
 
 /**
  * rvtlb_batch_add() - put the flush of some entries off until a batch ends
- * @batch: the batch's mask, which gains the harts that are not spared
+ * @batch: the batch's mask, which gains each hart that does not get a deferred flush
  * @mm: the address space
  * @start: the first address
  * @end: the address after the last

@@ -49,35 +49,35 @@ static void interrupt(const struct cpumask *harts)
 }
 
 /* Returns how many other harts it has interrupted. */
-static unsigned int fence_runners(struct mm_struct *mm)
+static unsigned int fence_running_harts(struct mm_struct *mm)
 {
 	struct fenced fenced = { atomic_long_read(&rvtlb_new_code), mm };
-	struct cpumask runners, others;
+	struct cpumask running, others;
 	bool settled = true;
 	unsigned int cpu;
 
 	smp_mb();	/* B, for new code; pairs with C in rvtlb_lazy_take_up() */
 
 	/* Not only mm_cpumask(): a hart joins that after it has looked at the count. */
-	cpumask_clear(&runners);
+	cpumask_clear(&running);
 	for_each_online_cpu(cpu) {
 		struct rvtlb_hart *hart = per_cpu_ptr(&rvtlb_harts, cpu);
 
 		if (READ_ONCE(hart->code_seen) >= fenced.new_code)
 			continue;
 		if (rvtlb_lazy_runs_code(hart, mm))
-			__cpumask_set_cpu(cpu, &runners);
+			__cpumask_set_cpu(cpu, &running);
 		else if (rvtlb_lazy_runs_code(hart, RVTLB_ANY_MM))
 			settled = false;
 	}
 
-	if (cpumask_test_cpu(smp_processor_id(), &runners))
+	if (cpumask_test_cpu(smp_processor_id(), &running))
 		rvtlb_fence_i();
-	if (rvtlb_other_harts(&others, &runners))
+	if (rvtlb_other_harts(&others, &running))
 		interrupt(&others);
 	/* Only now may another sender skip them. An older value only costs a fence.i. */
 	smp_mb();
-	for_each_cpu(cpu, &runners)
+	for_each_cpu(cpu, &running)
 		WRITE_ONCE(per_cpu_ptr(&rvtlb_harts, cpu)->code_seen, fenced.new_code);
 
 	if (settled)
@@ -94,7 +94,7 @@ void rvtlb_code_fence(struct mm_struct *mm, unsigned long caller)
 		return;
 	mm = user_of_pte(mm, caller);
 	if (last->mm != mm || last->new_code != atomic_long_read(&rvtlb_new_code))
-		fence_runners(mm);
+		fence_running_harts(mm);
 }
 
 /* The PTE that is being set has been counted already. */
@@ -105,19 +105,19 @@ static bool may_be_mapped_elsewhere(struct page *page)
 
 void rvtlb_code_add(struct mm_struct *mm, struct page *page, unsigned long caller)
 {
-	unsigned int interrupted, concerned;
+	unsigned int interrupted, nr_others;
 	struct cpumask others;
 
 	/* Fully ordered: the code comes before the count, and the count before the flag. */
 	atomic_long_inc_return(&rvtlb_new_code);
 	/* An address space that has the page already will set no PTE for it. */
-	interrupted = fence_runners(may_be_mapped_elsewhere(page) ? RVTLB_ANY_MM :
-								    user_of_pte(mm, caller));
+	interrupted = fence_running_harts(may_be_mapped_elsewhere(page) ? RVTLB_ANY_MM :
+									  user_of_pte(mm, caller));
 	set_bit(PG_dcache_clean, dcache_flags(page));
 
 	rvtlb_other_harts(&others, mm ? mm_cpumask(mm) : cpu_online_mask);
-	concerned = cpumask_weight(&others);
-	rvtlb_count_watched(NULL, icache_spared, concerned - min(concerned, interrupted));
+	nr_others = cpumask_weight(&others);
+	rvtlb_count_watched(NULL, icache_spared, nr_others - min(nr_others, interrupted));
 }
 
 static bool __init sets_ptes(const char *name)

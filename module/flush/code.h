@@ -3,7 +3,7 @@
  * New pages of code, under icache=lazy. The kernel asks for a fence.i only when a page
  * is first mapped as code, and then takes it to be clean for every address space.
  *
- * So a new page leaves a fence.i pending on every hart. Before any executable PTE is
+ * So a new page gives every hart a deferred fence.i. Before any executable PTE is
  * set, the harts that run its address space execute theirs. The others do so in
  * switch_mm().
  *
@@ -40,10 +40,10 @@ static __always_inline bool rvtlb_code_is_settled(void)
 	return READ_ONCE(rvtlb_settled_code) == atomic_long_read(&rvtlb_new_code);
 }
 
-/* Leave a fence.i for @page pending on every hart, and mark the page clean. */
+/* Give every hart a deferred fence.i for @page, and mark the page clean. */
 void rvtlb_code_add(struct mm_struct *mm, struct page *page, unsigned long caller);
 
-/* Have the harts that run the PTE's address space execute their pending fence.i. */
+/* Make the harts that are running the PTE's address space execute their deferred fence.i. */
 void rvtlb_code_fence(struct mm_struct *mm, unsigned long caller);
 
 #endif

@@ -19,7 +19,7 @@ static unsigned long request_asid(const struct rvtlb_request *req)
 
 static __always_inline void count(const struct rvtlb_request *req, const struct rvtlb_plan *plan,
 				  enum rvtlb_transport transport, unsigned int interrupted,
-				  unsigned int spared)
+				  unsigned int deferred)
 {
 	u64 *stats = this_cpu_ptr(&rvtlb_cpu_counts)->counts.stats;
 	unsigned long flags;
@@ -27,7 +27,7 @@ static __always_inline void count(const struct rvtlb_request *req, const struct 
 	local_irq_save(flags);
 	rvtlb_count_request(req, plan, transport, false);
 	stats[RVTLB_STAT_harts_interrupted] += interrupted;
-	stats[RVTLB_STAT_harts_spared] += spared;
+	stats[RVTLB_STAT_harts_spared] += deferred;
 	local_irq_restore(flags);
 }
 
@@ -48,19 +48,19 @@ static noinline void observe(const struct rvtlb_request *req, const struct rvtlb
 /**
  * struct flush - one request that we do ourselves, as the steps below fill it in
  * @plans: the fences
- * @others: the other harts that are concerned, and later those that are interrupted
+ * @others: the other harts that may have the translations; later, those that are interrupted
  * @remote: whether there are any
- * @recipients: those among them that cannot be spared
- * @spared: how many were
- * @transport: to the rest
- * @parks: that is an IPI, even where the kernel uses SBI, so that those which borrow can park
+ * @targets: which of @others must fence now
+ * @deferred: the number of harts whose flush was deferred
+ * @transport: how the flush reaches the target harts
+ * @parks: an IPI is sent even where the kernel uses SBI, so that harts in lazy TLB mode can park
  */
 struct flush {
 	struct rvtlb_plans plans;
 	struct cpumask others;
 	bool remote;
-	enum rvtlb_recipients recipients;
-	unsigned int spared;
+	enum rvtlb_targets targets;
+	unsigned int deferred;
 	enum rvtlb_transport transport;
 	bool parks;
 };
@@ -71,17 +71,17 @@ static noinline void revise(struct flush *flush, const struct rvtlb_request *req
 	struct rvtlb_plan *plan;
 
 	for_each_plan(plan, &flush->plans)
-		policy->revise(req, cpumask_weight(&flush->others), plan, &flush->recipients);
-	/* Only an address space has flushes pending. A batch's harts were spared as it grew. */
+		policy->revise(req, cpumask_weight(&flush->others), plan, &flush->targets);
+	/* Only a flush of an mm can be deferred. A batch deferred its flushes as it grew. */
 	if (!req->mm)
-		flush->recipients = RVTLB_TO_ALL;
+		flush->targets = RVTLB_TO_ALL;
 }
 
 static void make_plans(struct flush *flush, const struct rvtlb_request *req,
 		       const struct rvtlb_state *state)
 {
 	flush->remote = rvtlb_other_harts(&flush->others, req->harts);
-	flush->recipients = rvtlb_plan_recipients(req);
+	flush->targets = rvtlb_plan_targets(req);
 
 	if (req->kind != RVTLB_REQ_BATCH || !state->ranges ||
 	    !rvtlb_ranges_plan(state->ranges, req->harts, &state->settings, &flush->plans)) {
@@ -93,15 +93,15 @@ static void make_plans(struct flush *flush, const struct rvtlb_request *req,
 		revise(flush, req, &state->policy);
 }
 
-static void spare_harts(struct flush *flush, const struct rvtlb_request *req,
-			const struct rvtlb_state *state)
+static void defer_flushes(struct flush *flush, const struct rvtlb_request *req,
+			  const struct rvtlb_state *state)
 {
-	flush->spared = 0;
-	if (!flush->remote || !state->policy.spares || flush->recipients == RVTLB_TO_ALL)
+	flush->deferred = 0;
+	if (!flush->remote || !state->policy.defers || flush->targets == RVTLB_TO_ALL)
 		return;
 
-	flush->spared = rvtlb_lazy_spare(&flush->others, req->mm, flush->plans.each,
-					 flush->recipients);
+	flush->deferred = rvtlb_defer_flush(&flush->others, req->mm, flush->plans.each,
+					    flush->targets);
 	flush->remote = rvtlb_any_harts(&flush->others);
 }
 
@@ -111,7 +111,7 @@ static void choose_transport(struct flush *flush, const struct rvtlb_state *stat
 	if (!flush->remote)
 		return;
 
-	flush->parks = !rvtlb_machine.asid_bits && flush->recipients == RVTLB_TO_HOLDERS &&
+	flush->parks = !rvtlb_machine.asid_bits && flush->targets == RVTLB_TO_HOLDERS &&
 		       rvtlb_may_ipi() && state->settings.transport != RVTLB_TRANSPORT_SBI &&
 		       rvtlb_any_would_park(&flush->others);
 	flush->transport = flush->parks ? RVTLB_VIA_IPI :
@@ -149,8 +149,8 @@ static void report(const struct flush *flush, const struct rvtlb_request *req,
 	const struct rvtlb_plan *plan;
 
 	counts->harts_interrupted = rvtlb_nr_harts(&flush->others);
-	counts->harts_spared = flush->spared;
-	count(req, flush->plans.each, flush->transport, counts->harts_interrupted, flush->spared);
+	counts->harts_spared = flush->deferred;
+	count(req, flush->plans.each, flush->transport, counts->harts_interrupted, flush->deferred);
 	if (trace_flush_enabled())
 		for_each_plan(plan, &flush->plans)
 			trace_flush(req, plan->asid, plan, flush->transport, &flush->others);
@@ -168,17 +168,17 @@ static __always_inline bool try_to_flush(const struct rvtlb_request *req,
 		return false;
 
 	make_plans(&flush, req, state);
-	spare_harts(&flush, req, state);
+	defer_flushes(&flush, req, state);
 	choose_transport(&flush, state);
 	if (flush.transport == RVTLB_VIA_KERNEL)
 		return false;
 
 	if (unlikely(state->settings.profile))
 		rvtlb_find_reasons(counts, req, &flush.others, &state->settings,
-				   state->policy.spares);
+				   state->policy.defers);
 	here = fence_others(&flush, req, state);
 	report(&flush, req, counts);
-	/* Last, since a whole flush may cost us the translations of our own code and data. */
+	/* Last, since a full flush may cost us the translations of our own code and data. */
 	if (here)
 		rvtlb_local_fence(&flush.plans);
 	return true;
@@ -204,7 +204,7 @@ static noinline void flush_step_by_step(const struct rvtlb_request *req)
 	}
 	preempt_enable();
 
-	/* The kernel tells nobody if no hart is concerned, but by now the mask may have changed. */
+	/* The kernel skips the notifiers if the mask is empty, but the mask may have changed. */
 	if (!done)
 		rvtlb_call_original(req);
 	else if (rvtlb_has_secondary_tlbs(req->mm))
@@ -222,9 +222,9 @@ static noinline void flush_step_by_step(const struct rvtlb_request *req)
 }
 
 /*
- * The commonest flush that interrupts is of one page. If it can spare no hart, each of our
- * instructions is a loss against the stock kernel, so it does without the steps above.
- * Returns false if it is another, with nothing done.
+ * The commonest flush that interrupts is of one page. If no hart's flush can be deferred, each
+ * of our instructions is a loss against the stock kernel, so this skips the steps above.
+ * Returns false, with nothing done, for any other flush.
  */
 static __always_inline bool flush_page_on_all(const struct rvtlb_request *req,
 					      const struct rvtlb_state *state)
@@ -243,7 +243,7 @@ static __always_inline bool flush_page_on_all(const struct rvtlb_request *req,
 	transport = rvtlb_plan_transport(&state->settings, &rvtlb_machine, rvtlb_may_ipi());
 	others = cpumask_bits(req->harts)[0] & cpumask_bits(cpu_online_mask)[0] & ~self;
 	if (!others || !rvtlb_plan_overlaps(plans.each, transport, &state->settings) ||
-	    (state->policy.spares && !rvtlb_lazy_all_run(others, req->mm)))
+	    (state->policy.defers && !rvtlb_lazy_all_run(others, req->mm)))
 		return false;
 
 	cpumask_bits(&harts)[0] = others | self;

@@ -42,14 +42,14 @@ static __always_inline bool rvtlb_is_plain(const struct rvtlb_request *req, unsi
 	       !rvtlb_has_secondary_tlbs(req->mm) && !trace_flush_enabled();
 }
 
-/* Whether the other harts of such a request are asleep or elsewhere, and have been spared. */
-static __always_inline bool rvtlb_spares_all(const struct rvtlb_request *req,
-					     const struct rvtlb_plan *plan, unsigned long others,
-					     const struct rvtlb_state *state)
+/* Try to defer such a request on all of @others. Returns true if no hart needs an interrupt. */
+static __always_inline bool rvtlb_try_defer_all(const struct rvtlb_request *req,
+						const struct rvtlb_plan *plan, unsigned long others,
+						const struct rvtlb_state *state)
 {
-	return state->policy.spares && !rvtlb_has_kernel_addresses(req) && !rvtlb_is_watched() &&
-	       rvtlb_lazy_spare_all(others & cpumask_bits(cpu_online_mask)[0], req->mm,
-				    plan->start, rvtlb_pending_pages(plan));
+	return state->policy.defers && !rvtlb_has_kernel_addresses(req) && !rvtlb_is_watched() &&
+	       rvtlb_defer_flush_on_all(others & cpumask_bits(cpu_online_mask)[0], req->mm,
+					plan->start, rvtlb_deferred_pages(plan));
 }
 
 /**
@@ -72,8 +72,8 @@ static __always_inline void rvtlb_flush(const struct rvtlb_request *req)
 	struct rvtlb_plan plan;
 
 	/*
-	 * The caller's stores to the page tables come before any look at who
-	 * is concerned: a hart that we miss must find the new entries.
+	 * The caller's stores to the page tables come before we look for the
+	 * target harts: a hart that we miss must find the new entries.
 	 */
 	smp_mb();	/* A in lazy.h */
 
@@ -85,7 +85,7 @@ static __always_inline void rvtlb_flush(const struct rvtlb_request *req)
 
 	if (shortcut == RVTLB_SHORTCUT_FLUSH) {
 		rvtlb_plan_request(&plan, req, rvtlb_asid(req->mm), &state->settings);
-		if (likely(!others) || rvtlb_spares_all(req, &plan, others, state)) {
+		if (likely(!others) || rvtlb_try_defer_all(req, &plan, others, state)) {
 			rvtlb_count_request(req, &plan, RVTLB_VIA_LOCAL, true);
 			rvtlb_fence(&plan);
 			local_irq_restore(flags);

@@ -24,7 +24,7 @@ struct rvtlb_hook_set rvtlb_icache_hooks = {
 #define kernel_flush_icache_pte	((typeof(flush_icache_pte) *)hooks[RVTLB_ICACHE_PTE].original)
 
 /* Returns false if the kernel's own code has to do it. */
-static bool try_to_spare(struct mm_struct *mm, const struct rvtlb_settings *settings)
+static bool try_to_defer(struct mm_struct *mm, const struct rvtlb_settings *settings)
 {
 	enum rvtlb_transport transport;
 	struct cpumask others;
@@ -40,7 +40,7 @@ static bool try_to_spare(struct mm_struct *mm, const struct rvtlb_settings *sett
 		return true;
 
 	rvtlb_count_watched(NULL, icache_spared,
-			    rvtlb_lazy_spare(&others, mm, NULL, RVTLB_TO_RUNNERS));
+			    rvtlb_defer_flush(&others, mm, NULL, RVTLB_TO_RUNNING));
 	if (rvtlb_any_harts(&others)) {
 		rvtlb_count_watched(NULL, icache_remote, 1);
 		rvtlb_remote_fence_i(transport, &others);
@@ -66,7 +66,7 @@ static void rvtlb_flush_icache_mm(struct mm_struct *mm, bool local)
 
 	preempt_disable();
 	state = rvtlb_current();
-	if (local || !state->spares_fence_i || !try_to_spare(mm, &state->settings)) {
+	if (local || !state->defers_fence_i || !try_to_defer(mm, &state->settings)) {
 		observe(mm, local);
 		kernel_flush_icache_mm(mm, local);
 	}
@@ -81,7 +81,7 @@ static noinline void map_code(struct mm_struct *mm, pte_t pte, unsigned long cal
 	/* Every hart may run the kernel's own code at any time. */
 	if (!pte_user(pte)) {
 		kernel_flush_icache_pte(ICACHE_PTE_ARGS(mm, pte));
-	} else if (!rvtlb_current()->spares_fence_i) {
+	} else if (!rvtlb_current()->defers_fence_i) {
 		/* A kernel that is told the address space calls flush_icache_mm(), which counts. */
 		if (!HAS_ICACHE_PTE_MM && rvtlb_is_new_code(page) && num_online_cpus() > 1)
 			rvtlb_count_watched(NULL, icache_remote, 1);
@@ -110,7 +110,7 @@ static noinline void leave_to_kernel(struct mm_struct *mm, pte_t pte)
 static void rvtlb_flush_icache_pte(ICACHE_PTE_PARAMS)
 {
 	if (HAS_ICACHE_PTE_MM &&
-	    unlikely(!pte_user(pte) || !rcu_dereference_raw(rvtlb_state)->spares_fence_i))
+	    unlikely(!pte_user(pte) || !rcu_dereference_raw(rvtlb_state)->defers_fence_i))
 		leave_to_kernel(ICACHE_PTE_MM, pte);
 	else if (unlikely(rvtlb_is_new_code(pte_page(pte)) || !rvtlb_code_is_settled()))
 		map_code(ICACHE_PTE_MM, pte, _RET_IP_);

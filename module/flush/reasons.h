@@ -13,13 +13,13 @@
  * @req: the request; a batch's reasons are counted as it grows, and not here
  * @others: those harts
  * @settings: in effect
- * @after_sparing: @others are what lazy has left, so none counts as sparable
+ * @after_deferral: lazy has already deferred what it can, so none of @others is in harts_sparable
  *
  * Context: Preemption is off.
  */
 void rvtlb_find_reasons(struct rvtlb_watch_counts *counts, const struct rvtlb_request *req,
 			const struct cpumask *others, const struct rvtlb_settings *settings,
-			bool after_sparing);
+			bool after_deferral);
 
 /* Add the reasons and the time in @counts to this CPU's counters. Any context. */
 void rvtlb_count_profile(const struct rvtlb_watch_counts *counts);

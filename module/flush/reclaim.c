@@ -25,7 +25,7 @@
 #include <linux/hash.h>
 #include <linux/sched.h>
 #include <asm/tlb.h>
-#include <rvtlb/obstacles.h>
+#include <rvtlb/unsupported.h>
 
 #include "base/machine.h"
 #include "fence/remote.h"
@@ -213,7 +213,7 @@ static const char * __init find_reclaim(void)
 	for (i = 0; i < ARRAY_SIZE(hooks); i++)
 		if (!try_to_unmap_one.size || !rvtlb_function(hooks[i].name).size)
 			return RVTLB_UNKNOWN_RECLAIM;
-	return rvtlb_patch_obstacle(&rvtlb_machine);
+	return rvtlb_patch_unsupported(&rvtlb_machine);
 }
 
 int __init rvtlb_reclaim_init(struct rvtlb_error *why)
@@ -228,8 +228,8 @@ int __init rvtlb_reclaim_init(struct rvtlb_error *why)
 	if (rvtlb_machine.kernel_batches)
 		return 0;
 
-	rvtlb_machine.batch_obstacle = find_reclaim();
-	if (rvtlb_machine.batch_obstacle)
+	rvtlb_machine.batch_unsupported = find_reclaim();
+	if (rvtlb_machine.batch_unsupported)
 		return 0;
 	return rvtlb_hooks_add(&rvtlb_reclaim_hooks, replacements, why);
 }

@@ -21,7 +21,7 @@ enum {
 extern struct rvtlb_hook_set rvtlb_reclaim_hooks;
 
 /**
- * rvtlb_reclaim_init() - hand the replacements to rvtlb_reclaim_hooks, or note the obstacle
+ * rvtlb_reclaim_init() - hand the replacements to rvtlb_reclaim_hooks, or note why we cannot
  * @why: the reason for a refusal
  *
  * Context: The module's init, after the sets that ftrace can hook. Nothing is patched.

@@ -25,10 +25,10 @@ struct rvtlb_state *rvtlb_state_alloc(const struct rvtlb_settings *settings,
 	state->settings = *settings;
 	state->policy = *policy;
 	state->ranges = has_ranges ? state->table : NULL;
-	state->follows = rvtlb_needs_following(settings, policy);
+	state->tracks = rvtlb_needs_tracking(settings, policy);
 	state->batches_reclaim = policy->batches && !rvtlb_machine.kernel_batches &&
-				 !rvtlb_machine.batch_obstacle;
-	state->spares_fence_i = policy->spares && settings->icache == RVTLB_ICACHE_LAZY;
+				 !rvtlb_machine.batch_unsupported;
+	state->defers_fence_i = policy->defers && settings->icache == RVTLB_ICACHE_LAZY;
 	state->plain_page_faults = fault_threshold && fault_threshold != RVTLB_THRESHOLD_BALANCE &&
 				   settings->fence != RVTLB_FENCE_SINVAL;
 	if (nr_cpu_ids <= BITS_PER_LONG && !settings->profile && !policy->revise)

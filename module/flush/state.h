@@ -19,9 +19,9 @@ enum rvtlb_shortcut { RVTLB_NO_SHORTCUT, RVTLB_SHORTCUT_COUNT, RVTLB_SHORTCUT_FL
  * struct rvtlb_state - the settings, and what is worked out from them in advance
  * @settings: the knobs
  * @policy: the row of the policy that they name
- * @follows: every hart is followed
+ * @tracks: every hart's context switches are tracked
  * @batches_reclaim: the policy batches, and the module opens and ends the batches
- * @spares_fence_i: icache=lazy, under a policy that spares
+ * @defers_fence_i: icache=lazy, under a policy that defers flushes
  * @plain_page_faults: a fault of one page gets sfence.vma by address
  * @shortcut: for a request that interrupts no hart
  * @ranges: @table, or NULL unless batches are tracked
@@ -34,9 +34,9 @@ enum rvtlb_shortcut { RVTLB_NO_SHORTCUT, RVTLB_SHORTCUT_COUNT, RVTLB_SHORTCUT_FL
 struct rvtlb_state {
 	struct rvtlb_settings settings;
 	struct rvtlb_policy policy;
-	bool follows;
+	bool tracks;
 	bool batches_reclaim;
-	bool spares_fence_i;
+	bool defers_fence_i;
 	bool plain_page_faults;
 	enum rvtlb_shortcut shortcut;
 	struct rvtlb_ranges *ranges;
@@ -59,11 +59,11 @@ static inline const struct rvtlb_state *rvtlb_current(void)
 	return rcu_dereference_sched(rvtlb_state);
 }
 
-/* Whether every hart has to be followed, for sparing or for the profile. */
-static inline bool rvtlb_needs_following(const struct rvtlb_settings *settings,
-					 const struct rvtlb_policy *policy)
+/* Whether context switches have to be tracked, to defer flushes or for the profile. */
+static inline bool rvtlb_needs_tracking(const struct rvtlb_settings *settings,
+					const struct rvtlb_policy *policy)
 {
-	return policy->spares || (policy->hooks && settings->profile);
+	return policy->defers || (policy->hooks && settings->profile);
 }
 
 /**

@@ -13,7 +13,7 @@
 #include "hook/back_end.h"
 #include "hook/trampoline.h"
 
-struct rvtlb_target rvtlb_targets[RVTLB_TRACEABLE_SETS][RVTLB_MAX_HOOKS + 1] __hot_data;
+struct rvtlb_redirect rvtlb_redirects[RVTLB_TRACEABLE_SETS][RVTLB_MAX_HOOKS + 1] __hot_data;
 
 static void (*const trampolines[RVTLB_TRACEABLE_SETS])(void) = {
 	rvtlb_trampoline_0, rvtlb_trampoline_1
@@ -22,7 +22,7 @@ static void (*const trampolines[RVTLB_TRACEABLE_SETS])(void) = {
 /* A filter is set once, and kept until the module goes. */
 struct filtered_ops {
 	struct ftrace_ops ops;
-	const struct rvtlb_target *targets;
+	const struct rvtlb_redirect *redirects;
 	bool is_ready;
 };
 
@@ -32,8 +32,8 @@ static struct filtered_ops callbacks[RVTLB_TRACEABLE_SETS] __hot_data;
 static struct ftrace_ops probe;	/* never registered */
 
 /*
- * kernel.ftrace_enabled=0 would take the hooks away, and with them the
- * catch-ups. A permanent ops vetoes that, but register_ftrace_direct() may drop
+ * kernel.ftrace_enabled=0 would take the hooks away, and no hart would run its
+ * deferred flushes. A permanent ops vetoes that, but register_ftrace_direct() may drop
  * the flag from its own. So this one traces a function that nobody calls, for
  * as long as ftrace has any of our hooks.
  */
@@ -75,12 +75,13 @@ static void drop_veto(void)
 static notrace void redirect(unsigned long ip, unsigned long parent_ip,
 			     struct ftrace_ops *ops, struct ftrace_regs *regs)
 {
-	const struct rvtlb_target *target = container_of(ops, struct filtered_ops, ops)->targets;
+	const struct rvtlb_redirect *redirect =
+		container_of(ops, struct filtered_ops, ops)->redirects;
 
-	while (target->body && target->body != ip + MCOUNT_INSN_SIZE)
-		target++;
-	if (target->body && can_redirect(regs, target->body))
-		callback_redirect(regs, (unsigned long)target->replacement);
+	while (redirect->body && redirect->body != ip + MCOUNT_INSN_SIZE)
+		redirect++;
+	if (redirect->body && can_redirect(regs, redirect->body))
+		callback_redirect(regs, (unsigned long)redirect->replacement);
 }
 
 /* Only now: on 6.12 an ops whose filter was freed cannot be used again. */
@@ -98,10 +99,10 @@ static void free_filters(void)
 
 static int prepare(struct filtered_ops *ours, struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
-	struct rvtlb_target *target = rvtlb_targets[set->index];
+	struct rvtlb_redirect *redirect = rvtlb_redirects[set->index];
 	struct rvtlb_hook *hook;
 
-	ours->targets = target;
+	ours->redirects = redirect;
 	for_each_hook(hook, set) {
 		int err = ours->is_ready ? 0 :
 			  ftrace_set_filter_ip(&ours->ops, hook->address, 0, 0);
@@ -110,7 +111,7 @@ static int prepare(struct filtered_ops *ours, struct rvtlb_hook_set *set, struct
 			return rvtlb_refuse(why, err, "ftrace cannot trace %s: %pe", hook->name,
 					    ERR_PTR(err));
 
-		*target++ = (struct rvtlb_target) { hook->body.start, hook->replacement };
+		*redirect++ = (struct rvtlb_redirect) { hook->body.start, hook->replacement };
 		rvtlb_hook_provide_original(hook, hook->body.start);
 		/* The site ends in the call, whose offset is in its second half. */
 		rvtlb_hook_watch(hook, hook->body.start - sizeof(u32), lower_16_bits(JALR_T0));

@@ -12,8 +12,8 @@
 #include "base/machine.h"
 #include "base/waiting.h"
 #include "hook/back_end.h"
+#include "hook/displaced.h"
 #include "hook/hooks.h"
-#include "hook/moved.h"
 
 #define CHECK_PERIOD	(2 * HZ)
 #define ANY_BACK_END	RVTLB_NR_BACK_ENDS
@@ -56,10 +56,10 @@ static bool is_bound(const struct rvtlb_hook_set *set)
 static bool may_use(enum rvtlb_back_end_id id, const struct rvtlb_hook_set *set)
 {
 	return (is_bound(set) ? id == wanted : is_able(id, set)) &&
-	       !rvtlb_back_end_obstacle(id, &rvtlb_machine);
+	       !rvtlb_back_end_unsupported(id, &rvtlb_machine);
 }
 
-/* If none may be used, this is the one whose obstacle is most worth telling. */
+/* If no back end may be used, this returns the one whose reason is most useful to the user. */
 static enum rvtlb_back_end_id first_back_end(const struct rvtlb_hook_set *set)
 {
 	unsigned int nth;
@@ -72,9 +72,9 @@ static enum rvtlb_back_end_id first_back_end(const struct rvtlb_hook_set *set)
 
 static int check(enum rvtlb_back_end_id id, struct rvtlb_error *why)
 {
-	const char *obstacle = rvtlb_back_end_obstacle(id, &rvtlb_machine);
+	const char *reason = rvtlb_back_end_unsupported(id, &rvtlb_machine);
 
-	return obstacle ? rvtlb_refuse(why, -EOPNOTSUPP, "hooks=%s: %s", names[id], obstacle) : 0;
+	return reason ? rvtlb_refuse(why, -EOPNOTSUPP, "hooks=%s: %s", names[id], reason) : 0;
 }
 
 static int __init choose_back_end(const char *name, struct rvtlb_error *why)
@@ -138,7 +138,7 @@ int __init rvtlb_hooks_init(const char *back_end, struct rvtlb_error *why)
 	if (KERNEL_CHECKS_CALLS)
 		return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel is built with CONFIG_CFI");
 
-	rvtlb_moved_init();
+	rvtlb_displaced_init();
 	return choose_back_end(back_end, why) ?: check(first_back_end(&ordinary), why);
 }
 

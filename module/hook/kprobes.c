@@ -5,7 +5,7 @@
  * as an NMI, only redirects. Of other kprobes on that instruction, those that
  * come later run before ours, and those that came earlier are silent until it goes.
  *
- * The kernel's code is called through a moved copy of that instruction, so a
+ * The kernel's code is called through a displaced copy of that instruction, so a
  * probe never single-steps. That would take two more traps, and 6.6.51 to 6.6.89
  * die of it.
  */
@@ -13,8 +13,8 @@
 #include <linux/kprobes.h>
 
 #include "hook/back_end.h"
+#include "hook/displaced.h"
 #include "hook/insn_slots.h"
-#include "hook/moved.h"
 #include "text/tasks.h"
 
 static struct probe {
@@ -81,7 +81,7 @@ static int move_first_instructions(struct rvtlb_hook_set *set, struct rvtlb_erro
 	for_each_hook(hook, set) {
 		u32 insn = probes[hook->index].kprobe.opcode;
 		struct rvtlb_code start = { (u16 *)&insn, sizeof(insn), hook->body.start };
-		int err = rvtlb_move_aside(hook, &start, 1, why);
+		int err = rvtlb_displace(hook, &start, 1, why);
 
 		if (err)
 			return err;

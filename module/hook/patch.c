@@ -6,7 +6,7 @@
  */
 
 #include "hook/back_end.h"
-#include "hook/moved.h"
+#include "hook/displaced.h"
 #include "text/jump.h"
 #include "text/tasks.h"
 
@@ -28,7 +28,7 @@ static int prepare(struct rvtlb_jump *jump, struct rvtlb_error *why)
 
 	rvtlb_hook_watch(hook, 0, 0);
 	return rvtlb_jump_aim(jump, hook->replacement, why) ?:
-	       rvtlb_move_aside(hook, &body, jump->site.size, why);
+	       rvtlb_displace(hook, &body, jump->site.size, why);
 }
 
 static int arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)

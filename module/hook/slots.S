@@ -7,7 +7,7 @@
 
 	.section .text.hot, "ax"
 
-/* Room for moved.c, in the module's own text. Zeros are illegal instructions. */
-SYM_CODE_START(rvtlb_moved_code)
-	.fill	RVTLB_MAX_HOOKS * RVTLB_MOVED_SIZE, 1, 0
-SYM_CODE_END(rvtlb_moved_code)
+/* Room for displaced instructions, in the module's own text. Zeros are illegal instructions. */
+SYM_CODE_START(rvtlb_displaced_insns)
+	.fill	RVTLB_MAX_HOOKS * RVTLB_DISPLACED_SIZE, 1, 0
+SYM_CODE_END(rvtlb_displaced_insns)

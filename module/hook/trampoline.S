@@ -6,7 +6,7 @@
 #include "hook/back_end.h"
 
 /*
- * ftrace arrives here from the top of a hooked function, with its arguments
+ * ftrace jumps here from the top of a hooked function, with its arguments
  * and ra as the caller left them, and t0 pointing at its body. t0 tells which
  * function that is. The replacement then returns straight to the caller.
  *
@@ -15,7 +15,7 @@
  */
 .macro	trampoline name, set
 SYM_CODE_START(\name)
-	lla	t1, rvtlb_targets + \set * (RVTLB_MAX_HOOKS + 1) * 2 * SZREG
+	lla	t1, rvtlb_redirects + \set * (RVTLB_MAX_HOOKS + 1) * 2 * SZREG
 1:	REG_L	t2, 0(t1)
 	beq	t2, t0, 2f
 	addi	t1, t1, 2 * SZREG

@@ -6,17 +6,17 @@
 #include "hook/back_end.h"
 
 /**
- * struct rvtlb_target - where ftrace's call from one function goes
+ * struct rvtlb_redirect - where ftrace's call from one function goes
  * @body: the address that ftrace would return to, which tells the function
  * @replacement: what runs in its place
  */
-struct rvtlb_target {
+struct rvtlb_redirect {
 	unsigned long body;
 	void *replacement;
 };
 
 /* For each set a trampoline, and the table that it searches. A row of zeros ends that. */
-extern struct rvtlb_target rvtlb_targets[RVTLB_TRACEABLE_SETS][RVTLB_MAX_HOOKS + 1];
+extern struct rvtlb_redirect rvtlb_redirects[RVTLB_TRACEABLE_SETS][RVTLB_MAX_HOOKS + 1];
 void rvtlb_trampoline_0(void);
 void rvtlb_trampoline_1(void);
 

@@ -12,49 +12,49 @@ DEFINE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
 atomic_long_t rvtlb_new_code __hot_data;
 
 static __always_inline bool needs_fence_now(struct rvtlb_hart *hart, struct mm_struct *mm,
-					    enum rvtlb_recipients recipients)
+					    enum rvtlb_targets targets)
 {
 	struct task_struct *successor;
 	struct mm_struct *uses;
 
-	uses = recipients == RVTLB_TO_HOLDERS ? READ_ONCE(hart->held) : READ_ONCE(hart->running);
-	if (!((unsigned long)uses & RVTLB_BORROWS))
+	uses = targets == RVTLB_TO_HOLDERS ? READ_ONCE(hart->held) : READ_ONCE(hart->running);
+	if (!((unsigned long)uses & RVTLB_LAZY_TLB))
 		return uses == mm || uses == RVTLB_ANY_MM;
 
 	/* The hart forgets the task when it switches from it, and RCU frees it only after that. */
-	successor = (void *)((unsigned long)uses & ~RVTLB_BORROWS);
+	successor = (void *)((unsigned long)uses & ~RVTLB_LAZY_TLB);
 	return successor && !READ_ONCE(successor->on_cpu);
 }
 
-/* Those of @harts, which are of one @word of a cpumask, that need the fence now. */
-static noinline __hot_text unsigned long recipients_among(unsigned long harts, unsigned int word,
-							  struct mm_struct *mm,
-							  enum rvtlb_recipients recipients)
+/* Returns the targets among @harts, which is one @word of a cpumask. They must fence now. */
+static noinline __hot_text unsigned long targets_among(unsigned long harts, unsigned int word,
+						       struct mm_struct *mm,
+						       enum rvtlb_targets targets)
 {
 	unsigned long left;
 
 	for (left = harts; left; left &= left - 1) {
 		unsigned int cpu = word * BITS_PER_LONG + __ffs(left);
 
-		if (!needs_fence_now(per_cpu_ptr(&rvtlb_harts, cpu), mm, recipients))
+		if (!needs_fence_now(per_cpu_ptr(&rvtlb_harts, cpu), mm, targets))
 			harts &= ~BIT_MASK(cpu);
 	}
 	return harts;
 }
 
-static __always_inline unsigned long without_recipients(unsigned long harts, unsigned int word,
-							struct rvtlb_bucket *bucket,
-							struct mm_struct *mm,
-							enum rvtlb_recipients recipients)
+static __always_inline unsigned long without_targets(unsigned long harts, unsigned int word,
+						     struct rvtlb_bucket *bucket,
+						     struct mm_struct *mm,
+						     enum rvtlb_targets targets)
 {
 	unsigned long holders = harts & atomic_long_read(&bucket->holders);
 
-	return holders ? harts & ~recipients_among(holders, word, mm, recipients) : harts;
+	return holders ? harts & ~targets_among(holders, word, mm, targets) : harts;
 }
 
-unsigned int __hot_text rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm,
-					 const struct rvtlb_plan *plan,
-					 enum rvtlb_recipients recipients)
+unsigned int __hot_text rvtlb_defer_flush(struct cpumask *harts, struct mm_struct *mm,
+					  const struct rvtlb_plan *plan,
+					  enum rvtlb_targets targets)
 {
 	unsigned int word, count = 0;
 
@@ -62,41 +62,41 @@ unsigned int __hot_text rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct
 	for_each_mask_word(word) {
 		const struct rvtlb_group *group = &rvtlb_groups[word];
 		struct rvtlb_bucket *bucket = rvtlb_bucket(group, mm);
-		unsigned long spared = cpumask_bits(harts)[word];
+		unsigned long deferred = cpumask_bits(harts)[word];
 
-		/* To interrupt is always safe, and then nothing needs to be left pending. */
-		spared = without_recipients(spared, word, bucket, mm, recipients);
-		if (!spared)
+		/* Interrupting a hart is always safe, and leaves no deferred flush to record. */
+		deferred = without_targets(deferred, word, bucket, mm, targets);
+		if (!deferred)
 			continue;
 
 		if (plan)
-			rvtlb_pending_add(group, bucket, (struct rvtlb_pending_range) {
-				spared, plan->start, rvtlb_asid(mm), rvtlb_pending_pages(plan)
+			rvtlb_deferred_add(group, bucket, (struct rvtlb_deferred_range) {
+				deferred, plan->start, rvtlb_asid(mm), rvtlb_deferred_pages(plan)
 			});
 		else
-			rvtlb_pending_add_fence_i(bucket, spared);
+			rvtlb_deferred_add_fence_i(bucket, deferred);
 		smp_mb();	/* B; pairs with C in rvtlb_lazy_take_up() */
-		spared = without_recipients(spared, word, bucket, mm, recipients);
+		deferred = without_targets(deferred, word, bucket, mm, targets);
 
-		cpumask_bits(harts)[word] &= ~spared;
-		count += hweight_long(spared);
+		cpumask_bits(harts)[word] &= ~deferred;
+		count += hweight_long(deferred);
 	}
 
-	/* The caller may copy the page next, and must see the last stores of those we spared. */
+	/* The caller may copy the page next, so it must see the deferred harts' last stores. */
 	smp_acquire__after_ctrl_dep();
 	return count;
 }
 
-bool __hot_text rvtlb_lazy_spare_all(unsigned long harts, struct mm_struct *mm, unsigned long start,
-				     unsigned int pages)
+bool __hot_text rvtlb_defer_flush_on_all(unsigned long harts, struct mm_struct *mm,
+					 unsigned long start, unsigned int pages)
 {
 	struct rvtlb_bucket *bucket = rvtlb_bucket(rvtlb_groups, mm);
 	u64 *stats;
 
 	if (harts & atomic_long_read(&bucket->holders))
 		return false;
-	rvtlb_pending_add(rvtlb_groups, bucket,
-			  (struct rvtlb_pending_range) { harts, start, rvtlb_asid(mm), pages });
+	rvtlb_deferred_add(rvtlb_groups, bucket,
+			   (struct rvtlb_deferred_range) { harts, start, rvtlb_asid(mm), pages });
 	smp_mb();	/* B, as above */
 	if (harts & atomic_long_read_acquire(&bucket->holders))
 		return false;
@@ -106,24 +106,23 @@ bool __hot_text rvtlb_lazy_spare_all(unsigned long harts, struct mm_struct *mm, 
 	return true;
 }
 
-bool rvtlb_lazy_is_recipient(unsigned int cpu, struct mm_struct *mm,
-			     enum rvtlb_recipients recipients)
+bool rvtlb_lazy_is_target(unsigned int cpu, struct mm_struct *mm, enum rvtlb_targets targets)
 {
-	return needs_fence_now(per_cpu_ptr(&rvtlb_harts, cpu), mm, recipients);
+	return needs_fence_now(per_cpu_ptr(&rvtlb_harts, cpu), mm, targets);
 }
 
-static __always_inline void catch_up_on_code(struct rvtlb_hart *hart, bool pending)
+static __always_inline void run_deferred_fence_i(struct rvtlb_hart *hart, bool deferred)
 {
 	/* The code comes before its count; pairs with flush/code.c. */
 	unsigned long new_code = atomic_long_read_acquire(&rvtlb_new_code);
 
-	if (pending || READ_ONCE(hart->code_seen) != new_code) {
+	if (deferred || READ_ONCE(hart->code_seen) != new_code) {
 		rvtlb_fence_i();
 		WRITE_ONCE(hart->code_seen, new_code);
 	}
 }
 
-void __hot_text rvtlb_lazy_catch_up(struct mm_struct *mm)
+void __hot_text rvtlb_run_deferred(struct mm_struct *mm)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
 	struct rvtlb_bucket *bucket = rvtlb_bucket(&hart->group, mm);
@@ -131,12 +130,12 @@ void __hot_text rvtlb_lazy_catch_up(struct mm_struct *mm)
 	struct rvtlb_plan *plan;
 
 	VM_WARN_ON_ONCE(!(atomic_long_read(&bucket->holders) & hart->bit));
-	rvtlb_pending_take(&hart->group, bucket, rvtlb_asid(mm), hart->bit, &plans);
+	rvtlb_deferred_take(&hart->group, bucket, rvtlb_asid(mm), hart->bit, &plans);
 	for_each_plan(plan, &plans)
 		plan->asid = rvtlb_plan_asid(plan->asid, &rvtlb_machine);
 	rvtlb_count(RVTLB_STAT_catchups, plans.count);
 	rvtlb_local_fence(&plans);
-	catch_up_on_code(hart, rvtlb_pending_take_fence_i(bucket, hart->bit));
+	run_deferred_fence_i(hart, rvtlb_deferred_take_fence_i(bucket, hart->bit));
 }
 
 void __hot_text rvtlb_forget_tables(void)
@@ -151,7 +150,7 @@ void rvtlb_lazy_flush_everything(void)
 {
 	rvtlb_count(RVTLB_STAT_catchups, 1);
 	rvtlb_forget_tables();
-	catch_up_on_code(this_cpu_ptr(&rvtlb_harts), true);
+	run_deferred_fence_i(this_cpu_ptr(&rvtlb_harts), true);
 }
 
 void rvtlb_lazy_start(struct mm_struct *held)
@@ -162,20 +161,20 @@ void rvtlb_lazy_start(struct mm_struct *held)
 	unsigned long flags;
 
 	local_irq_save(flags);
-	WARN_ON_ONCE(hart->bit || hart->borrowed_satp || current->mm);
+	WARN_ON_ONCE(hart->bit || hart->saved_satp || current->mm);
 	hart->group = rvtlb_groups[BIT_WORD(cpu)];
 	hart->bucket = NULL;
-	/* The tables come before the bit; pairs with rvtlb_lazy_nr_pending(). */
+	/* The tables come before the bit; pairs with rvtlb_lazy_nr_deferred(). */
 	smp_store_release(&hart->bit, BIT_MASK(cpu));
-	rvtlb_lazy_borrow(hart, NULL);
-	rvtlb_lazy_arrived(hart, held, rvtlb_bucket(&hart->group, held));
+	rvtlb_enter_lazy_tlb(hart, NULL);
+	rvtlb_lazy_satp_written(hart, held, rvtlb_bucket(&hart->group, held));
 	for_each_bucket(bucket, &hart->group)
 		if (bucket != hart->bucket)
 			atomic_long_andnot(BIT_MASK(cpu), &bucket->holders);
 	local_irq_restore(flags);
 }
 
-/* To senders, a hart that is not followed is for ever arriving, in every address space. */
+/* To senders, an untracked hart always looks about to switch to any address space. */
 void rvtlb_lazy_stop(void)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
@@ -197,18 +196,18 @@ void rvtlb_lazy_stop(void)
 	local_irq_restore(flags);
 }
 
-unsigned int rvtlb_lazy_nr_pending(void)
+unsigned int rvtlb_lazy_nr_deferred(void)
 {
-	unsigned long followed[BITS_TO_LONGS(NR_CPUS)] = { };
+	unsigned long tracked[BITS_TO_LONGS(NR_CPUS)] = { };
 	unsigned int cpu, word, count = 0;
 
 	for_each_online_cpu(cpu) {
-		/* There are no tables until a hart is followed; pairs with rvtlb_lazy_start(). */
-		followed[BIT_WORD(cpu)] |= smp_load_acquire(&per_cpu_ptr(&rvtlb_harts, cpu)->bit);
+		/* The tables exist only once a hart is tracked; pairs with rvtlb_lazy_start(). */
+		tracked[BIT_WORD(cpu)] |= smp_load_acquire(&per_cpu_ptr(&rvtlb_harts, cpu)->bit);
 	}
 	for_each_mask_word(word)
-		if (followed[word])
-			count += hweight_long(followed[word] &
-					      rvtlb_pending_harts(&rvtlb_groups[word]));
+		if (tracked[word])
+			count += hweight_long(tracked[word] &
+					      rvtlb_deferred_harts(&rvtlb_groups[word]));
 	return count;
 }

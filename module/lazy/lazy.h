@@ -1,33 +1,33 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Sparing harts that are not running an address space.
+ * Deferring the flushes of harts that are not running an address space.
  *
  * The invariant: when a flush returns, each hart has either fenced, or will do so before
  * it next uses that address space.
  *
- * A hart uses leaf entries only while it runs the address space. But it may follow
- * non-leaf entries, speculatively, for as long as satp holds it: in the idle loop too.
- * So a hart is among the address space's holders for all that time, and says what it runs
- * and what it holds. A sender looks at the holders alone.
+ * A hart uses leaf entries only while it runs the address space. But it may walk non-leaf
+ * entries, speculatively, for as long as its satp holds the address space, even in lazy TLB
+ * mode. For all that time the hart is one of the address space's "holders", and publishes
+ * which mm it runs and which it holds. A sender looks only at the holders.
  *
  *	sender					hart, in switch_mm()
  *
  *	change the page tables			held = ANY, running = next
  *	smp_mb()	[A]			join the holders of next
  *	look at the holders			smp_mb()	[C]
- *	leave the flush pending on the rest	take what is pending for next, and fence
+ *	defer the flush on the other harts	run the deferred flushes of next
  *	smp_mb()	[B]			write satp
  *	look at the holders again		wmb()		[D]
  *	interrupt those that need it		held = next, and leave the holders of prev
  *
- * By B and C, the sender sees the hart arrive and interrupts it, or the hart sees the
- * pending flush. By A, a hart that catches up afterwards cannot load the old entry again,
- * even if that flush was pending already. By D, a hart has let go of the old tables before
+ * By B and C, either the sender sees the hart enter switch_mm() and interrupts it, or the hart
+ * sees the deferred flush. By A, a hart that runs the deferred flush cannot reload the old entry,
+ * even if an earlier sender recorded that flush. By D, a hart has left the old tables before
  * a sender can think so. That assumes what the kernel does when it frees a page directory:
  * no walk outlives the write to satp. tests/litmus/ has each pairing.
  *
- * A pending flush never stands in for a look at the holders. A sender that loses the race
- * leaves one on a hart that is running, and a later sender still has to interrupt that hart.
+ * A sender must look at the holders even if it finds the flush already deferred. A sender that
+ * loses the race leaves a deferred flush on a running hart, which later senders must interrupt.
  */
 #ifndef RVTLB_LAZY_H
 #define RVTLB_LAZY_H
@@ -41,25 +41,25 @@
 
 #include "base/machine.h"
 #include "fence/fence.h"
-#include "lazy/pending.h"
+#include "lazy/deferred.h"
 
-#define RVTLB_ANY_MM	((struct mm_struct *)0)	/* unknown, so the hart is never spared */
-#define RVTLB_BORROWS	1UL			/* see @running below */
-#define RVTLB_PARKED	((struct mm_struct *)RVTLB_BORROWS)	/* see park.h */
+#define RVTLB_ANY_MM	((struct mm_struct *)0)	/* unknown, so no flush is deferred */
+#define RVTLB_LAZY_TLB	1UL			/* see @running below */
+#define RVTLB_PARKED	((struct mm_struct *)RVTLB_LAZY_TLB)	/* see park.h */
 
 /**
  * struct rvtlb_hart - what one hart publishes to senders
- * @running: the address space whose user code it runs, or RVTLB_ANY_MM. While it
- *	only borrows satp, this is RVTLB_BORROWS, or'ed with the task that is taking
+ * @running: the address space whose user code it runs, or RVTLB_ANY_MM. In lazy
+ *	TLB mode, this is RVTLB_LAZY_TLB, or'ed with the task that is taking
  *	over from a user task, if one is. A tracepoint tells us of that switch early,
  *	and perf may read the user task's stack until its successor is on the CPU.
  * @held: the address space in its satp, RVTLB_PARKED or RVTLB_ANY_MM
  * @code_seen: a value that rvtlb_new_code had before its last fence.i; see flush/code.c
- * @bit: its bit in the masks of its group, or 0 if its context switches are not followed.
+ * @bit: its bit in the masks of its group, or 0 if its context switches are not tracked.
  *	Then both pointers are RVTLB_ANY_MM, and it is among the holders of every bucket.
  * @group: a copy of that group
  * @bucket: the one that has it among the holders; NULL while it is parked
- * @borrowed_satp: while it is parked, what the kernel has put in satp; otherwise 0
+ * @saved_satp: while it is parked, what the kernel has put in satp; otherwise 0
  *
  * Senders set @code_seen once the hart has fenced for them. Only the hart itself writes
  * the rest. The pointers to an mm hold no reference, and are only ever compared.
@@ -71,7 +71,7 @@ struct rvtlb_hart {
 	unsigned long bit;
 	struct rvtlb_group group;
 	struct rvtlb_bucket *bucket;
-	unsigned long borrowed_satp;
+	unsigned long saved_satp;
 };
 
 DECLARE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
@@ -80,33 +80,33 @@ DECLARE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
 extern atomic_long_t rvtlb_new_code;
 
 /**
- * rvtlb_lazy_spare() - leave a flush pending on the harts that are not its recipients
- * @harts: other harts; those that are spared are removed, and the caller has to
- *	interrupt the rest
+ * rvtlb_defer_flush() - defer a flush on the harts that are not its targets
+ * @harts: other harts. Each hart whose flush is deferred is removed, and the caller has to
+ *	interrupt the rest.
  * @mm: the address space
- * @plan: the fences, for which the catch-up may be a whole flush of the ASID; NULL for fence.i
- * @recipients: which harts cannot be spared; not RVTLB_TO_ALL
+ * @plan: the fences, which a hart may later run as a full flush of the ASID; NULL for fence.i
+ * @targets: which harts must fence now; not RVTLB_TO_ALL
  *
- * Its time grows with the harts that hold @mm, and not with those that are spared.
+ * Its time grows with the number of harts that hold @mm, not with the number of deferrals.
  *
  * Context: Preemption is off. The caller has made its change and passed barrier A.
- * Return: How many were spared.
+ * Return: The number of harts whose flush was deferred.
  */
-unsigned int rvtlb_lazy_spare(struct cpumask *harts, struct mm_struct *mm,
-			      const struct rvtlb_plan *plan, enum rvtlb_recipients recipients);
+unsigned int rvtlb_defer_flush(struct cpumask *harts, struct mm_struct *mm,
+			       const struct rvtlb_plan *plan, enum rvtlb_targets targets);
 
 /**
- * rvtlb_lazy_spare_all() - the same, and count them, if no hart of a mask holds the address space
+ * rvtlb_defer_flush_on_all() - defer a flush on all of @harts and count it, if none holds @mm
  * @harts: other harts, of the first group
  * @mm: the address space
  * @start: of the range
- * @pages: from rvtlb_pending_pages()
+ * @pages: from rvtlb_deferred_pages()
  *
  * Context: Interrupts are off. The caller has changed user mappings and passed barrier A.
- * Return: true if all were spared. Otherwise none was.
+ * Return: true if the flush was deferred on every hart. If false, the caller must handle them all.
  */
-bool rvtlb_lazy_spare_all(unsigned long harts, struct mm_struct *mm, unsigned long start,
-			  unsigned int pages);
+bool rvtlb_defer_flush_on_all(unsigned long harts, struct mm_struct *mm, unsigned long start,
+			      unsigned int pages);
 
 /**
  * rvtlb_lazy_all_run() - whether each of some harts is running an address space
@@ -138,45 +138,47 @@ static inline bool rvtlb_lazy_runs_code(struct rvtlb_hart *hart, struct mm_struc
 {
 	struct mm_struct *runs = READ_ONCE(hart->running);
 
-	if ((unsigned long)runs & RVTLB_BORROWS)
+	if ((unsigned long)runs & RVTLB_LAZY_TLB)
 		return false;
 	return runs == mm || runs == RVTLB_ANY_MM || mm == RVTLB_ANY_MM;
 }
 
 /**
- * rvtlb_lazy_is_recipient() - whether rvtlb_lazy_spare() would leave a hart to be interrupted
+ * rvtlb_lazy_is_target() - whether rvtlb_defer_flush() would leave a hart to be interrupted
  * @cpu: another hart
  * @mm: the address space
- * @recipients: as for that function
+ * @targets: as for that function
  *
- * This is for profile=on. It leaves no flush pending, so the hart still needs the fence.
+ * This is for profile=on. It defers nothing, so the hart still needs the fence.
  *
  * Context: Preemption is off.
  * Return: true if so.
  */
-bool rvtlb_lazy_is_recipient(unsigned int cpu, struct mm_struct *mm,
-			     enum rvtlb_recipients recipients);
+bool rvtlb_lazy_is_target(unsigned int cpu, struct mm_struct *mm, enum rvtlb_targets targets);
 
 /**
- * rvtlb_lazy_nr_pending() - count the harts that are followed and have a flush pending
+ * rvtlb_lazy_nr_deferred() - count the tracked harts that have a deferred flush
  *
  * Context: Any. It reads a word for each ASID.
  * Return: That number, which may be out of date at once.
  */
-unsigned int rvtlb_lazy_nr_pending(void);
+unsigned int rvtlb_lazy_nr_deferred(void);
 
-/* The rest is for follow.c and park.c. Each is about this hart, and preemption is off. */
+/* The rest is for track.c and park.c. Each function acts on this hart, with preemption off. */
 
-/* Let senders spare it. The hooks are in place, and we are a kernel thread that borrows @held. */
+/*
+ * Let senders defer this hart's flushes. The hooks are in place, and the caller is a kernel
+ * thread, in lazy TLB mode on @held.
+ */
 void rvtlb_lazy_start(struct mm_struct *held);
 
 /* Flush everything, unpark, and have senders interrupt it for every flush from now on. */
 void rvtlb_lazy_stop(void);
 
-/* Execute what it has pending for @mm. Interrupts are off. */
-void rvtlb_lazy_catch_up(struct mm_struct *mm);
+/* Run this hart's deferred flushes for @mm. Interrupts are off. */
+void rvtlb_run_deferred(struct mm_struct *mm);
 
-/* Do as much as all that it may have pending, for any address space, and take none of it. */
+/* Flush enough to cover every deferred flush of this hart, but leave their records in place. */
 void rvtlb_lazy_flush_everything(void);
 
 /* Flush all that it has cached of user addresses, on a machine without ASIDs. */
@@ -196,15 +198,15 @@ static __always_inline unsigned long rvtlb_swap_tables(unsigned long satp)
 
 static __always_inline void rvtlb_unpark(struct rvtlb_hart *hart)
 {
-	if (hart->borrowed_satp) {
-		rvtlb_swap_tables(hart->borrowed_satp);
-		hart->borrowed_satp = 0;
+	if (hart->saved_satp) {
+		rvtlb_swap_tables(hart->saved_satp);
+		hart->saved_satp = 0;
 	}
 }
 
 /*
- * Publish that it may hold anything, join the holders of @mm, catch up, and unpark.
- * Returns the bucket, for rvtlb_lazy_arrived().
+ * Publish that this hart may hold any mm, join the holders of @mm, run the deferred flushes,
+ * and unpark. Returns the bucket, for rvtlb_lazy_satp_written().
  */
 static __always_inline struct rvtlb_bucket *rvtlb_lazy_take_up(struct rvtlb_hart *hart,
 							       struct mm_struct *mm)
@@ -214,30 +216,30 @@ static __always_inline struct rvtlb_bucket *rvtlb_lazy_take_up(struct rvtlb_hart
 	lockdep_assert_irqs_disabled();
 	WRITE_ONCE(hart->held, RVTLB_ANY_MM);
 	atomic_long_or(hart->bit, &bucket->holders);
-	smp_mb();	/* C; pairs with B in rvtlb_lazy_spare() */
-	if (unlikely(rvtlb_pending_on(&hart->group, bucket, rvtlb_asid(mm)) & hart->bit ||
+	smp_mb();	/* C; pairs with B in rvtlb_defer_flush() */
+	if (unlikely(rvtlb_deferred_on(&hart->group, bucket, rvtlb_asid(mm)) & hart->bit ||
 		     READ_ONCE(hart->code_seen) != atomic_long_read(&rvtlb_new_code)))
-		rvtlb_lazy_catch_up(mm);
+		rvtlb_run_deferred(mm);
 	rvtlb_unpark(hart);
 	return bucket;
 }
 
-/* The same to run @next. It comes before the kernel's switch_mm(), even for the same mm. */
-static __always_inline struct rvtlb_bucket *rvtlb_lazy_arrive(struct rvtlb_hart *hart,
-							      struct mm_struct *prev,
-							      struct mm_struct *next)
+/* Prepare to run @next. Call this before the kernel's switch_mm(), even for the same mm. */
+static __always_inline struct rvtlb_bucket *rvtlb_enter_switch_mm(struct rvtlb_hart *hart,
+								  struct mm_struct *prev,
+								  struct mm_struct *next)
 {
-	/* It has not caught up on @prev, so from parking it has to go straight to @next. */
+	/* A parked hart has not run the deferred flushes of @prev, so must not restore its satp. */
 	if (prev != next)
-		hart->borrowed_satp = 0;
-	/* The last task's accesses come first; pairs with the end of rvtlb_lazy_spare(). */
+		hart->saved_satp = 0;
+	/* The last task's accesses come first; pairs with the end of rvtlb_defer_flush(). */
 	smp_store_release(&hart->running, next);
 	return rvtlb_lazy_take_up(hart, next);
 }
 
-/* Publish that it holds only @next, of @bucket, now that satp has been written. */
-static __always_inline void rvtlb_lazy_arrived(struct rvtlb_hart *hart, struct mm_struct *next,
-					       struct rvtlb_bucket *bucket)
+/* Publish that this hart holds only @next, of @bucket, now that satp has been written. */
+static __always_inline void rvtlb_lazy_satp_written(struct rvtlb_hart *hart, struct mm_struct *next,
+						    struct rvtlb_bucket *bucket)
 {
 	wmb();		/* D; to a fence, a write to satp is device output */
 	WRITE_ONCE(hart->held, next);
@@ -247,14 +249,14 @@ static __always_inline void rvtlb_lazy_arrived(struct rvtlb_hart *hart, struct m
 }
 
 /*
- * Publish that it runs no address space: the idle loop or a kernel thread is next.
+ * Publish that this hart enters lazy TLB mode: the idle task or a kernel thread runs next.
  * @successor is that task, if a user task is still on the CPU.
  */
-static __always_inline void rvtlb_lazy_borrow(struct rvtlb_hart *hart,
-					      struct task_struct *successor)
+static __always_inline void rvtlb_enter_lazy_tlb(struct rvtlb_hart *hart,
+						 struct task_struct *successor)
 {
-	/* As in rvtlb_lazy_arrive(). */
-	smp_store_release(&hart->running, (void *)((unsigned long)successor | RVTLB_BORROWS));
+	/* As in rvtlb_enter_switch_mm(). */
+	smp_store_release(&hart->running, (void *)((unsigned long)successor | RVTLB_LAZY_TLB));
 }
 
 #endif

@@ -11,17 +11,17 @@ unsigned long rvtlb_may_park __hot_data;
 
 static void park_now(void *unused)
 {
-	rvtlb_park_if_borrowing();
+	rvtlb_park_if_lazy_tlb();
 }
 
-static void borrow_again(void *unused)
+static void unpark_now(void *unused)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
 	struct mm_struct *mm = current->active_mm;
 
 	/* With an mm of its own it is in exec, and switch_mm() is about to unpark it. */
-	if (hart->borrowed_satp && !current->mm)
-		rvtlb_lazy_arrived(hart, mm, rvtlb_lazy_take_up(hart, mm));
+	if (hart->saved_satp && !current->mm)
+		rvtlb_lazy_satp_written(hart, mm, rvtlb_lazy_take_up(hart, mm));
 }
 
 void rvtlb_parking_set(bool allowed)
@@ -31,7 +31,7 @@ void rvtlb_parking_set(bool allowed)
 
 	WRITE_ONCE(rvtlb_may_park, allowed);
 	if (!allowed)
-		on_each_cpu(borrow_again, NULL, true);
+		on_each_cpu(unpark_now, NULL, true);
 	else if (rvtlb_machine.asid_bits)
 		on_each_cpu(park_now, NULL, true);
 }
@@ -43,7 +43,7 @@ bool rvtlb_any_would_park(const struct cpumask *harts)
 	if (!READ_ONCE(rvtlb_may_park))
 		return false;
 	for_each_cpu(cpu, harts)
-		if (rvtlb_borrows(per_cpu_ptr(&rvtlb_harts, cpu)))
+		if (rvtlb_in_lazy_tlb(per_cpu_ptr(&rvtlb_harts, cpu)))
 			return true;
 	return false;
 }
@@ -51,7 +51,7 @@ bool rvtlb_any_would_park(const struct cpumask *harts)
 static void park_in_ipi(void *plans)
 {
 	/* Only harts without ASIDs park here, and that flushes all that the plans could. */
-	if (!rvtlb_park_if_borrowing())
+	if (!rvtlb_park_if_lazy_tlb())
 		rvtlb_local_fence(plans);
 }
 

@@ -1,19 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Parking: a hart that only borrows an address space moves to tables that map
- * nothing but the kernel. It then holds no address space, and is spared every flush
- * of one.
+ * Parking: a hart in lazy TLB mode switches to page tables that map nothing but the
+ * kernel. The hart then holds no address space, so every flush of user addresses can
+ * be deferred on it.
  *
  *	parking					in switch_mm(): see lazy.h
  *
  *	write satp, and keep its old value	join the holders
  *	without ASIDs, fence			smp_mb()	[C]
- *	wmb()		[D]			take what is pending, and fence
+ *	wmb()		[D]			run the deferred flushes
  *	held = PARKED, and leave the holders	write satp
  *
- * The kernel is not told. It goes on thinking that the hart borrows that address
- * space, and so keeps its root table alive, and its ASID across a rollover. Its
- * switch_mm() writes no satp if the same one comes back, so then we do.
+ * The kernel is not told. It still takes the hart to be in lazy TLB mode on the old mm,
+ * and so keeps that mm's root table alive, and its ASID across a rollover. The kernel's
+ * switch_mm() does not write satp if the same mm comes back, so in that case we do.
  */
 #ifndef RVTLB_PARK_H
 #define RVTLB_PARK_H
@@ -28,8 +28,8 @@ extern unsigned long rvtlb_may_park;
  * rvtlb_parking_set() - let harts park, or have them all come back
  * @allowed: which
  *
- * With ASIDs a hart parks when it goes idle, and those that borrow now do so at once.
- * Without them that would cost two whole flushes for each sleep, so a hart parks only
+ * With ASIDs a hart parks when it goes idle, and harts already in lazy TLB mode park at once.
+ * Without ASIDs that would cost two full flushes for each sleep, so a hart parks only
  * when rvtlb_park_and_fence() has to interrupt it anyway.
  *
  * Context: It sends IPIs. The caller serialises.
@@ -37,36 +37,36 @@ extern unsigned long rvtlb_may_park;
 void rvtlb_parking_set(bool allowed);
 
 /* It is not enough that the task has no mm: an EFI call runs on tables of its own. */
-static __always_inline bool rvtlb_borrows(struct rvtlb_hart *hart)
+static __always_inline bool rvtlb_in_lazy_tlb(struct rvtlb_hart *hart)
 {
-	return (unsigned long)READ_ONCE(hart->running) & RVTLB_BORROWS;
+	return (unsigned long)READ_ONCE(hart->running) & RVTLB_LAZY_TLB;
 }
 
 /**
  * rvtlb_park() - park this hart, if it may park and has not yet
  * @hart: this hart
  *
- * Context: Interrupts are off. The hart borrows, and the last user task is off the CPU.
+ * Context: Interrupts are off. The hart is in lazy TLB mode, and the last user task is off the CPU.
  * Return: Whether it has parked just now.
  */
 static __always_inline bool rvtlb_park(struct rvtlb_hart *hart)
 {
 	lockdep_assert_irqs_disabled();
-	if (hart->borrowed_satp || !READ_ONCE(rvtlb_may_park))
+	if (hart->saved_satp || !READ_ONCE(rvtlb_may_park))
 		return false;
 
-	hart->borrowed_satp = rvtlb_swap_tables(rvtlb_kernel_satp);
-	rvtlb_lazy_arrived(hart, RVTLB_PARKED, NULL);
+	hart->saved_satp = rvtlb_swap_tables(rvtlb_kernel_satp);
+	rvtlb_lazy_satp_written(hart, RVTLB_PARKED, NULL);
 	this_cpu_ptr(&rvtlb_cpu_counts)->counts.stats[RVTLB_STAT_parks]++;
 	return true;
 }
 
-/* The same for a hart that may not be borrowing. */
-static __always_inline bool rvtlb_park_if_borrowing(void)
+/* Call rvtlb_park() if this hart is in lazy TLB mode. */
+static __always_inline bool rvtlb_park_if_lazy_tlb(void)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
 
-	return rvtlb_borrows(hart) && rvtlb_park(hart);
+	return rvtlb_in_lazy_tlb(hart) && rvtlb_park(hart);
 }
 
 /**
@@ -75,12 +75,12 @@ static __always_inline bool rvtlb_park_if_borrowing(void)
  *
  * Context: A machine without ASIDs. The answer may be out of date at once, and decides
  * nothing about safety.
- * Return: true if harts may park, and one of these borrows.
+ * Return: true if parking is allowed, and one of @harts is in lazy TLB mode.
  */
 bool rvtlb_any_would_park(const struct cpumask *harts);
 
 /**
- * rvtlb_park_and_fence() - rvtlb_remote_fence() by IPI, which also parks those that borrow
+ * rvtlb_park_and_fence() - rvtlb_remote_fence() by IPI, which also parks harts in lazy TLB mode
  * @plans: the fences
  * @harts: online harts, perhaps this one too
  *

@@ -60,7 +60,7 @@ void rvtlb_jumps_init(void);
  * @why: the reason for a refusal
  *
  * Context: It takes the kprobes' mutex and the hotplug lock, and stops the machine.
- * rvtlb_jump_obstacle() has returned NULL.
+ * rvtlb_jump_unsupported() has returned NULL.
  * Return: 0 or an errno.
  */
 int rvtlb_jumps_insert(struct rvtlb_jump *jumps, unsigned int count,

@@ -50,45 +50,45 @@ bool rvtlb_encode_short_jump(u32 *insn, unsigned long from, unsigned long to)
 	return distance == (unsigned long)sign_extend64(distance, 20);
 }
 
-static void emit(struct rvtlb_moved *moved, const void *insns, size_t size)
+static void emit(struct rvtlb_displaced *copy, const void *insns, size_t size)
 {
-	memcpy((void *)moved->text + moved->size, insns, size);
-	moved->size += size;
+	memcpy((void *)copy->text + copy->size, insns, size);
+	copy->size += size;
 }
 
-static bool emit_jump(struct rvtlb_moved *moved, unsigned long to, unsigned int scratch)
+static bool emit_jump(struct rvtlb_displaced *copy, unsigned long to, unsigned int scratch)
 {
 	u32 insns[2];
-	bool in_range = rvtlb_encode_jump(insns, moved->address + moved->size, to, scratch);
+	bool in_range = rvtlb_encode_jump(insns, copy->address + copy->size, to, scratch);
 
-	emit(moved, insns, sizeof(insns));
+	emit(copy, insns, sizeof(insns));
 	return in_range;
 }
 
-static bool emit_address(struct rvtlb_moved *moved, unsigned long address, unsigned int rd)
+static bool emit_address(struct rvtlb_displaced *copy, unsigned long address, unsigned int rd)
 {
 	u32 insns[2];
-	bool in_range = encode_pair(insns, address - moved->address - moved->size, rd,
-				   OPCODE_ADDI, rd);
+	bool in_range = encode_pair(insns, address - copy->address - copy->size, rd,
+				    OPCODE_ADDI, rd);
 
-	emit(moved, insns, sizeof(insns));
+	emit(copy, insns, sizeof(insns));
 	return in_range;
 }
 
 /* The opposite branch, over a jump. The lowest bit of a condition negates it. */
-static bool emit_branch(struct rvtlb_moved *moved, const struct rvtlb_insn *insn, unsigned long to,
-			unsigned int scratch)
+static bool emit_branch(struct rvtlb_displaced *copy, const struct rvtlb_insn *insn,
+			unsigned long to, unsigned int scratch)
 {
 	u32 skip = insn->rs2 << 20 | insn->rs1 << 15 | (insn->condition ^ 1) << 12 |
 		   (sizeof(skip) + RVTLB_JUMP_SIZE) << 7 | OPCODE_BRANCH;
 
-	emit(moved, &skip, sizeof(skip));
-	return emit_jump(moved, to, scratch);
+	emit(copy, &skip, sizeof(skip));
+	return emit_jump(copy, to, scratch);
 }
 
 /* Returns what speaks against moving the instruction at @offset, or NULL. */
-static const char *move_one(struct rvtlb_moved *moved, const struct rvtlb_code *code, size_t offset,
-			    const struct rvtlb_insn *insn, unsigned int scratch)
+static const char *move_one(struct rvtlb_displaced *copy, const struct rvtlb_code *code,
+			    size_t offset, const struct rvtlb_insn *insn, unsigned int scratch)
 {
 	static const char too_far[] = "an address is out of range";
 	unsigned long target = code->address + offset + insn->imm;
@@ -103,11 +103,11 @@ static const char *move_one(struct rvtlb_moved *moved, const struct rvtlb_code *
 	case RVTLB_OP_AUIPC:
 		if (!insn->rd)
 			return "a landing pad has to stay where it is";
-		return emit_address(moved, target, insn->rd) ? NULL : too_far;
+		return emit_address(copy, target, insn->rd) ? NULL : too_far;
 	case RVTLB_OP_BEQ ... RVTLB_OP_BRANCH:
-		return emit_branch(moved, insn, target, scratch) ? NULL : too_far;
+		return emit_branch(copy, insn, target, scratch) ? NULL : too_far;
 	default:
-		emit(moved, &code->text[offset / 2], insn->length);
+		emit(copy, &code->text[offset / 2], insn->length);
 		return NULL;
 	}
 }
@@ -117,7 +117,7 @@ static struct rvtlb_insn decode_at(const struct rvtlb_code *code, size_t offset)
 	return rvtlb_decode(&code->text[offset / 2], code->size - offset);
 }
 
-int rvtlb_move(struct rvtlb_moved *moved, const struct rvtlb_code *code, size_t cover,
+int rvtlb_move(struct rvtlb_displaced *copy, const struct rvtlb_code *code, size_t cover,
 	       struct rvtlb_error *why)
 {
 	unsigned int unwritten = SCRATCH_REGS, scratch;
@@ -133,20 +133,20 @@ int rvtlb_move(struct rvtlb_moved *moved, const struct rvtlb_code *code, size_t 
 		return rvtlb_refuse(why, -EOPNOTSUPP, "its %zu bytes are too few for a jump",
 				    code->size);
 
-	moved->displaced = offset;
-	moved->size = 0;
+	copy->displaced = offset;
+	copy->size = 0;
 	scratch = __ffs(unwritten);
 
-	for (offset = 0; offset < moved->displaced; offset += insn.length) {
-		const char *obstacle;
+	for (offset = 0; offset < copy->displaced; offset += insn.length) {
+		const char *reason;
 
 		insn = decode_at(code, offset);
-		obstacle = move_one(moved, code, offset, &insn, scratch);
-		if (obstacle)
-			return rvtlb_refuse(why, -EOPNOTSUPP, "%s, at +%#zx", obstacle, offset);
+		reason = move_one(copy, code, offset, &insn, scratch);
+		if (reason)
+			return rvtlb_refuse(why, -EOPNOTSUPP, "%s, at +%#zx", reason, offset);
 	}
 
-	if (!emit_jump(moved, code->address + offset, scratch))
+	if (!emit_jump(copy, code->address + offset, scratch))
 		return rvtlb_refuse(why, -EOPNOTSUPP, "it is out of range");
 	return 0;
 }

@@ -8,7 +8,7 @@
 
 #define RVTLB_JUMP_SIZE		8	/* auipc and jalr */
 #define RVTLB_SHORT_JUMP_SIZE	4	/* jal */
-#define RVTLB_MOVED_SIZE	64	/* four branches of 12 bytes, a jump, and some to spare */
+#define RVTLB_DISPLACED_SIZE	64	/* four branches of 12 bytes, a jump, and some slack */
 
 #ifndef __ASSEMBLY__
 
@@ -29,21 +29,21 @@ struct rvtlb_code {
 };
 
 /**
- * struct rvtlb_moved - what stands in for the start of a function
+ * struct rvtlb_displaced - the first instructions of a function, rewritten to run elsewhere
  * @address: where it is to run; the caller sets this
  * @text: the displaced instructions, and a jump to the one that follows them
  * @size: of @text, in bytes
  * @displaced: how many bytes of the function that is
  */
-struct rvtlb_moved {
+struct rvtlb_displaced {
 	unsigned long address;
-	u16 text[RVTLB_MOVED_SIZE / 2];
+	u16 text[RVTLB_DISPLACED_SIZE / 2];
 	size_t size, displaced;
 };
 
 /**
  * rvtlb_move() - make a copy of the start of a function that works elsewhere
- * @moved: the result, with its address set
+ * @copy: the result, with its address set
  * @code: the function
  * @cover: how many bytes will be overwritten, at most RVTLB_JUMP_SIZE
  * @why: the reason for a refusal
@@ -52,7 +52,7 @@ struct rvtlb_moved {
  *
  * Return: 0 or -EOPNOTSUPP.
  */
-int rvtlb_move(struct rvtlb_moved *moved, const struct rvtlb_code *code, size_t cover,
+int rvtlb_move(struct rvtlb_displaced *copy, const struct rvtlb_code *code, size_t cover,
 	       struct rvtlb_error *why);
 
 /**

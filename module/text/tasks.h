@@ -29,7 +29,7 @@ struct rvtlb_search {
 struct task_struct *rvtlb_find_preempted(const struct rvtlb_search *search);
 
 /**
- * rvtlb_synchronize_tasks() - wait until no task is left in a replacement or in moved code
+ * rvtlb_synchronize_tasks() - wait until no task is in a replacement or in displaced instructions
  *
  * This is synchronize_rcu_tasks(), also for a preemptible kernel that was built
  * without it. Nothing may lead into that code any more.

@@ -22,7 +22,7 @@ static struct rvtlb_plan plan(unsigned long start, unsigned long size, unsigned 
 	return result;
 }
 
-static bool is_whole(struct rvtlb_plan plan, unsigned long asid)
+static bool is_full_flush(struct rvtlb_plan plan, unsigned long asid)
 {
 	return !plan.count && !plan.sinval && plan.asid == asid;
 }
@@ -42,22 +42,22 @@ static void each_threshold_is_the_last_count_flushed_by_address(void)
 
 			for (unsigned int n = limit > 1 ? limit - 1 : 1; n <= limit; n++)
 				check(is_range(plan(0, n * stride, stride), 0, n, stride));
-			check(is_whole(plan(0, (limit + 1) * stride, stride), ASID));
+			check(is_full_flush(plan(0, (limit + 1) * stride, stride), ASID));
 		}
 	}
 }
 
-static void a_tables_worth_is_whole_at_any_threshold(void)
+static void a_tables_worth_is_a_full_flush_at_any_threshold(void)
 {
 	settings.threshold = RVTLB_MAX_THRESHOLD;
-	check(is_whole(plan(USER, PMD_SIZE, PAGE_SIZE), ASID));
-	check(is_whole(plan(USER, PUD_SIZE, PMD_SIZE), ASID));
-	check(is_whole(plan(KERNEL, PMD_SIZE, PAGE_SIZE), RVTLB_NO_ASID));
+	check(is_full_flush(plan(USER, PMD_SIZE, PAGE_SIZE), ASID));
+	check(is_full_flush(plan(USER, PUD_SIZE, PMD_SIZE), ASID));
+	check(is_full_flush(plan(KERNEL, PMD_SIZE, PAGE_SIZE), RVTLB_NO_ASID));
 }
 
-static void no_range_is_the_whole_address_space(void)
+static void no_range_is_a_full_flush_of_the_address_space(void)
 {
-	check(is_whole(plan(0, RVTLB_NO_RANGE, PAGE_SIZE), ASID));
+	check(is_full_flush(plan(0, RVTLB_NO_RANGE, PAGE_SIZE), ASID));
 }
 
 static void an_empty_range_flushes_the_address_it_names(void)
@@ -72,22 +72,22 @@ static void an_unaligned_range_is_rounded_outwards(void)
 	check(is_range(plan(USER + PAGE_SIZE - 1, 2, PAGE_SIZE), USER, 2, PAGE_SIZE));
 	check(is_range(plan(USER + 1, PAGE_SIZE - 1, PAGE_SIZE), USER, 1, PAGE_SIZE));
 	check(is_range(plan(USER + PAGE_SIZE, PMD_SIZE, PMD_SIZE), USER, 2, PMD_SIZE));
-	check(is_whole(plan(USER + 1, 64 * PAGE_SIZE, PAGE_SIZE), ASID));
+	check(is_full_flush(plan(USER + 1, 64 * PAGE_SIZE, PAGE_SIZE), ASID));
 }
 
 static void a_wrapping_range_flushes_everything(void)
 {
-	check(is_whole(plan(-PAGE_SIZE, PAGE_SIZE + 1, PAGE_SIZE), RVTLB_NO_ASID));
-	check(is_whole(plan(USER, -PAGE_SIZE, PAGE_SIZE), RVTLB_NO_ASID));
+	check(is_full_flush(plan(-PAGE_SIZE, PAGE_SIZE + 1, PAGE_SIZE), RVTLB_NO_ASID));
+	check(is_full_flush(plan(USER, -PAGE_SIZE, PAGE_SIZE), RVTLB_NO_ASID));
 	/* One that ends with the last byte does not wrap. */
 	check(is_range(plan(-PAGE_SIZE, PAGE_SIZE, PAGE_SIZE), -PAGE_SIZE, 1, PAGE_SIZE));
 }
 
-static void a_stride_that_makes_no_sense_flushes_whole(void)
+static void a_stride_that_makes_no_sense_gets_a_full_flush(void)
 {
-	check(is_whole(plan(USER, PAGE_SIZE, 0), ASID));
-	check(is_whole(plan(USER, PAGE_SIZE, PAGE_SIZE / 2), ASID));
-	check(is_whole(plan(USER, PAGE_SIZE, 3 * PAGE_SIZE), ASID));
+	check(is_full_flush(plan(USER, PAGE_SIZE, 0), ASID));
+	check(is_full_flush(plan(USER, PAGE_SIZE, PAGE_SIZE / 2), ASID));
+	check(is_full_flush(plan(USER, PAGE_SIZE, 3 * PAGE_SIZE), ASID));
 }
 
 static void kernel_addresses_are_flushed_without_an_asid(void)
@@ -95,14 +95,14 @@ static void kernel_addresses_are_flushed_without_an_asid(void)
 	check(plan(USER, PAGE_SIZE, PAGE_SIZE).asid == ASID);
 	check(plan(KERNEL, PAGE_SIZE, PAGE_SIZE).asid == RVTLB_NO_ASID);
 	check(is_range(plan(KERNEL, 2 * PAGE_SIZE, PAGE_SIZE), KERNEL, 2, PAGE_SIZE));
-	check(is_whole(plan(USER, KERNEL - USER + 1, PAGE_SIZE), RVTLB_NO_ASID));
+	check(is_full_flush(plan(USER, KERNEL - USER + 1, PAGE_SIZE), RVTLB_NO_ASID));
 }
 
-static void a_kernel_range_that_may_follow_a_new_table_is_flushed_whole(void)
+static void a_kernel_range_that_may_follow_a_new_table_gets_a_full_flush(void)
 {
 	machine.vmap_flushes = true;
-	check(is_whole(plan(KERNEL, PAGE_SIZE, PAGE_SIZE), RVTLB_NO_ASID));
-	check(is_whole(plan(KERNEL, 2 * PMD_SIZE, PMD_SIZE), RVTLB_NO_ASID));
+	check(is_full_flush(plan(KERNEL, PAGE_SIZE, PAGE_SIZE), RVTLB_NO_ASID));
+	check(is_full_flush(plan(KERNEL, 2 * PMD_SIZE, PMD_SIZE), RVTLB_NO_ASID));
 	check(is_range(plan(USER, 2 * PAGE_SIZE, PAGE_SIZE), USER, 2, PAGE_SIZE));
 }
 
@@ -122,7 +122,7 @@ static void sinval_is_used_as_the_knob_says(void)
 	check(!plan(USER, PAGE_SIZE, PAGE_SIZE).sinval);
 	settings.fence = RVTLB_FENCE_SINVAL;
 	check(plan(USER, PAGE_SIZE, PAGE_SIZE).sinval);
-	check(is_whole(plan(USER, PMD_SIZE, PAGE_SIZE), ASID));
+	check(is_full_flush(plan(USER, PMD_SIZE, PAGE_SIZE), ASID));
 	settings.fence = RVTLB_FENCE_SFENCE;
 	check(!plan(USER, 2 * PAGE_SIZE, PAGE_SIZE).sinval);
 }
@@ -130,21 +130,21 @@ static void sinval_is_used_as_the_knob_says(void)
 static void errata_overrule_the_knobs(void)
 {
 	machine = (struct rvtlb_machine) { .sg2044 = true, .svinval = true, .asid_bits = 16 };
-	check(is_whole(plan(USER, PAGE_SIZE, PAGE_SIZE), ASID));
+	check(is_full_flush(plan(USER, PAGE_SIZE, PAGE_SIZE), ASID));
 	machine = (struct rvtlb_machine) { .cip_1200 = true, .asid_bits = 16 };
-	check(is_whole(plan(USER, PAGE_SIZE, PAGE_SIZE), RVTLB_NO_ASID));
-	check(is_whole(plan(0, RVTLB_NO_RANGE, PAGE_SIZE), RVTLB_NO_ASID));
+	check(is_full_flush(plan(USER, PAGE_SIZE, PAGE_SIZE), RVTLB_NO_ASID));
+	check(is_full_flush(plan(0, RVTLB_NO_RANGE, PAGE_SIZE), RVTLB_NO_ASID));
 }
 
 static void no_asid_is_named_where_the_kernel_uses_none(void)
 {
 	machine.asid_bits = 0;
-	check(is_whole(plan(0, RVTLB_NO_RANGE, PAGE_SIZE), RVTLB_NO_ASID));
+	check(is_full_flush(plan(0, RVTLB_NO_RANGE, PAGE_SIZE), RVTLB_NO_ASID));
 	check(is_range(plan(USER, PAGE_SIZE, PAGE_SIZE), USER, 1, PAGE_SIZE));
 	check(plan(USER, PAGE_SIZE, PAGE_SIZE).asid == RVTLB_NO_ASID);
 }
 
-static void a_short_range_that_may_have_freed_tables_is_whole_and_for_the_holders(void)
+static void a_short_range_that_may_have_freed_tables_gets_a_full_flush_on_holders(void)
 {
 	struct rvtlb_request req = {
 		.mm = (void *)&settings, .start = USER, .size = PAGE_SIZE, .stride = PAGE_SIZE,
@@ -153,8 +153,8 @@ static void a_short_range_that_may_have_freed_tables_is_whole_and_for_the_holder
 	struct rvtlb_plan result;
 
 	rvtlb_plan_fences(&result, &req, ASID, settings.threshold, &settings, &machine);
-	check(is_whole(result, ASID));
-	check(rvtlb_plan_recipients(&req) == RVTLB_TO_HOLDERS);
+	check(is_full_flush(result, ASID));
+	check(rvtlb_plan_targets(&req) == RVTLB_TO_HOLDERS);
 }
 
 static void an_ipi_is_planned_only_where_it_may_be_sent(void)
@@ -170,11 +170,11 @@ static void an_ipi_is_planned_only_where_it_may_be_sent(void)
 	check(rvtlb_plan_transport(&settings, &machine, true) == RVTLB_VIA_SBI);
 }
 
-static void a_range_with_a_large_page_in_it_is_flushed_at_its_stride_or_whole(void)
+static void a_range_with_a_large_page_in_it_is_flushed_at_its_stride_or_in_full(void)
 {
 	settings.threshold = RVTLB_MAX_THRESHOLD;
 	check(is_range(plan(USER, 2 * PMD_SIZE, PMD_SIZE), USER, 2, PMD_SIZE));
-	check(is_whole(plan(USER - PAGE_SIZE, PMD_SIZE + PAGE_SIZE, PAGE_SIZE), ASID));
+	check(is_full_flush(plan(USER - PAGE_SIZE, PMD_SIZE + PAGE_SIZE, PAGE_SIZE), ASID));
 }
 
 static void the_balance_point_follows_its_formula(void)
@@ -216,7 +216,7 @@ static void several_address_spaces_make_one_sbi_call_for_all(void)
 	rvtlb_plan_for_one_call(&plans, RVTLB_VIA_IPI);
 	check(plans.count == 2 && plans.each[0].count == 1);
 	rvtlb_plan_for_one_call(&plans, RVTLB_VIA_SBI);
-	check(plans.count == 1 && is_whole(plans.each[0], RVTLB_NO_ASID));
+	check(plans.count == 1 && is_full_flush(plans.each[0], RVTLB_NO_ASID));
 }
 
 static bool overlaps(unsigned long size, enum rvtlb_transport transport)
@@ -236,26 +236,26 @@ static void the_firmware_gets_the_senders_fence_only_if_it_does_the_same(void)
 	check(!overlaps(PAGE_SIZE, RVTLB_VIA_SBI) && overlaps(PAGE_SIZE, RVTLB_VIA_IPI));
 }
 
-static enum rvtlb_recipients recipients(unsigned long start, unsigned long size,
-					unsigned long stride)
+static enum rvtlb_targets targets(unsigned long start, unsigned long size,
+				  unsigned long stride)
 {
 	struct rvtlb_request req = {
 		.mm = (void *)&settings, .start = start, .size = size, .stride = stride,
 	};
 
-	return rvtlb_plan_recipients(&req);
+	return rvtlb_plan_targets(&req);
 }
 
 static void only_a_change_of_user_leaves_can_wait(void)
 {
-	check(recipients(USER, 511 * PAGE_SIZE, PAGE_SIZE) == RVTLB_TO_RUNNERS);
-	check(recipients(USER, 511 * PMD_SIZE, PMD_SIZE) == RVTLB_TO_RUNNERS);
-	check(recipients(USER, 512 * PAGE_SIZE, PAGE_SIZE) == RVTLB_TO_HOLDERS);
-	check(recipients(USER, 512 * PMD_SIZE, PMD_SIZE) == RVTLB_TO_HOLDERS);
-	check(recipients(USER, PAGE_SIZE, 0) == RVTLB_TO_HOLDERS);
-	check(recipients(0, RVTLB_NO_RANGE, PAGE_SIZE) == RVTLB_TO_HOLDERS);
-	check(recipients(KERNEL, PAGE_SIZE, PAGE_SIZE) == RVTLB_TO_ALL);
-	check(recipients(USER, -PAGE_SIZE, PAGE_SIZE) == RVTLB_TO_ALL);
+	check(targets(USER, 511 * PAGE_SIZE, PAGE_SIZE) == RVTLB_TO_RUNNING);
+	check(targets(USER, 511 * PMD_SIZE, PMD_SIZE) == RVTLB_TO_RUNNING);
+	check(targets(USER, 512 * PAGE_SIZE, PAGE_SIZE) == RVTLB_TO_HOLDERS);
+	check(targets(USER, 512 * PMD_SIZE, PMD_SIZE) == RVTLB_TO_HOLDERS);
+	check(targets(USER, PAGE_SIZE, 0) == RVTLB_TO_HOLDERS);
+	check(targets(0, RVTLB_NO_RANGE, PAGE_SIZE) == RVTLB_TO_HOLDERS);
+	check(targets(KERNEL, PAGE_SIZE, PAGE_SIZE) == RVTLB_TO_ALL);
+	check(targets(USER, -PAGE_SIZE, PAGE_SIZE) == RVTLB_TO_ALL);
 }
 
 /* Of any magnitude, and as often near the top of the address space as near 0. */
@@ -286,7 +286,7 @@ static void random_requests_are_covered_exactly(void)
 		got = plan(start, size, stride);
 		ranges += !!got.count;
 
-		if (entries > settings.threshold || (end - 1) >> 64 ? is_whole(got, asid) :
+		if (entries > settings.threshold || (end - 1) >> 64 ? is_full_flush(got, asid) :
 		    got.asid == asid && is_range(got, start - start % stride, entries, stride))
 			continue;
 		fail("start %#lx size %#lx stride %#lx threshold %u: %u from %#lx, ASID %#lx",
@@ -299,21 +299,21 @@ int main(void)
 {
 	static const struct test tests[] = {
 		TEST(each_threshold_is_the_last_count_flushed_by_address),
-		TEST(a_tables_worth_is_whole_at_any_threshold),
-		TEST(no_range_is_the_whole_address_space),
+		TEST(a_tables_worth_is_a_full_flush_at_any_threshold),
+		TEST(no_range_is_a_full_flush_of_the_address_space),
 		TEST(an_empty_range_flushes_the_address_it_names),
 		TEST(an_unaligned_range_is_rounded_outwards),
 		TEST(a_wrapping_range_flushes_everything),
-		TEST(a_stride_that_makes_no_sense_flushes_whole),
+		TEST(a_stride_that_makes_no_sense_gets_a_full_flush),
 		TEST(kernel_addresses_are_flushed_without_an_asid),
-		TEST(a_kernel_range_that_may_follow_a_new_table_is_flushed_whole),
+		TEST(a_kernel_range_that_may_follow_a_new_table_gets_a_full_flush),
 		TEST(a_napot_page_has_the_stride_of_its_entries),
 		TEST(sinval_is_used_as_the_knob_says),
 		TEST(errata_overrule_the_knobs),
 		TEST(no_asid_is_named_where_the_kernel_uses_none),
-		TEST(a_short_range_that_may_have_freed_tables_is_whole_and_for_the_holders),
+		TEST(a_short_range_that_may_have_freed_tables_gets_a_full_flush_on_holders),
 		TEST(an_ipi_is_planned_only_where_it_may_be_sent),
-		TEST(a_range_with_a_large_page_in_it_is_flushed_at_its_stride_or_whole),
+		TEST(a_range_with_a_large_page_in_it_is_flushed_at_its_stride_or_in_full),
 		TEST(the_balance_point_follows_its_formula),
 		TEST(the_fault_threshold_is_its_own_or_follows),
 		TEST(several_address_spaces_make_one_sbi_call_for_all),

@@ -55,32 +55,48 @@ test_it_holds_for_code() { holds CODE; }
 test_it_holds_when_two_address_spaces_share_a_bucket() { holds COLLISION; }
 test_it_holds_when_asids_roll_over_and_are_used_again() { holds ROLLOVER; }
 
-test_no_catch_up_is_caught() { breaks NO_CATCH_UP ONE_SENDER stale_leaf; }
-test_no_catch_up_in_the_same_address_space_is_caught() {
-	breaks NO_CATCH_UP_IF_SAME ONE_SENDER stale_leaf
+test_not_running_deferred_flushes_is_caught() { breaks DEFERRED_NOT_RUN ONE_SENDER stale_leaf; }
+test_not_running_them_in_the_same_address_space_is_caught() {
+	breaks NOT_RUN_IF_SAME_MM ONE_SENDER stale_leaf
 }
 test_no_barrier_a_is_caught() { breaks NO_BARRIER_A ONE_SENDER stale_leaf; }
 test_no_barrier_b_is_caught() { breaks NO_BARRIER_B TWO_SENDERS stale_leaf; }
 test_no_barrier_c_is_caught() { breaks NO_BARRIER_C ONE_SENDER stale_leaf; }
 test_no_barrier_d_is_caught() { breaks NO_BARRIER_D ONE_SENDER freed_table; }
 test_no_barrier_in_stop_is_caught() { breaks NO_BARRIER_STOP HOTPLUG stale_leaf; }
-test_sparing_a_holder_of_freed_tables_is_caught() { breaks HOLDER_SPARED ONE_SENDER freed_table; }
+test_deferring_on_a_holder_of_freed_tables_is_caught() {
+	breaks DEFERRED_ON_HOLDER ONE_SENDER freed_table
+}
 test_releasing_before_satp_changes_is_caught() { breaks RELEASED_EARLY ONE_SENDER freed_table; }
-test_catching_up_after_satp_changes_is_caught() { breaks CATCH_UP_LATE ONE_SENDER freed_table; }
-test_a_pending_flush_dropped_on_leaving_lazy_is_caught() { breaks PENDING_DROPPED POLICY stale_leaf; }
-test_a_pending_flush_lost_at_hotplug_is_caught() { breaks LOST_AT_HOTPLUG HOTPLUG stale_leaf; }
+test_running_deferred_flushes_after_satp_changes_is_caught() {
+	breaks DEFERRED_RUN_LATE ONE_SENDER freed_table
+}
+test_a_deferred_flush_dropped_on_leaving_lazy_is_caught() {
+	breaks DEFERRED_DROPPED POLICY stale_leaf
+}
+test_a_deferred_flush_lost_at_hotplug_is_caught() { breaks LOST_AT_HOTPLUG HOTPLUG stale_leaf; }
 test_not_joining_the_holders_is_caught() { breaks HOLDERS_NOT_JOINED ONE_SENDER stale_leaf; }
 test_leaving_a_shared_bucket_is_caught() { breaks SHARED_BUCKET_LEFT COLLISION stale_leaf; }
-test_taking_a_pending_flush_for_sleep_is_caught() { breaks PENDING_MEANS_ASLEEP ONE_SENDER stale_leaf; }
-test_forgetting_pending_flushes_at_a_rollover_is_caught() { breaks FORGOTTEN_AT_ROLLOVER ROLLOVER stale_leaf; }
+test_taking_a_deferred_flush_for_sleep_is_caught() {
+	breaks DEFERRED_MEANS_ASLEEP ONE_SENDER stale_leaf
+}
+test_forgetting_deferred_flushes_at_a_rollover_is_caught() {
+	breaks FORGOTTEN_AT_ROLLOVER ROLLOVER stale_leaf
+}
 test_reading_the_asid_before_barrier_a_is_caught() { breaks ASID_READ_EARLY ROLLOVER stale_leaf; }
-test_a_kernel_that_reuses_an_asid_unflushed_is_caught() { breaks NO_FLUSH_AT_ROLLOVER ROLLOVER wrong_tables; }
-test_restoring_the_tables_that_it_leaves_is_caught() { breaks OLD_TABLES_RESTORED PARKING freed_table; }
+test_a_kernel_that_reuses_an_asid_unflushed_is_caught() {
+	breaks NO_FLUSH_AT_ROLLOVER ROLLOVER wrong_tables
+}
+test_restoring_the_tables_that_it_leaves_is_caught() {
+	breaks OLD_TABLES_RESTORED PARKING freed_table
+}
 test_saying_parked_before_satp_is_written_is_caught() { breaks PARKED_EARLY PARKING freed_table; }
 test_not_restoring_satp_is_caught() { breaks NOT_RESTORED PARKING wrong_tables; }
-test_restoring_it_before_catching_up_is_caught() { breaks RESTORED_EARLY PARKING freed_table; }
+test_restoring_satp_before_the_deferred_flushes_is_caught() {
+	breaks RESTORED_EARLY PARKING freed_table
+}
 test_a_hart_left_parked_on_leaving_lazy_is_caught() { breaks LEFT_PARKED PARKING wrong_tables; }
-test_no_fence_i_on_the_return_from_idle_is_caught() { breaks NO_CATCH_UP_IF_SAME CODE stale_leaf; }
+test_no_fence_i_on_the_return_from_idle_is_caught() { breaks NOT_RUN_IF_SAME_MM CODE stale_leaf; }
 
 # Shows that the search can see a deadlock at all.
 test_waiting_with_interrupts_off_is_caught() { finds WAITS_MASKED CROSSFIRE "invalid end state"; }

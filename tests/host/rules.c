@@ -11,17 +11,17 @@
 
 static const struct rvtlb_policy policies[] = { RVTLB_BUILTIN_POLICIES };
 
-static bool names(const char *obstacle, const char *cause)
+static bool names(const char *reason, const char *cause)
 {
-	return obstacle && strstr(obstacle, cause);
+	return reason && strstr(reason, cause);
 }
 
-static void only_sparing_is_unsafe_with_preempt_rt_or_lto(void)
+static void only_deferring_is_unsafe_with_preempt_rt_or_lto(void)
 {
 	for (int i = RVTLB_STOCK; i <= RVTLB_LAZY; i++) {
 		const struct rvtlb_policy *row = &policies[i];
-		const char *rt = rvtlb_policy_obstacle(row, MACHINE(.preempt_rt = 1));
-		const char *lto = rvtlb_policy_obstacle(row, MACHINE(.lto = 1));
+		const char *rt = rvtlb_policy_unsupported(row, MACHINE(.preempt_rt = 1));
+		const char *lto = rvtlb_policy_unsupported(row, MACHINE(.lto = 1));
 
 		check(i == RVTLB_LAZY ? names(rt, "PREEMPT_RT") && names(lto, "LTO") : !rt && !lto);
 	}
@@ -37,12 +37,12 @@ static void cip_1200_goes_by_the_cores_age(void)
 
 static void only_batched_needs_somebody_who_can_batch(void)
 {
-	const struct rvtlb_machine *machine = MACHINE(.batch_obstacle = "no");
+	const struct rvtlb_machine *machine = MACHINE(.batch_unsupported = "no");
 
 	check(rvtlb_implied_policy(MACHINE()) == RVTLB_BATCHED);
 	check(rvtlb_implied_policy(machine) == RVTLB_EAGER);
 	for (int i = RVTLB_STOCK; i <= RVTLB_LAZY; i++)
-		check(!rvtlb_policy_obstacle(&policies[i], machine) == (i != RVTLB_BATCHED));
+		check(!rvtlb_policy_unsupported(&policies[i], machine) == (i != RVTLB_BATCHED));
 }
 
 static void either_erratum_rules_out_all_that_names_an_address(void)
@@ -52,31 +52,32 @@ static void either_erratum_rules_out_all_that_names_an_address(void)
 			.svinval = true, .cip_1200 = errata & 1, .sg2044 = errata & 2,
 		};
 
-		check(names(rvtlb_threshold_obstacle(&machine), "erratum") == !!errata);
-		check(names(rvtlb_sinval_obstacle(&machine), "erratum") == !!errata);
-		check(names(rvtlb_fault_obstacle(&machine), "erratum") == !!errata);
+		check(names(rvtlb_threshold_unsupported(&machine), "erratum") == !!errata);
+		check(names(rvtlb_sinval_unsupported(&machine), "erratum") == !!errata);
+		check(names(rvtlb_fault_unsupported(&machine), "erratum") == !!errata);
 	}
 }
 
 static void a_transport_that_the_kernel_uses_is_never_refused(void)
 {
-	check(!rvtlb_sbi_obstacle(MACHINE(.sbi_rfence = 1, .sg2044 = 1)));
-	check(names(rvtlb_ipi_obstacle(MACHINE(.sbi_rfence = 1, .sg2044 = 1)), "SG2044"));
-	check(!rvtlb_ipi_obstacle(MACHINE(.kernel_uses_ipi = 1, .sg2044 = 1)));
-	check(names(rvtlb_sbi_obstacle(MACHINE(.kernel_uses_ipi = 1)), "RFENCE"));
-	check(names(rvtlb_sbi_obstacle(MACHINE(.sbi_rfence = 1, .tables_need_ipi = 1)), "tables"));
+	check(!rvtlb_sbi_unsupported(MACHINE(.sbi_rfence = 1, .sg2044 = 1)));
+	check(names(rvtlb_ipi_unsupported(MACHINE(.sbi_rfence = 1, .sg2044 = 1)), "SG2044"));
+	check(!rvtlb_ipi_unsupported(MACHINE(.kernel_uses_ipi = 1, .sg2044 = 1)));
+	check(names(rvtlb_sbi_unsupported(MACHINE(.kernel_uses_ipi = 1)), "RFENCE"));
+	check(names(rvtlb_sbi_unsupported(MACHINE(.sbi_rfence = 1, .tables_need_ipi = 1)),
+		    "tables"));
 }
 
 static void the_fault_path_is_left_alone_with_svvptc_or_preempt_rt(void)
 {
-	check(names(rvtlb_fault_obstacle(MACHINE(.svvptc = 1)), "Svvptc"));
-	check(names(rvtlb_fault_obstacle(MACHINE(.preempt_rt = 1)), "PREEMPT_RT"));
+	check(names(rvtlb_fault_unsupported(MACHINE(.svvptc = 1)), "Svvptc"));
+	check(names(rvtlb_fault_unsupported(MACHINE(.preempt_rt = 1)), "PREEMPT_RT"));
 }
 
 int main(void)
 {
 	static const struct test tests[] = {
-		TEST(only_sparing_is_unsafe_with_preempt_rt_or_lto),
+		TEST(only_deferring_is_unsafe_with_preempt_rt_or_lto),
 		TEST(cip_1200_goes_by_the_cores_age),
 		TEST(only_batched_needs_somebody_who_can_batch),
 		TEST(either_erratum_rules_out_all_that_names_an_address),

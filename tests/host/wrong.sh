@@ -10,8 +10,8 @@ caught() {
 }
 
 test_sender_left_out() { caught sender-left-out; }
-test_no_catch_up() { caught no-catch-up stale; }
-test_no_catch_up_in_same_mm() { caught no-catch-up-in-same-mm stale; }
+test_deferred_not_run() { caught deferred-not-run stale; }
+test_deferred_not_run_in_same_mm() { caught deferred-not-run-in-same-mm stale; }
 test_no_barrier_a() { caught no-barrier-a; }
 test_no_barrier_a_in_batch() { caught no-barrier-a-in-batch; }
 test_no_barrier_b() { caught no-barrier-b stale; }
@@ -19,19 +19,19 @@ test_no_barrier_b_inline() { caught no-barrier-b-inline; }
 test_no_second_look() { caught no-second-look stale; }
 test_no_barrier_c() { caught no-barrier-c stale; }
 test_no_barrier_d() { caught no-barrier-d; }
-test_spared_when_tables_are_freed() { caught spared-when-tables-are-freed; }
-test_spared_when_tables_move() { caught spared-when-tables-move; }
+test_deferred_when_tables_are_freed() { caught deferred-when-tables-are-freed; }
+test_deferred_when_tables_move() { caught deferred-when-tables-move; }
 test_released_before_satp() { caught released-before-satp; }
 test_holders_not_joined() { caught holders-not-joined stale; }
 test_shared_bucket_left() { caught shared-bucket-left stale; }
-test_pending_taken_for_asleep() { caught pending-taken-for-asleep stale; }
-test_unfollowed_hart_spared() { caught unfollowed-hart-spared stale; }
-test_spared_before_the_switch() { caught spared-before-the-switch; }
+test_deferred_taken_for_asleep() { caught deferred-taken-for-asleep stale; }
+test_deferred_on_untracked_hart() { caught deferred-on-untracked-hart stale; }
+test_deferred_before_the_switch() { caught deferred-before-the-switch; }
 test_parked_before_satp() { caught parked-before-satp; }
 test_parked_without_leaving() { caught parked-without-leaving; }
 test_old_tables_restored() { caught old-tables-restored; }
 test_satp_not_restored() { caught satp-not-restored "wrong tables"; }
-test_restored_before_catching_up() { caught restored-before-catching-up; }
+test_restored_before_flushing() { caught restored-before-flushing; }
 test_unparked_in_exec() { caught unparked-in-exec; }
 test_left_parked_at_unload() { caught left-parked-at-unload "wrong tables"; }
 test_no_fence_i_after_idle() { caught no-fence-i-after-idle "stale instruction"; }
@@ -51,13 +51,13 @@ test_napot_stride() { caught napot-stride; }
 test_no_opening_bracket() { caught no-opening-bracket; }
 test_no_closing_bracket() { caught no-closing-bracket; }
 test_threshold_512() { caught threshold-512; }
-test_whole_asid_forgotten() { caught whole-asid-forgotten; }
+test_full_flush_forgotten() { caught full-flush-forgotten; }
 test_colliding_range_forgotten() { caught colliding-range-forgotten; }
 test_range_of_another_asid() { caught range-of-another-asid; }
 test_fifth_range_forgotten() { caught fifth-range-forgotten; }
-test_catch_up_one_page_short() { caught catch-up-one-page-short; }
-test_pending_lost_at_unload() { caught pending-lost-at-unload stale; }
-test_pending_lost_at_hotplug() { caught pending-lost-at-hotplug stale; }
+test_deferred_one_page_short() { caught deferred-one-page-short; }
+test_deferred_lost_at_unload() { caught deferred-lost-at-unload stale; }
+test_deferred_lost_at_hotplug() { caught deferred-lost-at-hotplug stale; }
 test_batch_forgets_its_start() { caught batch-forgets-its-start; }
 test_batch_recorded_from_the_middle() { caught batch-recorded-from-the-middle; }
 test_batch_overflow_forgotten() { caught batch-overflow-forgotten; }

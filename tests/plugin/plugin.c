@@ -102,7 +102,7 @@ static void on_translation(uint64_t plugin, struct qemu_block *its)
 		.mode = mode,
 	};
 
-	/* A hypervisor's guest, whose two stages we do not follow. */
+	/* A hypervisor's guest, whose two stages of translation we do not track. */
 	if (mode > MACHINE_MODE)
 		return;
 

@@ -10,22 +10,22 @@
  *
  * -DSCENARIO=NAME gives the harts their roles. -DWRONG=NAME plants a fault.
  *
- * Left to the strict model: kernel addresses (never spared), mm_cpumask, harts without
- * ASIDs, the reuse of an mm, reclaim's batch, pending ranges and new pages of code.
+ * Left to the strict model: kernel addresses (never deferred), mm_cpumask, harts without
+ * ASIDs, the reuse of an mm, reclaim's batch, deferred ranges and new pages of code.
  */
 
 #define NONE			1
-#define NO_CATCH_UP		2
-#define NO_CATCH_UP_IF_SAME	3
+#define DEFERRED_NOT_RUN	2
+#define NOT_RUN_IF_SAME_MM	3
 #define NO_BARRIER_A		4
 #define NO_BARRIER_B		5
 #define NO_BARRIER_C		6
 #define NO_BARRIER_D		7
 #define NO_BARRIER_STOP		8
-#define HOLDER_SPARED		9
+#define DEFERRED_ON_HOLDER	9
 #define RELEASED_EARLY		10
-#define CATCH_UP_LATE		11
-#define PENDING_DROPPED		12
+#define DEFERRED_RUN_LATE	11
+#define DEFERRED_DROPPED	12
 #define OLD_TABLES_RESTORED	13
 #define WAITS_MASKED		14
 #define PARKED_EARLY		15
@@ -34,7 +34,7 @@
 #define LEFT_PARKED		18
 #define HOLDERS_NOT_JOINED	19
 #define SHARED_BUCKET_LEFT	20
-#define PENDING_MEANS_ASLEEP	21
+#define DEFERRED_MEANS_ASLEEP	21
 #define LOST_AT_HOTPLUG		22
 #define FORGOTTEN_AT_ROLLOVER	23
 #define NO_FLUSH_AT_ROLLOVER	24
@@ -53,8 +53,8 @@
 #define SPEND(budget)		budget = (budget == FOREVER -> FOREVER : budget - 1)
 #define HOLDER(h, bucket)	new_holder[(h) * 2 + (bucket)]
 
-bool followed[HARTS] = true;
-byte borrowed[HARTS];		/* what the kernel has put in a parked hart's satp */
+bool tracked[HARTS] = true;
+byte saved_satp[HARTS];		/* what the kernel has put in a parked hart's satp */
 bool lazy = true;
 byte in_flight;			/* senders that found the policy lazy */
 byte to_start, to_flush, to_stop;	/* the harts that a policy change waits for */
@@ -65,12 +65,12 @@ short freed;			/* entries whose flush has returned */
 byte flushes_begun;
 bool stale_leaf, freed_table, wrong_tables;
 
-inline catch_up(h)
+inline run_deferred(h)
 {
 	asid = asid_of[next];
 	if
-	:: stale[asid] & BIT(h) && WRONG != NO_CATCH_UP &&
-	   (WRONG != NO_CATCH_UP_IF_SAME || active_mm[h] != next) ->
+	:: stale[asid] & BIT(h) && WRONG != DEFERRED_NOT_RUN &&
+	   (WRONG != NOT_RUN_IF_SAME_MM || active_mm[h] != next) ->
 		d_step { smp_mb(h); stale[asid] = stale[asid] & ~BIT(h) };	/* fetch_andnot */
 		d_step { fence(h, asid, ALL_ENTRIES); asid = 0 }
 	:: else -> asid = 0
@@ -79,19 +79,20 @@ inline catch_up(h)
 
 inline unpark(h)
 {
-	new_satp[h] = (borrowed[h] -> borrowed[h] : new_satp[h]);
-	borrowed[h] = NOTHING
+	new_satp[h] = (saved_satp[h] -> saved_satp[h] : new_satp[h]);
+	saved_satp[h] = NOTHING
 }
 
-/* rvtlb_lazy_arrived() */
-inline arrived(h, mm)
+/* rvtlb_lazy_satp_written() */
+inline satp_written(h, mm)
 {
 #if WRONG != NO_BARRIER_D
 	wmb(h);
 #endif
 	new_held[h] = mm;
 	if
-	:: bucket != EMPTY && (mm == NOTHING || bucket != BUCKET(mm) || WRONG == SHARED_BUCKET_LEFT) ->
+	:: bucket != EMPTY &&
+	   (mm == NOTHING || bucket != BUCKET(mm) || WRONG == SHARED_BUCKET_LEFT) ->
 		HOLDER(h, bucket) = 0
 	:: else
 	fi;
@@ -101,10 +102,10 @@ inline arrived(h, mm)
 inline park(h)
 {
 #if WRONG == PARKED_EARLY
-	d_step { arrived(h, NOTHING) };
+	d_step { satp_written(h, NOTHING) };
 #endif
-	d_step { borrowed[h] = satp[h]; new_satp[h] = NOTHING };
-	d_step { arrived(h, NOTHING) }
+	d_step { saved_satp[h] = satp[h]; new_satp[h] = NOTHING };
+	d_step { satp_written(h, NOTHING) }
 }
 
 /* The hart's own accesses follow its write to satp in program order. */
@@ -136,8 +137,9 @@ inline switch_mm(h)
 	};
 	if
 	:: d_step {
-		followed[h];
-		borrowed[h] = (active_mm[h] == next || WRONG == OLD_TABLES_RESTORED -> borrowed[h] : NOTHING);
+		tracked[h];
+		saved_satp[h] = (active_mm[h] == next || WRONG == OLD_TABLES_RESTORED ->
+				 saved_satp[h] : NOTHING);
 		release(h);
 		new_running[h] = next;
 		new_held[h] = (WRONG == RELEASED_EARLY -> next : ANY);
@@ -151,20 +153,20 @@ inline switch_mm(h)
 #if WRONG == RESTORED_EARLY
 		d_step { unpark(h) };
 #endif
-#if WRONG != CATCH_UP_LATE
-		catch_up(h);
+#if WRONG != DEFERRED_RUN_LATE
+		run_deferred(h);
 #endif
 #if WRONG == NOT_RESTORED
-		borrowed[h] = NOTHING;
+		saved_satp[h] = NOTHING;
 #elif defined(PARKER)
 		d_step { unpark(h) };
 #endif
 		kernel_switch_mm(h);
-#if WRONG == CATCH_UP_LATE
-		catch_up(h);
+#if WRONG == DEFERRED_RUN_LATE
+		run_deferred(h);
 #endif
-		d_step { arrived(h, next) }
-	:: !followed[h] -> kernel_switch_mm(h)
+		d_step { satp_written(h, next) }
+	:: !tracked[h] -> kernel_switch_mm(h)
 	fi;
 	return_to_user(h)
 }
@@ -173,39 +175,42 @@ inline switch_mm(h)
 inline go_idle(h)
 {
 	if
-	:: followed[h] && using[h] != NOTHING -> release(h); new_running[h] = NOTHING
+	:: tracked[h] && using[h] != NOTHING -> release(h); new_running[h] = NOTHING
 	:: else
 	fi;
 	using[h] = NOTHING
 }
 
-#if WRONG == HOLDER_SPARED
+#if WRONG == DEFERRED_ON_HOLDER
 #define WORD(h)		running[h]
 #else
 #define WORD(h)		(entry & TABLES -> held[h] : running[h])
 #endif
 #define MM		SPACE_OF(entry)
 #define NEEDS(h)	(WORD(h) == MM || WORD(h) == ANY)
-#define PENDING		stale[request_asid[me]]
+#define RECORDED		stale[request_asid[me]]
 
-/* Take those that need the fence now from the harts that are spared. */
+/* Remove the harts that need the fence now from those whose flush is deferred. */
 inline look_at_the_holders(h)
 {
 	d_step {
-		seen = spared & holders[BUCKET(MM)];
-#if WRONG == PENDING_MEANS_ASLEEP
-		seen = seen & ~PENDING
+		seen = deferred & holders[BUCKET(MM)];
+#if WRONG == DEFERRED_MEANS_ASLEEP
+		seen = seen & ~RECORDED
 #endif
 	};
-	d_step { spared = spared & ~(seen & NEEDS((h + 1) % HARTS) << (h + 1) % HARTS) };
-	d_step { spared = spared & ~(seen & NEEDS((h + 2) % HARTS) << (h + 2) % HARTS); seen = 0 }
+	d_step { deferred = deferred & ~(seen & NEEDS((h + 1) % HARTS) << (h + 1) % HARTS) };
+	d_step {
+		deferred = deferred & ~(seen & NEEDS((h + 2) % HARTS) << (h + 2) % HARTS);
+		seen = 0
+	}
 }
 
-inline spare(h)
+inline defer_flush(h)
 {
 	look_at_the_holders(h);
 	if
-	:: d_step { spared; new_stale[h] = spared & ~PENDING };
+	:: d_step { deferred; new_stale[h] = deferred & ~RECORDED };
 #if WRONG == NO_BARRIER_B
 		/* A load may pass a load too: the second look may see what the first did. */
 		if
@@ -216,7 +221,7 @@ inline spare(h)
 		d_step { smp_mb(h) };
 		look_at_the_holders(h)
 #endif
-	:: !spared
+	:: !deferred
 	fi
 }
 
@@ -250,17 +255,18 @@ inline flush(h)
 #endif
 		was_lazy = lazy;
 		in_flight = in_flight + lazy;
-		spared = lazy * (ALL_HARTS - BIT(h))
+		deferred = lazy * (ALL_HARTS - BIT(h))
 	};
-	spare(h);
+	defer_flush(h);
 	d_step {
-		unanswered[h] = ALL_HARTS - BIT(h) - spared;
+		unanswered[h] = ALL_HARTS - BIT(h) - deferred;
 		if
 		:: unanswered[h] -> smp_mb(h)
-		:: else -> drain_pte(h); drain_stale(h)	/* sfence.vma orders the hart's own stores */
+		/* sfence.vma orders the hart's own stores. */
+		:: else -> drain_pte(h); drain_stale(h)
 		fi;
 		request[h] = entry;
-		spared = 0;
+		deferred = 0;
 		fence(h, request_asid[h], COVER(entry));
 		interrupts_off[h] = (WRONG == WAITS_MASKED)
 	};
@@ -276,21 +282,21 @@ inline flush(h)
 	}
 }
 
-inline start_following(h)
+inline start_tracking(h)
 {
 	using[h] = NOTHING;
-	followed[h] = true;
+	tracked[h] = true;
 	release(h);
 	new_running[h] = NOTHING;
 	bucket = EMPTY;
-	arrived(h, active_mm[h]);
+	satp_written(h, active_mm[h]);
 	HOLDER(h, 1 - bucket) = 0
 }
 
-inline stop_following(h)
+inline stop_tracking(h)
 {
 	d_step {
-		followed[h] = false;
+		tracked[h] = false;
 		new_running[h] = ANY;
 		new_held[h] = ANY;
 		HOLDER(h, 0) = 1;
@@ -311,7 +317,7 @@ inline stop_following(h)
 
 proctype hart(byte me; byte flushes; byte switches; byte bucket)
 {
-	byte next, asid, spared, seen;
+	byte next, asid, deferred, seen;
 	short entry;
 	bool was_lazy;
 
@@ -321,24 +327,24 @@ end:	do
 	:: flush(me)
 #ifdef POLICY_CHANGES
 	/* Telling the writer of the policy that the hart is done is a release. */
-	:: d_step { to_start & BIT(me); start_following(me) };
+	:: d_step { to_start & BIT(me); start_tracking(me) };
 		d_step { release(me); to_start = to_start & ~BIT(me) }
-	:: to_stop & BIT(me) -> stop_following(me);
+	:: to_stop & BIT(me) -> stop_tracking(me);
 		d_step { release(me); to_stop = to_stop & ~BIT(me) }
 	:: d_step {
 		to_flush & BIT(me);
-#if WRONG != PENDING_DROPPED
+#if WRONG != DEFERRED_DROPPED
 		flush_everything(me);
 #endif
 		to_flush = to_flush & ~BIT(me)
 	   }
 #endif
 #ifdef PARKER
-	:: me == PARKER && followed[me] && using[me] == NOTHING && !borrowed[me] -> park(me)
+	:: me == PARKER && tracked[me] && using[me] == NOTHING && !saved_satp[me] -> park(me)
 #endif
 #ifdef UNPLUGGED
-	:: me == UNPLUGGED && followed[me] -> stop_following(me)
-	:: d_step { me == UNPLUGGED && !followed[me]; start_following(me) }
+	:: me == UNPLUGGED && tracked[me] -> stop_tracking(me)
+	:: d_step { me == UNPLUGGED && !tracked[me]; start_tracking(me) }
 #endif
 	od
 }
@@ -362,10 +368,10 @@ end:	do
 		!in_flight;
 		on_each_hart(to_flush);
 		d_step { stale[1] = 0; stale[2] = 0 }
-	/* With profile=on the harts are still followed. Unloading stops that. */
-	:: changes && !lazy && followed[0] -> on_each_hart(to_stop)
-	:: changes && !lazy && !followed[0] -> on_each_hart(to_start)
-	:: d_step { changes && !lazy && followed[0]; SPEND(changes); lazy = true }
+	/* With profile=on the harts are still tracked. Unloading stops that. */
+	:: changes && !lazy && tracked[0] -> on_each_hart(to_stop)
+	:: changes && !lazy && !tracked[0] -> on_each_hart(to_start)
+	:: d_step { changes && !lazy && tracked[0]; SPEND(changes); lazy = true }
 	od
 }
 #endif

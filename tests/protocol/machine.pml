@@ -37,7 +37,7 @@ byte running[HARTS], held[HARTS];
 byte holders[2], stale[ASIDS];
 short mapped = ALL_ENTRIES;
 
-/* What the hart's page-table walker is following, and what it has cached under each ASID. */
+/* Which tables the hart's walker is reading, and what it has cached under each ASID. */
 byte satp[HARTS];
 short tlb[HARTS * ASIDS];
 
@@ -97,7 +97,7 @@ inline flush_everything(h)
 #ifdef ICACHE
 #define COVER(entry)	ALL_ENTRIES
 #else
-/* A fence by address covers that leaf only; a table needs the whole ASID. */
+/* A fence by address covers that leaf only; a table needs a full flush of the ASID. */
 #define COVER(entry)	((entry) & TABLES -> ALL_ENTRIES : (entry))
 #endif
 

@@ -24,11 +24,11 @@
 #define ROLLOVER		10
 
 #if SCENARIO == ONE_SENDER
-/* Pending flushes pile up, and later senders find them there. */
+/* Deferred flushes pile up, and later senders find them there. */
 #define FLUSHES(h)		BY_HART(h, 3, 0, 0)
 #define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
 #elif SCENARIO == TWO_SENDERS
-/* A sender relies on a pending flush that another has only just recorded. */
+/* A sender relies on a deferred flush that another sender has only just recorded. */
 #define FLUSHES(h)		BY_HART(h, 1, 0, 1)
 #define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
 #elif SCENARIO == TWO_SWITCHERS
@@ -39,7 +39,7 @@
 #define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
 #define POLICY_CHANGES		FOREVER
 #elif SCENARIO == HOTPLUG
-/* Hart 1 stops and starts following at will, with senders in flight. */
+/* Tracking of hart 1 stops and starts at any time, with senders in flight. */
 #define FLUSHES(h)		BY_HART(h, 2, 0, 0)
 #define SWITCHES(h)		BY_HART(h, 0, FOREVER, 0)
 #define UNPLUGGED		1

@@ -31,7 +31,7 @@
  *	tells where in its page the probe's slot for stepping is.
  *   take FUNCTION, release
  *	Put a direct call on it, as BPF would, and remove that.
- *   stall prologue|jump|replacement|moved
+ *   stall prologue|jump|replacement|displaced
  *	See stall.c. Reading the file tells whether the writer is still held up.
  */
 

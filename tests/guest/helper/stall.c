@@ -60,7 +60,7 @@ static noinline void resume(const struct resumption *at, void *subject)
 		     : "ra", "t0", "t2", "t3", "t4", "t5", "t6", "a4", "a6", "a7", "memory");
 }
 
-/* In the first of rvtlb's entry points, whose moved code is the first too. */
+/* In the first of rvtlb's entry points, whose displaced instructions also come first. */
 static int find_place(const char *where, struct resumption *at)
 {
 	const char *name = HAS_FLUSH_MM_RANGE ? "flush_tlb_mm_range" : "flush_tlb_page";
@@ -86,8 +86,8 @@ static int find_place(const char *where, struct resumption *at)
 	at->t1 = body + first.imm;
 	if (sysfs_streq(where, "replacement"))
 		at->pc = at->t1 + rvtlb_decode((void *)at->pc, 4).imm;
-	else if (sysfs_streq(where, "moved"))
-		at->pc = rvtlb_symbol("rvtlb_moved_code");
+	else if (sysfs_streq(where, "displaced"))
+		at->pc = rvtlb_symbol("rvtlb_displaced_insns");
 	else if (!sysfs_streq(where, "jump"))
 		return -EINVAL;
 	return 0;

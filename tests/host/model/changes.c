@@ -174,7 +174,7 @@ static void exit_space(struct space *space)
 	retire(&old);
 }
 
-/* Once no hart borrows it, the same memory is a new mm_struct. */
+/* Once no hart is in lazy TLB mode on the mm, the same memory becomes a new mm_struct. */
 static void reuse_space(struct space *space)
 {
 	for (int hart = 0; hart < nr_cpu_ids; hart++)

@@ -9,7 +9,7 @@
 #include "flush/reclaim.h"
 #include "hook/back_end.h"
 #include "hook/hooks.h"
-#include "lazy/follow.h"
+#include "lazy/track.h"
 #include "lazy/tables.h"
 #include "model.h"
 #include "text/calls.h"
@@ -310,7 +310,7 @@ void linux_boot(void)
 	};
 	struct rvtlb_error why;
 
-	check(!rvtlb_entries_init(&why) && !rvtlb_follow_init(&why) && !rvtlb_icache_init(&why));
+	check(!rvtlb_entries_init(&why) && !rvtlb_track_init(&why) && !rvtlb_icache_init(&why));
 	check(!rvtlb_reclaim_init(&why));
 	for (int id = 0; id < RVTLB_NR_ENTRIES; id++)
 		provide(&rvtlb_entries[id], stock[id]);

@@ -74,10 +74,10 @@ static void live(void)
 	for (int hart = 0; hart < nr_cpu_ids; hart++) {
 		const u64 *stats = per_cpu_ptr(&rvtlb_cpu_counts, hart)->counts.stats;
 
-		totals->spared += stats[RVTLB_STAT_harts_spared];
-		totals->spared_fence_i += stats[RVTLB_STAT_icache_spared];
+		totals->deferred += stats[RVTLB_STAT_harts_spared];
+		totals->deferred_fence_i += stats[RVTLB_STAT_icache_spared];
 		totals->parks += stats[RVTLB_STAT_parks];
-		totals->catchups += stats[RVTLB_STAT_catchups];
+		totals->deferred_run += stats[RVTLB_STAT_catchups];
 	}
 	totals->new_code += rvtlb_new_code;
 	_exit(EXIT_SUCCESS);
@@ -104,20 +104,20 @@ static void no_history_uses_a_stale_entry(void)
 
 static void the_histories_tried_everything(void)
 {
-	printf("# %lu operations: %lu fills, %lu harts spared, %lu catch-ups, %lu settings\n",
-	       totals->operations, totals->fills, totals->spared, totals->catchups,
+	printf("# %lu operations: %lu fills, %lu flushes deferred, %lu run later, %lu settings\n",
+	       totals->operations, totals->fills, totals->deferred, totals->deferred_run,
 	       totals->settings);
-	printf("# with flushes pending: %lu rollovers, %lu reuses of an ASID, %lu harts offline\n",
+	printf("# with flushes deferred: %lu rollovers, %lu reuses of an ASID, %lu harts offline\n",
 	       totals->rollovers, totals->reuses, totals->offlinings);
 	check(totals->operations >= 1000000);
 	check(totals->fills > totals->operations / 2);
-	check(totals->spared > 10000 && totals->catchups > 10000);
+	check(totals->deferred > 10000 && totals->deferred_run > 10000);
 	check(totals->sinvals > 10000 && totals->ipis > 10000 && totals->sbi_errors > 100);
 	check(totals->rollovers > 100 && totals->reuses > 100 && totals->offlinings > 100);
 	check(totals->settings > 1000 && totals->policy_changes > 100 && totals->unloads > 100);
 	check(totals->invalid_fills > 10000 && totals->faults > 1000);
 	check(totals->narrow_batches > 1000 && totals->parks > 10000);
-	check(totals->spared_fence_i > 1000 && totals->new_code > 1000);
+	check(totals->deferred_fence_i > 1000 && totals->new_code > 1000);
 	check(totals->deferred_unmaps > 5000);
 }
 

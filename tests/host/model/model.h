@@ -52,10 +52,10 @@ struct hart {
 
 /* What all histories did, to show that they are not idle ones. */
 struct totals {
-	unsigned long operations, fills, spared, catchups, sinvals, ipis, sbi_errors;
+	unsigned long operations, fills, deferred, deferred_run, sinvals, ipis, sbi_errors;
 	unsigned long settings, invalid_fills, faults, narrow_batches, parks;
-	unsigned long spared_fence_i, new_code, deferred_unmaps;
-	/* These count only what has happened with a flush pending. */
+	unsigned long deferred_fence_i, new_code, deferred_unmaps;
+	/* These count only what has happened while some hart had a deferred flush. */
 	unsigned long rollovers, reuses, offlinings, policy_changes, unloads;
 };
 
@@ -98,7 +98,7 @@ void *enter_hook(const struct rvtlb_hook_set *set, unsigned int nth);
 void leave_hook(const struct rvtlb_hook_set *set, unsigned int nth);
 
 /* sched.c */
-unsigned long pending_for(unsigned long asid);	/* the harts; X0 is any ASID */
+unsigned long harts_with_deferred(unsigned long asid);	/* the harts; X0 is any ASID */
 void stock_switch_mm(struct mm_struct *prev, struct mm_struct *next);
 void switch_to(struct space *next);
 void exec(struct space *next);

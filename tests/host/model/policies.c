@@ -65,13 +65,13 @@ void change_settings(void)
 	totals->settings++;
 	if (one_in(10)) {
 		settings = (struct rvtlb_settings) { };
-		totals->unloads += !!pending_for(X0);
+		totals->unloads += !!harts_with_deferred(X0);
 		rvtlb_settings_stop();
 		for (int hart = 0; hart < nr_cpu_ids; hart++)
 			drain(hart);
-		rvtlb_pending_free();
+		rvtlb_deferred_free();
 	} else {
-		totals->policy_changes += !!pending_for(X0);
+		totals->policy_changes += !!harts_with_deferred(X0);
 		settings = (struct rvtlb_settings) {
 			.policy = choose_policy(),
 			.threshold = thresholds[random_below(ARRAY_SIZE(thresholds))],
@@ -91,8 +91,8 @@ void change_settings(void)
 	}
 
 	free_pages_unseen();
-	if (!rvtlb_policies[settings.policy].spares && pending_for(X0))
-		fail("a flush is left pending, with %s", describe_setup());
+	if (!rvtlb_policies[settings.policy].defers && harts_with_deferred(X0))
+		fail("a deferred flush was never run, with %s", describe_setup());
 }
 
 const char *describe_setup(void)

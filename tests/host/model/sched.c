@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "base/machine.h"
-#include "lazy/follow.h"
+#include "lazy/track.h"
 #include "lazy/lazy.h"
 #include "model.h"
 
@@ -12,21 +12,21 @@ struct tracepoint sched_switch_point = { .name = "sched_switch" };
 struct tracepoint cpu_idle_point = { .name = "cpu_idle" };
 
 /* No other hart gets to run meanwhile. */
-unsigned long pending_for(unsigned long asid)
+unsigned long harts_with_deferred(unsigned long asid)
 {
 	const struct rvtlb_bucket *bucket;
-	unsigned long pending = 0;
+	unsigned long found = 0;
 
 	if (!rvtlb_groups->stale)
 		return 0;
 	for (unsigned long each = 0; each < (rvtlb_machine.asid_bits ? NR_ASIDS : 1); each++)
 		if (asid == X0 || asid == each)
-			pending |= rvtlb_groups->stale[each];
+			found |= rvtlb_groups->stale[each];
 	for_each_bucket(bucket, rvtlb_groups)
-		for (int i = 0; i < RVTLB_PENDING_RANGES; i++)
+		for (int i = 0; i < RVTLB_DEFERRED_RANGES; i++)
 			if (asid == X0 || asid == bucket->ranges[i].asid)
-				pending |= bucket->ranges[i].harts;
-	return pending;
+				found |= bucket->ranges[i].harts;
+	return found;
 }
 
 /* Context switches. */
@@ -38,7 +38,7 @@ static struct cpumask must_flush_all;
 /* An address space that some hart has loaded keeps its ASID. All flush at their next switch. */
 static void roll_over(void)
 {
-	totals->rollovers += !!pending_for(X0);
+	totals->rollovers += !!harts_with_deferred(X0);
 	generation += GENERATION;
 	memset(asid_owners, 0, sizeof(asid_owners));
 	for (int hart = 0; hart < nr_cpu_ids; hart++) {
@@ -62,7 +62,7 @@ static void renew_asid(struct space *space)
 			continue;
 		}
 		asid_owners[asid] = space->root;
-		totals->reuses += !!pending_for(asid);
+		totals->reuses += !!harts_with_deferred(asid);
 	}
 	space->mm.context.id = generation | asid;
 }
@@ -138,7 +138,7 @@ struct task_struct *rvtlb___switch_to(struct task_struct *prev, struct task_stru
 	return prev;
 }
 
-/* To a task of @next, or with NULL to one that borrows whatever is in satp. */
+/* Switch to a task of @next or, given NULL, to a kernel thread in lazy TLB mode. */
 void switch_to(struct space *next)
 {
 	void (*probe)(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
@@ -243,7 +243,7 @@ void go_offline(void)
 {
 	struct space *last = &spaces[random_below(NR_SPACES)];
 
-	totals->offlinings += !!(pending_for(X0) & BIT(this_hart));
+	totals->offlinings += !!(harts_with_deferred(X0) & BIT(this_hart));
 	run_on(this_hart, hart_down);
 	switch_to(last->dead ? NULL : last);
 	switch_to(NULL);

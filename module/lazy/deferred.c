@@ -5,28 +5,29 @@
 #include "base/compat.h"
 #include "base/sections.h"
 #include "fence/masks.h"
-#include "lazy/pending.h"
+#include "lazy/deferred.h"
 
-static_assert(RVTLB_PENDING_RANGES <= RVTLB_MAX_PLANS);
+static_assert(RVTLB_DEFERRED_RANGES <= RVTLB_MAX_PLANS);
 
 struct rvtlb_group rvtlb_groups[BITS_TO_LONGS(NR_CPUS)] __hot_data;
 
 #define for_each_range(range, bucket) \
 	for ((range) = (bucket)->ranges; \
-	     (range) < (bucket)->ranges + RVTLB_PENDING_RANGES; (range)++)
+	     (range) < (bucket)->ranges + RVTLB_DEFERRED_RANGES; (range)++)
 
-static bool is_same_range(const struct rvtlb_pending_range *a, const struct rvtlb_pending_range *b)
+static bool is_same_range(const struct rvtlb_deferred_range *a,
+			  const struct rvtlb_deferred_range *b)
 {
 	return a->start == b->start && a->asid == b->asid && a->count == b->count;
 }
 
 /* Bring @new's range to the front. If it is not there yet, the oldest makes room. */
 static noinline void move_to_front(const struct rvtlb_group *group, struct rvtlb_bucket *bucket,
-				   const struct rvtlb_pending_range *new)
+				   const struct rvtlb_deferred_range *new)
 {
-	struct rvtlb_pending_range *range = bucket->ranges, front = *new;
+	struct rvtlb_deferred_range *range = bucket->ranges, front = *new;
 
-	while (!is_same_range(range, new) && range < bucket->ranges + RVTLB_PENDING_RANGES - 1)
+	while (!is_same_range(range, new) && range < bucket->ranges + RVTLB_DEFERRED_RANGES - 1)
 		range++;
 	if (is_same_range(range, new))
 		front.harts = range->harts;
@@ -38,9 +39,9 @@ static noinline void move_to_front(const struct rvtlb_group *group, struct rvtlb
 	*range = front;
 }
 
-void __hot_text rvtlb_pending_add_range(const struct rvtlb_group *group,
-					struct rvtlb_bucket *bucket,
-					const struct rvtlb_pending_range *new)
+void __hot_text rvtlb_deferred_add_range(const struct rvtlb_group *group,
+					 struct rvtlb_bucket *bucket,
+					 const struct rvtlb_deferred_range *new)
 {
 	unsigned long flags;
 
@@ -55,7 +56,7 @@ void __hot_text rvtlb_pending_add_range(const struct rvtlb_group *group,
 static void take_ranges(const struct rvtlb_group *group, struct rvtlb_bucket *bucket,
 			unsigned long asid, unsigned long hart, struct rvtlb_plans *plans)
 {
-	struct rvtlb_pending_range *range;
+	struct rvtlb_deferred_range *range;
 
 	raw_spin_lock(&bucket->lock);
 	for_each_range(range, bucket) {
@@ -80,9 +81,9 @@ static __always_inline bool take(atomic_long_t *mask, unsigned long hart)
 	return atomic_long_read(mask) & hart && atomic_long_fetch_andnot(hart, mask) & hart;
 }
 
-void __hot_text rvtlb_pending_take(const struct rvtlb_group *group, struct rvtlb_bucket *bucket,
-				   unsigned long asid, unsigned long hart,
-				   struct rvtlb_plans *plans)
+void __hot_text rvtlb_deferred_take(const struct rvtlb_group *group, struct rvtlb_bucket *bucket,
+				    unsigned long asid, unsigned long hart,
+				    struct rvtlb_plans *plans)
 {
 	plans->count = 0;
 	/* In this order: until the lock is ours, one of our ranges may drop out. */
@@ -94,7 +95,7 @@ void __hot_text rvtlb_pending_take(const struct rvtlb_group *group, struct rvtlb
 	}
 }
 
-bool __hot_text rvtlb_pending_take_fence_i(struct rvtlb_bucket *bucket, unsigned long hart)
+bool __hot_text rvtlb_deferred_take_fence_i(struct rvtlb_bucket *bucket, unsigned long hart)
 {
 	return take(&bucket->stale_code, hart);
 }
@@ -104,7 +105,7 @@ static unsigned long nr_asids(void)
 	return rvtlb_machine.asid_bits ? ASID_MASK(rvtlb_machine.asid_bits) + 1 : 1;
 }
 
-unsigned long rvtlb_pending_harts(const struct rvtlb_group *group)
+unsigned long rvtlb_deferred_harts(const struct rvtlb_group *group)
 {
 	struct rvtlb_bucket *bucket;
 	unsigned long asid, harts = 0;
@@ -132,7 +133,7 @@ static void clear_group(const struct rvtlb_group *group)
 		atomic_long_set(&group->stale[asid], 0);
 }
 
-void rvtlb_pending_clear(void)
+void rvtlb_deferred_clear(void)
 {
 	unsigned int word;
 
@@ -157,7 +158,7 @@ static int alloc_group(struct rvtlb_group *group)
 	return 0;
 }
 
-int rvtlb_pending_alloc(void)
+int rvtlb_deferred_alloc(void)
 {
 	unsigned int word;
 
@@ -166,14 +167,14 @@ int rvtlb_pending_alloc(void)
 
 	for_each_mask_word(word) {
 		if (alloc_group(&rvtlb_groups[word])) {
-			rvtlb_pending_free();
+			rvtlb_deferred_free();
 			return -ENOMEM;
 		}
 	}
 	return 0;
 }
 
-void rvtlb_pending_free(void)
+void rvtlb_deferred_free(void)
 {
 	unsigned int word;
 

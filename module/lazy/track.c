@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * switch_mm() shows a hart taking up an address space. Going idle or to a kernel thread
- * does not call it, so we patch __switch_to() as well.
+ * switch_mm() tells us when a hart changes address space. A switch to the idle task or to a
+ * kernel thread enters lazy TLB mode without calling it, so we patch __switch_to() as well.
  *
  * A hook on switch_mm() that is no text patch can be taken away, and __switch_to() would
  * come too late to notice. Then, or if that patch is refused, the sched_switch tracepoint
@@ -24,8 +24,8 @@
 
 #include "base/sections.h"
 #include "hook/hooks.h"
-#include "lazy/follow.h"
 #include "lazy/park.h"
+#include "lazy/track.h"
 
 static struct rvtlb_hook switch_mm_hook __hot_data = RVTLB_HOOK(switch_mm);
 static struct rvtlb_hook switch_to_hook __hot_data = RVTLB_HOOK(__switch_to);
@@ -44,7 +44,7 @@ struct rvtlb_hook_set rvtlb_switch_to_hooks = {
 
 #define kernel_switch_mm	((typeof(switch_mm) *)switch_mm_hook.original)
 
-static int hotplug_state;	/* 0 while we do not follow */
+static int hotplug_state;	/* 0 while tracking is off */
 static unsigned long lost;
 
 /* The compiler holds the replacement to the kernel's prototype. */
@@ -62,11 +62,11 @@ static void __hot_text rvtlb_switch_mm(struct mm_struct *prev, struct mm_struct 
 
 	/* exec comes with interrupts on, and perf's could still read through the old satp. */
 	local_irq_save(flags);
-	bucket = rvtlb_lazy_arrive(hart, prev, next);
+	bucket = rvtlb_enter_switch_mm(hart, prev, next);
 	kernel_switch_mm(prev, next, task);
 	/* A parked hart that the kernel takes to have @next already must be back on its tables. */
 	VM_WARN_ON_ONCE(csr_read(CSR_SATP) == rvtlb_kernel_satp);
-	rvtlb_lazy_arrived(hart, next, bucket);
+	rvtlb_lazy_satp_written(hart, next, bucket);
 	local_irq_restore(flags);
 }
 
@@ -77,21 +77,21 @@ static void on_sched_switch(void *unused, bool preempt, struct task_struct *prev
 
 	/*
 	 * Removing a kprobe stops the machine, so every hart comes by here before
-	 * it runs anything without the hook. It catches up, and is not
-	 * spared again until following starts anew.
+	 * it runs anything without the hook. The hart runs its deferred flushes,
+	 * and senders defer no more of them until tracking starts again.
 	 */
 	if (unlikely(rvtlb_hook_is_gone(&switch_mm_hook))) {
 		WRITE_ONCE(lost, true);
 		rvtlb_lazy_stop();
 	} else if (!next->mm && hart->bit) {
-		rvtlb_lazy_borrow(hart, prev->mm ? next : NULL);
+		rvtlb_enter_lazy_tlb(hart, prev->mm ? next : NULL);
 	}
 }
 
 static void on_cpu_idle(void *unused, unsigned int state, unsigned int cpu)
 {
 	if (state != (unsigned int)PWR_EVENT_EXIT && irqs_disabled())
-		rvtlb_park_if_borrowing();
+		rvtlb_park_if_lazy_tlb();
 }
 
 /* Called by switch_to.S, which goes on where we say. By now @next is on the CPU. */
@@ -102,7 +102,7 @@ void * __hot_text rvtlb_before_switch_to(struct task_struct *prev, struct task_s
 	if (!next->mm) {
 		hart = this_cpu_ptr(&rvtlb_harts);
 		if (likely(hart->bit)) {
-			rvtlb_lazy_borrow(hart, NULL);
+			rvtlb_enter_lazy_tlb(hart, NULL);
 			if (rvtlb_machine.asid_bits && is_idle_task(next))
 				rvtlb_park(hart);
 		}
@@ -112,7 +112,7 @@ void * __hot_text rvtlb_before_switch_to(struct task_struct *prev, struct task_s
 
 /*
  * These two run in the hart's hotplug thread: when it comes and goes, and on
- * every online hart when following starts and stops.
+ * every online hart when tracking starts and stops.
  */
 static int start_hart(unsigned int cpu)
 {
@@ -183,8 +183,8 @@ static int add_probes(void)
 	return 0;
 }
 
-/* Once switch_mm() is hooked. */
-static int watch_borrowing(struct rvtlb_error *why)
+/* Start to track entries into lazy TLB mode. switch_mm() is already hooked. */
+static int track_lazy_tlb(struct rvtlb_error *why)
 {
 	int err;
 
@@ -201,7 +201,7 @@ static int watch_borrowing(struct rvtlb_error *why)
 	return 0;
 }
 
-static void stop_watching_borrowing(void)
+static void untrack_lazy_tlb(void)
 {
 	if (rvtlb_switch_to_hooks.state == RVTLB_HOOKED)
 		rvtlb_hooks_disarm(&rvtlb_switch_to_hooks);
@@ -225,11 +225,11 @@ static void stop_if_started(void)
 
 	cpuhp_remove_state(hotplug_state);
 	hotplug_state = 0;
-	stop_watching_borrowing();
+	untrack_lazy_tlb();
 	remove_hook();
 }
 
-int __init rvtlb_follow_init(struct rvtlb_error *why)
+int __init rvtlb_track_init(struct rvtlb_error *why)
 {
 	void *switch_mm = rvtlb_switch_mm, *switch_to = rvtlb___switch_to;
 
@@ -237,16 +237,16 @@ int __init rvtlb_follow_init(struct rvtlb_error *why)
 	       rvtlb_hooks_add(&rvtlb_switch_to_hooks, &switch_to, why);
 }
 
-int rvtlb_follow_start(struct rvtlb_error *why)
+int rvtlb_track_start(struct rvtlb_error *why)
 {
 	int err;
 
-	if (rvtlb_follow_is_lost())
+	if (rvtlb_track_is_lost())
 		stop_if_started();
 	if (hotplug_state)
 		return 0;
 
-	if (rvtlb_pending_alloc())
+	if (rvtlb_deferred_alloc())
 		return rvtlb_refuse(why, -ENOMEM, "out of memory");
 
 	err = rvtlb_hooks_arm(&rvtlb_switch_hooks, why);
@@ -254,46 +254,46 @@ int rvtlb_follow_start(struct rvtlb_error *why)
 		return err;
 	WRITE_ONCE(lost, false);
 
-	err = watch_borrowing(why);
+	err = track_lazy_tlb(why);
 	if (err)
 		goto remove_hook;
 
 	err = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "rvtlb:tracking", start_hart, stop_hart);
 	if (err < 0) {
 		err = rvtlb_refuse(why, err, "cannot follow context switches: %pe", ERR_PTR(err));
-		goto stop_watching;
+		goto untrack;
 	}
 
 	hotplug_state = err;
 	return 0;
 
-stop_watching:
-	stop_watching_borrowing();
+untrack:
+	untrack_lazy_tlb();
 remove_hook:
 	remove_hook();
 	return err;
 }
 
-void rvtlb_follow_stop(void)
+void rvtlb_track_stop(void)
 {
 	stop_if_started();
 	WRITE_ONCE(lost, false);
 }
 
-bool rvtlb_follow_is_lost(void)
+bool rvtlb_track_is_lost(void)
 {
 	return READ_ONCE(lost);
 }
 
-static void catch_up_in_ipi(void *unused)
+static void run_deferred_in_ipi(void *unused)
 {
 	rvtlb_lazy_flush_everything();
 }
 
-void rvtlb_catch_up_everywhere(void)
+void rvtlb_run_deferred_everywhere(void)
 {
 	/* Senders run with preemption off, so this sees out those of the old settings. */
 	synchronize_rcu();
-	on_each_cpu(catch_up_in_ipi, NULL, true);
-	rvtlb_pending_clear();
+	on_each_cpu(run_deferred_in_ipi, NULL, true);
+	rvtlb_deferred_clear();
 }

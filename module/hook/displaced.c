@@ -5,16 +5,16 @@
 #include <linux/kprobes.h>
 
 #include "base/machine.h"
-#include "hook/moved.h"
+#include "hook/displaced.h"
 #include "text/write.h"
 
 /* It is written anew at each arming, which a kprobe would not survive. */
-NOKPROBE_SYMBOL(rvtlb_moved_code);
+NOKPROBE_SYMBOL(rvtlb_displaced_insns);
 
 static typeof(search_exception_tables) *find_fixup;
 static typeof(jump_label_text_reserved) *has_jump_label;
 
-void __init rvtlb_moved_init(void)
+void __init rvtlb_displaced_init(void)
 {
 	find_fixup = (void *)rvtlb_symbol("search_exception_tables");
 	has_jump_label = (void *)rvtlb_symbol("jump_label_text_reserved");
@@ -40,29 +40,30 @@ static int check_tables(unsigned long start, size_t size, struct rvtlb_error *wh
 	return 0;
 }
 
-int rvtlb_move_aside(struct rvtlb_hook *hook, const struct rvtlb_code *start, size_t cover,
-		     struct rvtlb_error *why)
+int rvtlb_displace(struct rvtlb_hook *hook, const struct rvtlb_code *start, size_t cover,
+		   struct rvtlb_error *why)
 {
-	struct rvtlb_moved moved = {
-		.address = (unsigned long)rvtlb_moved_code + hook->index * RVTLB_MOVED_SIZE,
+	struct rvtlb_displaced copy = {
+		.address = (unsigned long)rvtlb_displaced_insns +
+			   hook->index * RVTLB_DISPLACED_SIZE,
 	};
 	struct rvtlb_code body = rvtlb_body_code(hook);
 	struct rvtlb_error detail;
 	struct rvtlb_write write;
 	int err;
 
-	err = rvtlb_move(&moved, start, cover, &detail) ?:
-	      rvtlb_check_branches(&body, moved.displaced, &detail) ?:
-	      check_tables(body.address, moved.displaced, &detail);
+	err = rvtlb_move(&copy, start, cover, &detail) ?:
+	      rvtlb_check_branches(&body, copy.displaced, &detail) ?:
+	      check_tables(body.address, copy.displaced, &detail);
 	if (err)
 		return rvtlb_refuse(why, err, "cannot move the start of %s(): %.100s", hook->name,
 				    detail.text);
 
-	write = (struct rvtlb_write) { moved.address, moved.text, moved.size };
+	write = (struct rvtlb_write) { copy.address, copy.text, copy.size };
 	err = rvtlb_write_unused_text(&write);
 	if (err)
 		return rvtlb_refuse(why, err, "cannot write the moved code: %pe", ERR_PTR(err));
 
-	rvtlb_hook_provide_original(hook, moved.address);
+	rvtlb_hook_provide_original(hook, copy.address);
 	return 0;
 }

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Tracking each hart's context switches, so that the hart publishes what lazy.h needs.
+ * The caller serialises starting and stopping.
+ */
+#ifndef RVTLB_TRACK_H
+#define RVTLB_TRACK_H
+
+#include "base/error.h"
+#include "hook/hook.h"
+
+/* One set has switch_mm(). The other has __switch_to(), and is armed if the first is a patch. */
+#define RVTLB_NR_SWITCH_HOOKS	2
+extern struct rvtlb_hook_set rvtlb_switch_hooks, rvtlb_switch_to_hooks;
+
+/**
+ * rvtlb_track_init() - hand the replacements to those sets
+ * @why: the reason for a refusal
+ *
+ * Context: The module's init, after rvtlb_hooks_init(). Nothing is patched.
+ * Return: 0 or an errno.
+ */
+int rvtlb_track_init(struct rvtlb_error *why);
+
+/**
+ * rvtlb_track_start() - track every hart, including those that come online later
+ * @why: the reason for a refusal
+ *
+ * It does nothing if tracking is already on, and starts again if tracking was lost.
+ * The first call allocates the tables of deferred.h, which stay until the module is unloaded.
+ *
+ * Context: It sleeps, takes the hotplug lock and may stop the machine.
+ * Return: 0, or an errno with no hart tracked.
+ */
+int rvtlb_track_start(struct rvtlb_error *why);
+
+/**
+ * rvtlb_track_stop() - stop tracking every hart, and remove the hooks
+ *
+ * Context: It sleeps, takes the hotplug lock and may stop the machine.
+ */
+void rvtlb_track_stop(void);
+
+/**
+ * rvtlb_track_is_lost() - whether someone has taken the hook on switch_mm() away
+ *
+ * Context: Any.
+ * Return: true if so. No flush is then deferred until the next rvtlb_track_start().
+ */
+bool rvtlb_track_is_lost(void);
+
+/**
+ * rvtlb_run_deferred_everywhere() - make every hart run its deferred flushes
+ *
+ * Context: It sleeps. The caller has published settings that defer no flush.
+ */
+void rvtlb_run_deferred_everywhere(void);
+
+/* The replacement for __switch_to(), which is in switch_to.S, and the part of it that is C. */
+struct task_struct;
+struct task_struct *rvtlb___switch_to(struct task_struct *prev, struct task_struct *next);
+void *rvtlb_before_switch_to(struct task_struct *prev, struct task_struct *next);
+
+#endif
