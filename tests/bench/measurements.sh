@@ -147,7 +147,7 @@ bench_meter_bystander() { # stable
 	misses bystander "$(echo policy={batched,lazy},batch={whole,tracked},transport={ipi,sbi})" reclaim:pages=32
 }
 
-# The munmap goes by address, so that only the fault can flush whole.
+# The munmap goes by address, so that only the fault can cause a full flush.
 bench_meter_faults() { # stable
 	misses none "$(echo threshold=511,fault_threshold={off,8,64})" \
 		fault:pages=16,folio=64k fault:pages=128,folio=512k

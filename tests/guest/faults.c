@@ -3,7 +3,7 @@
  * usage: faults anon|swap|file
  *
  * Fault 16 folios of 16 pages in, by that kind of fault, and see that each page is right.
- * Print how many of those faults the module served by a whole fence. The caller has
+ * Print how many of those faults the module served by a full flush. The caller has
  * turned such folios on.
  */
 

@@ -324,8 +324,8 @@ make_visits() {
 	echo visit >"$HELPER"
 }
 
-# It leaves a flush pending on each of the other three. The first may have one from before.
-spare_the_others() {
+# It leaves a deferred flush on each of the other three. The first may have one from before.
+defer_on_the_others() {
 	make_visits
 	echo "flush_tlb_page 7000" >"$HELPER"
 	expect_like "harts with a flush pending" "$(info harts_in_debt)" "[34]"

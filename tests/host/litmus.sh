@@ -27,10 +27,10 @@ needs() {
 	done
 }
 
-test_a_orders_the_entry_before_a_flush_that_is_found_pending() { needs A-pending-found A; }
-test_and_before_one_that_is_added() { needs A-pending-added A; }
+test_a_orders_the_entry_before_a_flush_that_is_found_deferred() { needs A-deferred-found A; }
+test_and_before_one_that_is_added() { needs A-deferred-added A; }
 test_b_and_c_catch_a_hart_that_joins_the_holders() { needs B-C-joining B C; }
 test_and_one_that_wakes_among_them() { needs B-C-waking B C; }
 test_also_for_a_sender_that_writes_nothing() { needs B-C-two-senders B C; }
 test_d_orders_satp_before_leaving_the_holders() { needs D-leaving D acquire; }
-test_a_spared_harts_last_store_is_seen() { needs release-borrowing release acquire; }
+test_the_last_store_of_a_hart_with_a_deferred_flush_is_seen() { needs release-lazy-tlb release acquire; }

@@ -46,7 +46,7 @@ static void try_random_functions(size_t cover)
 	for (int i = 0; i < FUNCTIONS; i++) {
 		const struct kind *first = &kinds[random_below(ARRAY_SIZE(kinds))];
 		struct rvtlb_code code = { .address = KERNEL + 2 * random_below(1 << 24) };
-		struct rvtlb_moved moved = { .address = KERNEL - 2 * random_below(1 << 30) - 64 };
+		struct rvtlb_displaced out = { .address = KERNEL - 2 * random_below(1 << 30) - 64 };
 		struct rvtlb_error why;
 		u16 text[16];
 
@@ -55,12 +55,12 @@ static void try_random_functions(size_t cover)
 		while (code.size < 12)
 			add_random(text, &code.size, &kinds[random_below(ARRAY_SIZE(kinds))]);
 
-		if (rvtlb_move(&moved, &code, cover, &why) ||
-		    rvtlb_check_branches(&code, moved.displaced, &why))
+		if (rvtlb_move(&out, &code, cover, &why) ||
+		    rvtlb_check_branches(&code, out.displaced, &why))
 			continue;
-		check(moved.displaced >= cover && moved.displaced < cover + 4);
-		check(moved.size <= RVTLB_MOVED_SIZE);
-		check_same(&code, &moved);
+		check(out.displaced >= cover && out.displaced < cover + 4);
+		check(out.size <= RVTLB_DISPLACED_SIZE);
+		check_same(&code, &out);
 		taken[first - kinds]++;
 	}
 

@@ -14,7 +14,7 @@ int main(int argc, char **argv)
 {
 	static u16 text[4096];
 	struct rvtlb_code code = { .text = text };
-	struct rvtlb_moved moved;
+	struct rvtlb_displaced copy;
 	struct rvtlb_error why;
 
 	if (argc != 4 || strlen(argv[3]) / 2 > sizeof(text))
@@ -25,13 +25,13 @@ int main(int argc, char **argv)
 		code.size++;
 
 	/* Modules start 2 GiB below the kernel's end. */
-	moved.address = code.address - 0x78000000;
-	if (rvtlb_move(&moved, &code, strtoul(argv[1], NULL, 10), &why) ||
-	    rvtlb_check_branches(&code, moved.displaced, &why)) {
+	copy.address = code.address - 0x78000000;
+	if (rvtlb_move(&copy, &code, strtoul(argv[1], NULL, 10), &why) ||
+	    rvtlb_check_branches(&code, copy.displaced, &why)) {
 		puts(why.text);
 		return 1;
 	}
-	check_same(&code, &moved);
-	printf("moved %zu\n", moved.displaced);
+	check_same(&code, &copy);
+	printf("moved %zu\n", copy.displaced);
 	return 0;
 }

@@ -131,7 +131,7 @@ static void run(struct hart *hart, const uint16_t *text, uint64_t address, size_
 	}
 }
 
-void check_same(const struct rvtlb_code *code, const struct rvtlb_moved *moved)
+void check_same(const struct rvtlb_code *code, const struct rvtlb_displaced *copy)
 {
 	for (int trial = 0; trial < TRIALS; trial++) {
 		struct hart here = { }, there;
@@ -139,8 +139,8 @@ void check_same(const struct rvtlb_code *code, const struct rvtlb_moved *moved)
 		for (int i = 1; i < 32; i++)
 			here.regs[i] = random_below(4) ? random_below(3) - 1 : random_bits();
 		there = here;
-		run(&here, code->text, code->address, moved->displaced);
-		run(&there, moved->text, moved->address, moved->size);
+		run(&here, code->text, code->address, copy->displaced);
+		run(&there, copy->text, copy->address, copy->size);
 
 		if (here.pc != there.pc || here.effects != there.effects)
 			fail("%04x %04x: the effects differ, or the next pc: %#lx and %#lx",

@@ -3,7 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <rvtlb/obstacles.h>
+#include <rvtlb/unsupported.h>
 
 #include "cmd/compare.h"
 #include "lib/json.h"
@@ -40,14 +40,14 @@ static void check_usage(const struct options *options)
 
 static void add_workload(struct comparison *all, struct workload workload, bool optional)
 {
-	char *obstacle = workload_obstacle(&workload);
+	char *reason = workload_unsupported(&workload);
 	struct workload *list;
 
-	if (obstacle && !optional)
-		die("%s", obstacle);
-	if (obstacle) {
-		notice("skipped: %s", obstacle);
-		free(obstacle);
+	if (reason && !optional)
+		die("%s", reason);
+	if (reason) {
+		notice("skipped: %s", reason);
+		free(reason);
 		return;
 	}
 	list = xgrow((void *)all->workloads, all->nr_workloads + 1, sizeof(*list));

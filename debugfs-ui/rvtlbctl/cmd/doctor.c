@@ -6,7 +6,7 @@
 #include <sys/sysinfo.h>
 #include <unistd.h>
 #include <rvtlb/knobs.h>
-#include <rvtlb/obstacles.h>
+#include <rvtlb/unsupported.h>
 
 #include "cmd/commands.h"
 #include "lib/json.h"
@@ -20,21 +20,21 @@ static const char needs_module[] = "the module cannot load";
 
 static struct finding {
 	const char *kind, *name;
-	const char *obstacle;	/* NULL if it will work */
+	const char *reason;	/* NULL if it will work */
 	const char *choice;	/* what "auto" comes to */
 } *findings;
 static int nr_findings;
 
-static const char *note(const char *kind, const char *name, const char *obstacle)
+static const char *note(const char *kind, const char *name, const char *reason)
 {
 	findings = xgrow(findings, nr_findings + 1, sizeof(*findings));
-	findings[nr_findings++] = (struct finding) { kind, name, obstacle, NULL };
-	return obstacle;
+	findings[nr_findings++] = (struct finding) { kind, name, reason, NULL };
+	return reason;
 }
 
-static const char *unless(bool condition, const char *obstacle)
+static const char *unless(bool condition, const char *reason)
 {
-	return condition ? NULL : obstacle;
+	return condition ? NULL : reason;
 }
 
 /* These can be switched on again, so the module meets them only when it installs the hooks. */
@@ -47,20 +47,20 @@ static const char *switched_off(enum rvtlb_back_end_id id)
 		      "set kernel.ftrace_enabled=1");
 }
 
-/* Returns the obstacle to hooks=auto. */
+/* Returns why hooks=auto is unsupported, or NULL. */
 static const char *check_hooks(const struct rvtlb_machine *machine)
 {
 	static const char * const names[] = { RVTLB_BACK_END_NAMES };
 	int any = nr_findings;
 
-	note("hooks", "auto", rvtlb_patch_obstacle(machine));
+	note("hooks", "auto", rvtlb_patch_unsupported(machine));
 	for (int id = 0; id < RVTLB_NR_BACK_ENDS; id++) {
-		const char *obstacle = rvtlb_back_end_obstacle(id, machine) ?: switched_off(id);
+		const char *reason = rvtlb_back_end_unsupported(id, machine) ?: switched_off(id);
 
-		if (!note("hooks", names[id], obstacle) && !findings[any].choice)
+		if (!note("hooks", names[id], reason) && !findings[any].choice)
 			findings[any] = (struct finding) { "hooks", "auto", NULL, names[id] };
 	}
-	return findings[any].obstacle;
+	return findings[any].reason;
 }
 
 /* Only its headers show this, and without them there is no module either. */
@@ -86,7 +86,7 @@ static bool is_locked_down(void)
 }
 
 /* Of the module that "make" has left here, if any. */
-static const char *built_module_obstacle(void)
+static const char *built_module_unsupported(void)
 {
 	char *mismatch = access(BUILT_MODULE, F_OK) ? NULL : module_mismatch(BUILT_MODULE);
 	static char text[300];
@@ -114,13 +114,13 @@ static const char *check_insmod(const char *no_hooks)
 	       unless(!has_symbol("report_cfi_failure"), "turn off CONFIG_CFI") ?:
 	       unless(!defers_flushes(),
 		      "this kernel defers flushes itself (tlb_stale_mask): use one without") ?:
-	       (module_is_loaded() ? NULL : built_module_obstacle()) ?: no_hooks;
+	       (module_is_loaded() ? NULL : built_module_unsupported()) ?: no_hooks;
 }
 
-/* The context switch is patched if there is no tracepoint to follow it by. */
-static const char *following_obstacle(const struct rvtlb_machine *machine)
+/* The context switch is patched if there is no tracepoint to track it by. */
+static const char *tracking_unsupported(const struct rvtlb_machine *machine)
 {
-	return has_symbol("tracepoint_probe_register") ? NULL : rvtlb_patch_obstacle(machine);
+	return has_symbol("tracepoint_probe_register") ? NULL : rvtlb_patch_unsupported(machine);
 }
 
 static void check_policies(const struct rvtlb_machine *machine, const char *refused)
@@ -129,9 +129,9 @@ static void check_policies(const struct rvtlb_machine *machine, const char *refu
 
 	for (const struct rvtlb_policy *each = policies; each < policies + ARRAY_SIZE(policies);
 	     each++)
-		note("policy", each->name, refused ?: rvtlb_policy_obstacle(each, machine) ?:
+		note("policy", each->name, refused ?: rvtlb_policy_unsupported(each, machine) ?:
 		     unless(!each->flushes || !module_only_observes(), RVTLB_ONLY_OBSERVES) ?:
-		     each->spares ? following_obstacle(machine) : NULL);
+		     each->defers ? tracking_unsupported(machine) : NULL);
 }
 
 static const struct rvtlb_knob knobs[] = { RVTLB_KNOBS(RVTLB_KNOB_ROW) };
@@ -144,10 +144,10 @@ static void check_knobs(const struct rvtlb_machine *machine, const char *refused
 
 		if (knob->max)
 			note("knob", knob->name,
-			     refused ?: rvtlb_knob_obstacle(id, knob->max, machine));
+			     refused ?: rvtlb_knob_unsupported(id, knob->max, machine));
 		for (int value = 0; !knob->max && knob->words && knob->words[value]; value++)
 			note("knob", xasprintf("%s=%s", knob->name, knob->words[value]),
-			     refused ?: rvtlb_knob_obstacle(id, value, machine));
+			     refused ?: rvtlb_knob_unsupported(id, value, machine));
 	}
 }
 
@@ -160,7 +160,7 @@ static void check_setup(void)
 	note("setup", "headers", unless(!access(headers, F_OK),
 					"to build here, install this kernel's headers"));
 	if (!access(BUILT_MODULE, F_OK))
-		note("setup", "built", built_module_obstacle());
+		note("setup", "built", built_module_unsupported());
 	note("setup", "unsigned",
 	     unless(!is_locked_down() &&
 		    !file_has("/sys/module/module/parameters/sig_enforce", "Y"),
@@ -184,8 +184,8 @@ static void print_findings(void)
 		printf("%-9s %s\n", fact->name, fact->value);
 	putchar('\n');
 	for (const struct finding *each = findings; each < findings + nr_findings; each++) {
-		printf("%-7s %-16s %s%s", each->kind, each->name, each->obstacle ? "no: " : "yes",
-		       each->obstacle ?: "");
+		printf("%-7s %-16s %s%s", each->kind, each->name, each->reason ? "no: " : "yes",
+		       each->reason ?: "");
 		if (each->choice)
 			printf(" (%s)", each->choice);
 		putchar('\n');
@@ -201,8 +201,8 @@ static void json_findings(void)
 		json_object(NULL);
 		json_string("kind", each->kind);
 		json_string("name", each->name);
-		json_bool("works", !each->obstacle);
-		json_string("reason", each->obstacle);
+		json_bool("works", !each->reason);
+		json_string("reason", each->reason);
 		if (each->choice)
 			json_string("choice", each->choice);
 		json_close();

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* explain: why a command, a process or the machine flushes, and what lazy would spare. */
+/* explain: why a command, a process or the machine flushes, and what lazy would defer. */
 
 #include <errno.h>
 #include <math.h>
@@ -67,7 +67,7 @@ static void start_profiling(struct explanation *found)
 
 	info = module_info();
 	found->settings = module_settings();
-	found->spares = has_word(pairs_get(&info, "policy_traits"), "spares");
+	found->defers = has_word(pairs_get(&info, "policy_traits"), "spares");
 	found->counts_fence_i = !strcmp(pairs_get(&info, "flush_icache_mm") ?: "", "hooked");
 	pairs_free(&info);
 }

@@ -26,7 +26,7 @@
 struct trial {
 	char *from, *to, *workload;	/* the default, the candidate, and the work */
 	struct estimate speedup;
-	char *obstacle;			/* why it was not made */
+	char *reason;			/* why it was not made */
 };
 
 struct tuning {
@@ -63,8 +63,8 @@ static void try_knob(struct tuning *tuning, const char *knob, const char *value,
 		.workload = workload.name,
 		.speedup = { NAN, NAN, NAN },
 	};
-	trial->obstacle = refusal(&tuning->survey, trial->to) ?: workload_obstacle(&workload);
-	if (trial->obstacle)
+	trial->reason = refusal(&tuning->survey, trial->to) ?: workload_unsupported(&workload);
+	if (trial->reason)
 		return;
 
 	trial->speedup = survey_compare(&tuning->survey, trial->from, trial->to, &workload);
@@ -152,8 +152,8 @@ static void print_evidence(const struct tuning *tuning)
 
 	for (const struct trial *trial = tuning->trials; trial < tuning->trials + tuning->nr_trials;
 	     trial++) {
-		if (trial->obstacle) {
-			printf("  %-30s not tried: %s\n", trial->to, trial->obstacle);
+		if (trial->reason) {
+			printf("  %-30s not tried: %s\n", trial->to, trial->reason);
 			continue;
 		}
 		printf("  %-30s ", trial->to);
@@ -212,7 +212,7 @@ static void json_tuning(const struct tuning *tuning, bool applied)
 		json_string("against", trial->from);
 		json_string("workload", trial->workload);
 		json_estimate("speedup", trial->speedup);
-		json_string("not_tried", trial->obstacle);
+		json_string("not_tried", trial->reason);
 		json_close();
 	}
 	json_close();

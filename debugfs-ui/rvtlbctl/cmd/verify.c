@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <rvtlb/obstacles.h>
+#include <rvtlb/unsupported.h>
 #include <rvtlb/policy.h>
 
 #include "cmd/commands.h"

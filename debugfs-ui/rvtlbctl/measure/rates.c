@@ -19,14 +19,14 @@ static const char * const columns[] = {
 static bool is_counted(enum rate rate, const struct look *look)
 {
 	bool profile = !strcmp(pairs_get(&look->settings, "profile"), "on");
-	bool spares = has_word(look->traits, "spares");
+	bool defers = has_word(look->traits, "spares");
 
 	if (!has_word(look->traits, "hooks"))
 		return false;
 	if (rate == RATE_SPARED || rate == RATE_CATCHUPS)
-		return spares;
+		return defers;
 	if (rate == RATE_SPARABLE_SHARE)
-		return profile && !spares;
+		return profile && !defers;
 	return rate != RATE_TIME_SHARE || profile;
 }
 

@@ -64,13 +64,13 @@ static const char *find_policy(const struct comparison *all, const char *with, c
 
 static void check_policies(struct comparison *all, const struct result *first)
 {
-	const char *sparing = find_policy(all, "spares", NULL);
+	const char *deferring = find_policy(all, "spares", NULL);
 	const char *batching = find_policy(all, "batches", "spares");
 	const char *name = first->workload->name;
 
-	if (sparing && !moved(all, first, COUNT_harts_spared))
+	if (deferring && !moved(all, first, COUNT_harts_spared))
 		add_warning(all, xasprintf("%s: %s, so the path of policy=%s never ran", name,
-					   "no hart was spared", sparing));
+					   "no hart was spared", deferring));
 	if (batching && find_policy(all, "flushes", "batches") &&
 	    !moved(all, first, COUNT_batched_unmaps))
 		add_warning(all, xasprintf("%s: %s, so the path of policy=%s never ran", name,

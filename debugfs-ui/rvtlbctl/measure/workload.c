@@ -129,7 +129,7 @@ struct workload workload_parse(const char *text)
 	return workload;
 }
 
-char *workload_obstacle(const struct workload *workload)
+char *workload_unsupported(const struct workload *workload)
 {
 	size_t page_size = sysconf(_SC_PAGESIZE), bytes = workload->pages * page_size;
 	size_t in_sets = workload->working_set * workload->threads * page_size;

@@ -29,7 +29,7 @@ struct workload {
 struct workload workload_parse(const char *text);
 
 /* What this machine lacks for it and what to do, for the caller to free; or NULL. */
-char *workload_obstacle(const struct workload *workload);
+char *workload_unsupported(const struct workload *workload);
 
 /* Set up a built-in one in this process. If it has large folios, thp_choose() comes first. */
 struct arena workload_arena(const struct workload *workload);

@@ -43,11 +43,11 @@ double target_harts(const struct cause *cause)
 	return cause->of[CAUSE_harts_interrupted] + cause->of[CAUSE_harts_spared];
 }
 
-double spared_share(const struct cause *cause)
+double deferred_share(const struct cause *cause)
 {
-	double spared = cause->of[CAUSE_harts_sparable] + cause->of[CAUSE_harts_spared];
+	double deferred = cause->of[CAUSE_harts_sparable] + cause->of[CAUSE_harts_spared];
 
-	return target_harts(cause) > 0 ? fmin(100, 100 * spared / target_harts(cause)) : NAN;
+	return target_harts(cause) > 0 ? fmin(100, 100 * deferred / target_harts(cause)) : NAN;
 }
 
 double time_share(const struct explanation *found)
@@ -169,20 +169,20 @@ static const struct reason *main_reason(const struct cause *total)
 static void append_policy(char **text, const struct explanation *found)
 {
 	const struct cause *total = &found->causes.total;
-	bool spares_fence_i = found->spares &&
+	bool defers_fence_i = found->defers &&
 			      !strcmp(pairs_get(&found->settings, "icache"), "lazy");
 
-	if (fence_i_matters(found) && !spares_fence_i)
+	if (fence_i_matters(found) && !defers_fence_i)
 		append(text, " For the fence.i, try rvtlbctl ab stock lazy,icache=lazy.");
 	if (!flushes_matter(found))
 		return;
 
-	if (!found->spares && spared_share(total) >= 25)
-		append(text, " lazy would spare %.0f%% of the harts: %s.", spared_share(total),
+	if (!found->defers && deferred_share(total) >= 25)
+		append(text, " lazy would spare %.0f%% of the harts: %s.", deferred_share(total),
 		       "compare stock and lazy with rvtlbctl ab");
 	else
 		append(text, " No policy can spare %s, which %s: only fewer flushes would help.",
-		       found->spares ? "the harts that are left" : "most of the harts",
+		       found->defers ? "the harts that are left" : "most of the harts",
 		       main_reason(total)->words);
 }
 

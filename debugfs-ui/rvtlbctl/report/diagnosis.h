@@ -14,7 +14,7 @@ struct explanation {
 	struct causes causes, origins;
 	struct causes mappings;	/* of the first origin, where they are known */
 	struct pairs settings;
-	bool spares;		/* the policy did, so there is no need of a forecast */
+	bool defers;		/* the policy defers flushes, so no forecast is needed */
 	bool counts_fence_i;
 };
 
@@ -27,8 +27,8 @@ extern const struct reason {
 /* The harts that the kernel's own code interrupts, or would have. */
 double target_harts(const struct cause *cause);
 
-/* The percentage of those that lazy spares, or would; NAN if there are none. */
-double spared_share(const struct cause *cause);
+/* The percentage of those harts whose flush lazy defers, or would; NAN if there are none. */
+double deferred_share(const struct cause *cause);
 
 /* The percentage of one hart's time that went to flushes. */
 double time_share(const struct explanation *found);

@@ -62,7 +62,7 @@ static void print_cause(const struct explanation *found, const struct cause *cau
 			const char *name, bool markdown)
 {
 	const double *of = cause->of;
-	double share = spared_share(cause);
+	double share = deferred_share(cause);
 
 	print_row((char *[]) {
 		xstrdup(name), xasprintf("%.0f", of[CAUSE_requests]),
@@ -79,7 +79,7 @@ static void print_table(const struct explanation *found, const struct causes *ca
 	print_row((char *[]) {
 		xstrdup(heading), xstrdup("requests"), xstrdup("remote"), xstrdup("harts"),
 		xstrdup("wait ms"), xstrdup("pages"),
-		xstrdup(found->spares ? "spared" : "sparable"), xstrdup("fence.i"),
+		xstrdup(found->defers ? "spared" : "sparable"), xstrdup("fence.i"),
 	}, markdown);
 	if (markdown)
 		puts("|---|--:|--:|--:|--:|--:|--:|--:|");
@@ -122,15 +122,15 @@ static void print_mappings(const struct explanation *found, bool markdown)
 	putchar('\n');
 }
 
-static void print_sparing(const struct explanation *found, bool markdown)
+static void print_deferrals(const struct explanation *found, bool markdown)
 {
-	enum cause_count count = found->spares ? CAUSE_harts_spared : CAUSE_harts_sparable;
+	enum cause_count count = found->defers ? CAUSE_harts_spared : CAUSE_harts_sparable;
 	const struct cause *total = &found->causes.total;
 
 	print_paragraph(xasprintf("%s %s %.0f of %.0f harts (%.0f%%).",
-				  found->spares ? pairs_get(&found->settings, "policy") : "lazy",
-				  found->spares ? "spared" : "would spare", total->of[count],
-				  target_harts(total), spared_share(total)), markdown);
+				  found->defers ? pairs_get(&found->settings, "policy") : "lazy",
+				  found->defers ? "spared" : "would spare", total->of[count],
+				  target_harts(total), deferred_share(total)), markdown);
 	for (const struct reason *each = reasons; each->words; each++)
 		if (total->of[each->count] > 0)
 			print_item(xasprintf("%.0f %s", total->of[each->count], each->words),
@@ -151,7 +151,7 @@ void explanation_print(const struct explanation *found, bool markdown)
 	if (found->mappings.count)
 		print_mappings(found, markdown);
 	if (target_harts(&found->causes.total) > 0)
-		print_sparing(found, markdown);
+		print_deferrals(found, markdown);
 	print_paragraph(diagnose(found), markdown);
 	if (platform_is_emulated())
 		puts(EMULATOR_NOTE);
@@ -170,7 +170,7 @@ static void json_counts(const struct explanation *found, const struct cause *cau
 	}
 	json_number("typical_pages", size == SIZE_ALL || cause->of[CAUSE_requests] == 0 ? NAN :
 				     exp2(size));
-	json_number("spared_percent", spared_share(cause));
+	json_number("spared_percent", deferred_share(cause));
 	json_close();
 }
 

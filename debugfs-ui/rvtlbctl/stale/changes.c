@@ -269,11 +269,11 @@ static const char *prepare_migration(void)
 
 static const char *make_migration(void)
 {
-	const char *obstacle = has_second_node() ? move_to_other_node() : move_by_compaction();
+	const char *reason = has_second_node() ? move_to_other_node() : move_by_compaction();
 
-	for (int i = 0; !obstacle && i < trial->nr_probes; i++)
+	for (int i = 0; !reason && i < trial->nr_probes; i++)
 		WRITE_ONCE(*trial->probes[i], NEW);
-	return obstacle;
+	return reason;
 }
 
 static void fill_tables(char *start, size_t size, ptrdiff_t shift, char value)

@@ -55,15 +55,15 @@ static _Noreturn void witness(int file)
 const char *try_shared_code(void)
 {
 	int file = memfd_create("code", 0);
-	const char *obstacle;
+	const char *reason;
 	pid_t child;
 
 	if (file < 0)
 		return "it needs memfd_create(), and so CONFIG_TMPFS";
-	obstacle = write_file_code(file, OLD);
-	if (obstacle) {
+	reason = write_file_code(file, OLD);
+	if (reason) {
 		close(file);
-		return obstacle;
+		return reason;
 	}
 
 	child = undo_fork();
@@ -73,7 +73,7 @@ const char *try_shared_code(void)
 	if (trial->asleep)
 		usleep(500);
 
-	obstacle = write_file_code(file, NEW);
+	reason = write_file_code(file, NEW);
 	map_and_run(file, NEW);
 	sem_post(&trial->changed);
 	__atomic_store_n(&trial->spin_over, 1, __ATOMIC_RELEASE);
@@ -81,5 +81,5 @@ const char *try_shared_code(void)
 	close(file);
 	if (!trial->was_changed)
 		return "a memfd may not hold code: run outside that sandbox or security policy";
-	return obstacle;
+	return reason;
 }

@@ -185,7 +185,7 @@ static const char *map_range(const struct setup *setup, unsigned int turn)
 static const char *change_under_witness(const struct setup *setup)
 {
 	const struct change *change = setup->change;
-	const char *obstacle;
+	const char *reason;
 
 	sem_post(&trial->begin);
 	sem_wait(&trial->cached);
@@ -196,8 +196,8 @@ static const char *change_under_witness(const struct setup *setup)
 		sem_wait(&trial->decoy_done);
 	}
 
-	obstacle = change->make();
-	trial->was_changed = !obstacle;
+	reason = change->make();
+	trial->was_changed = !reason;
 
 	if (setup->witness == DISPLACED) {
 		__atomic_store_n(&trial->spin_over, 1, __ATOMIC_RELEASE);
@@ -206,7 +206,7 @@ static const char *change_under_witness(const struct setup *setup)
 	sem_post(&trial->changed);
 	__atomic_store_n(&trial->spin_over, 1, __ATOMIC_RELEASE);
 	sem_wait(&trial->judged);
-	return obstacle ?: change->conclude ? change->conclude() : NULL;
+	return reason ?: change->conclude ? change->conclude() : NULL;
 }
 
 static long count_faults(void)
@@ -229,7 +229,7 @@ static void on_alarm(int number)
 static const char *run_trial(const struct setup *setup)
 {
 	unsigned int turn = ++trial->turn;
-	const char *obstacle;
+	const char *reason;
 
 	trial->faults_before = count_faults();
 	alarm(PATIENCE);
@@ -239,9 +239,9 @@ static const char *run_trial(const struct setup *setup)
 	if (setup->change->try_alone)
 		return setup->change->try_alone();
 
-	obstacle = map_range(setup, turn) ?: change_under_witness(setup);
+	reason = map_range(setup, turn) ?: change_under_witness(setup);
 	munmap(trial->arena, ARENA);
-	return obstacle;
+	return reason;
 }
 
 /* The decoy and fork's child are waited for with semaphores, which their end would not post. */
@@ -265,7 +265,7 @@ static const char *run_trials(const struct setup *setup)
 		&trial->child_may_look, &trial->decoy_begin, &trial->decoy_done,
 	};
 	struct sigaction action = { .sa_sigaction = on_child, .sa_flags = SA_SIGINFO | SA_RESTART };
-	const char *obstacle = NULL;
+	const char *reason = NULL;
 	pthread_t thread;
 
 	for (size_t i = 0; i < ARRAY_SIZE(semaphores); i++)
@@ -281,14 +281,14 @@ static const char *run_trials(const struct setup *setup)
 	    pthread_create(&thread, NULL, witness, (void *)setup->change))
 		return "no thread could be started";
 
-	while (!obstacle && !trial->stale && left--) {
+	while (!reason && !trial->stale && left--) {
 		int tries = 3;
 
 		do
-			obstacle = run_trial(setup);
-		while (obstacle && --tries);
+			reason = run_trial(setup);
+		while (reason && --tries);
 	}
-	return obstacle;
+	return reason;
 }
 
 /* One that is stopped might stay so for good. */
@@ -328,7 +328,7 @@ static bool run_case(const struct setup *setup, struct outcome *outcome)
 {
 	static const char * const witnesses[] = { "spinning", "asleep", "displaced" };
 	static unsigned int turn;
-	const char *obstacle;
+	const char *reason;
 	pid_t child;
 
 	*outcome = (struct outcome) { .is_of_shared_code = setup->change == &shared_code };
@@ -340,11 +340,11 @@ static bool run_case(const struct setup *setup, struct outcome *outcome)
 	/* Afresh, since the last decoy may not have died yet. */
 	trial = xmap(NULL, sizeof(*trial), PROT_READ | PROT_WRITE, MAP_SHARED);
 	trial->turn = turn;
-	obstacle = setup->change == &pressure ? pressure_begin() : NULL;
+	reason = setup->change == &pressure ? pressure_begin() : NULL;
 	child = undo_fork();
 	if (!child) {
 		snprintf(outcome->remark, sizeof(outcome->remark), "%s",
-			 obstacle ?: run_trials(setup) ?: "");
+			 reason ?: run_trials(setup) ?: "");
 		_exit(EXIT_SUCCESS);
 	}
 

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <rvtlb/obstacles.h>
+#include <rvtlb/unsupported.h>
 #include <rvtlb/rules.h>
 
 #include "lib/util.h"
@@ -103,7 +103,7 @@ static void guess_hooks(struct rvtlb_machine *machine)
 }
 
 /* The module reads the code itself, where we can only go by its name. */
-static const char *fault_code_obstacle(void)
+static const char *fault_code_unsupported(void)
 {
 	bool has_copy = has_symbol_like(" update_mmu_cache_range.isra") ||
 			has_symbol("update_mmu_cache_range");
@@ -139,13 +139,13 @@ struct rvtlb_machine machine_guess(bool is_riscv)
 		.kernel_batches = has_symbol("arch_tlbbatch_flush"),
 		.preempt_rt = strstr(kernel_name()->version, "PREEMPT_RT"),
 		.lto = kernel_has_lto(),
-		.fault_code_obstacle = fault_code_obstacle(),
+		.fault_code_unsupported = fault_code_unsupported(),
 		.stacks_need_faults = stacks_need_faults(),
 	};
 
 	guess_hooks(&machine);
 	if (!machine.kernel_batches)
-		machine.batch_obstacle = has_symbol("free_unref_page_list") ?
-					 rvtlb_patch_obstacle(&machine) : RVTLB_UNKNOWN_RECLAIM;
+		machine.batch_unsupported = has_symbol("free_unref_page_list") ?
+					    rvtlb_patch_unsupported(&machine) : RVTLB_UNKNOWN_RECLAIM;
 	return machine;
 }

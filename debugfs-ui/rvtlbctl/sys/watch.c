@@ -139,7 +139,7 @@ static int by_name(const void *a, const void *b)
 	return by_subject(x, y) ?: (x->pid > y->pid) - (x->pid < y->pid);
 }
 
-static double harts_concerned(const struct cause *cause)
+static double nr_target_harts(const struct cause *cause)
 {
 	return cause->of[CAUSE_harts_interrupted] + cause->of[CAUSE_harts_spared] +
 	       cause->of[CAUSE_icache_remote];
@@ -148,7 +148,7 @@ static double harts_concerned(const struct cause *cause)
 static int by_size(const void *a, const void *b)
 {
 	const struct cause *x = a, *y = b;
-	double more = harts_concerned(x) - harts_concerned(y);
+	double more = nr_target_harts(x) - nr_target_harts(y);
 
 	if (more == 0)
 		more = x->of[CAUSE_requests] - y->of[CAUSE_requests];

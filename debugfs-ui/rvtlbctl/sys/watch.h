@@ -26,7 +26,7 @@ struct cause {
 	double sizes[NR_SIZES], remote_sizes[NR_SIZES];
 };
 
-/* Those that concerned most harts come first. */
+/* Those with the most target harts come first. */
 struct causes {
 	struct cause *at, total;
 	size_t count;

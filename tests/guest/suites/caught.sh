@@ -27,7 +27,7 @@ test_the_variant_is_caught() {
 		expect_stale batched ".* (spinning|asleep)" 44
 		expect_report_to_stop
 		;;
-	no-catch-up-in-same-mm) expect_stale lazy,park=off "(mprotect|dontneed) (small|thp) asleep" 4 ;;
+	deferred-not-run-in-same-mm) expect_stale lazy,park=off "(mprotect|dontneed) (small|thp) asleep" 4 ;;
 	wrong-asid)
 		spy_on_fences
 		configure policy=batched

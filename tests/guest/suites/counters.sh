@@ -54,7 +54,7 @@ test_each_fence_and_transport_is_really_used() {
 	done
 }
 
-test_the_threshold_parts_by_address_from_whole() {
+test_the_threshold_parts_by_address_from_a_full_flush() {
 	configure fence=sfence threshold=8
 	expect_counts 0 "flush_tlb_range 10000 8000" by_address=1 whole=0 cpu0_sfence=8 pages_8=1
 	expect_counts 0 "flush_tlb_range 10000 9000" by_address=0 whole=1 cpu0_sfence=1 pages_16=1

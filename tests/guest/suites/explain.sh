@@ -87,7 +87,7 @@ test_a_command_is_counted_with_its_children_and_orphans() {
 	expect profile "$(cat "$PARAMS/profile")" off
 }
 
-test_its_forecast_is_what_lazy_then_spares() {
+test_its_forecast_is_what_lazy_then_defers() {
 	local forecast spared
 
 	for action in madvise munmap; do

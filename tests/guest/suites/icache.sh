@@ -15,7 +15,7 @@ test_the_kernels_own_are_counted_and_are_no_requests() {
 	[ "$(info auto_transport)" = ipi ] || expect_counts 0 @jit firmware_fence_i=4
 }
 
-test_sleepers_are_spared() {
+test_flushes_of_sleepers_are_deferred() {
 	expect_counts 0 @jit icache_remote=0 icache_spared=12 firmware_fence_i=0
 }
 
@@ -27,7 +27,7 @@ test_exactly_the_busy_hart_is_interrupted() {
 	done
 }
 
-test_a_hart_that_runs_another_process_is_spared() {
+test_it_is_deferred_on_a_hart_that_runs_another_process() {
 	only_with MEMCG
 	taskset -c 2 sh -c ': >/tmp/spinning; while :; do :; done' &
 	trap 'kill $!; rm /tmp/spinning' EXIT

@@ -15,8 +15,8 @@ test_lazy_with_tracked_batches() {
 	expect_no_report_under policy=lazy transport=ipi batch=tracked
 }
 
-# with_flushes_pending STEP...: four processes leave a range, or their ASID, pending on hart 1 first.
-with_flushes_pending() {
+# with_flushes_deferred STEP...: four processes first defer a range or a full flush on hart 1.
+with_flushes_deferred() {
 	for config in park=on,threshold=64 park=off,threshold=0; do
 		configure policy=lazy $config
 		reuse 1 4 1 mprotect -- "$@"
@@ -25,19 +25,19 @@ with_flushes_pending() {
 }
 
 # Each round's processes get the ASIDs of the round before.
-test_asids_roll_over_and_are_used_again_with_flushes_pending() {
+test_asids_roll_over_and_are_used_again_with_flushes_deferred() {
 	only_with_asids
 	only_with KALLSYMS_ALL
-	with_flushes_pending roll_over
+	with_flushes_deferred roll_over
 }
 
-test_a_hart_goes_and_comes_with_flushes_pending() {
+test_a_hart_goes_and_comes_with_flushes_deferred() {
 	only_with HOTPLUG_CPU
-	with_flushes_pending replug
+	with_flushes_deferred replug
 }
 
-test_the_hooks_go_and_come_with_flushes_pending() {
-	with_flushes_pending "=policy=stock" "=policy=lazy"
+test_the_hooks_go_and_come_with_flushes_deferred() {
+	with_flushes_deferred "=policy=stock" "=policy=lazy"
 }
 
 # Once for a witness that sleeps, and once for one that spins.

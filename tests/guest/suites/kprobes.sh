@@ -4,17 +4,17 @@
 
 SWITCH=/sys/kernel/debug/kprobes/enabled
 
-test_harts_catch_up_when_kprobes_are_switched_off() {
+test_deferred_flushes_run_when_kprobes_are_switched_off() {
 	trap 'echo 1 >$SWITCH' EXIT
 	configure policy=lazy
-	spare_the_others
+	defer_on_the_others
 	echo 0 >$SWITCH
 	expect "harts with a flush pending" "$(info harts_in_debt)" 0
 	expect switch_mm "$(info switch_mm)" unhooked
 	await sh -c "dmesg | grep -q 'rvtlb: lost the hook on .*flush_tlb'"
 	expect_refusal "$R/threshold" 8 busy "kprobes are switched off*"
 
-	# What the harts did meanwhile is unknown, so none is spared until the next write.
+	# What the harts did meanwhile is unknown, so no flush is deferred until the next write.
 	echo 1 >$SWITCH
 	pin_shell f
 	expect_counts 0 "flush_tlb_page 7000" harts_interrupted=3 harts_spared=0

@@ -7,7 +7,7 @@ before_test() {
 	configure policy=lazy park=off
 }
 
-test_sleepers_are_spared() {
+test_flushes_of_sleepers_are_deferred() {
 	expect_counts 0 "flush_tlb_page 7000" local=1 harts_spared=3 sbi_harts=0
 	expect_counts 0 "flush_tlb_range 0 1ff000" local=1 harts_spared=3
 	expect_counts 0 "flush_tlb_page 7000 often" sbi_harts=0 ipi_harts=0
@@ -42,7 +42,7 @@ test_kernel_ranges_and_changed_tables_do_not_wait() {
 	done
 }
 
-test_a_hart_that_runs_another_process_is_spared_even_those() {
+test_even_those_are_deferred_on_a_hart_that_runs_another_process() {
 	taskset -c 2 sh -c ': >/tmp/spinning; while :; do :; done' &
 	trap 'kill $!; rm /tmp/spinning' EXIT
 	until [ -e /tmp/spinning ]; do usleep 10000; done
@@ -65,28 +65,28 @@ test_an_exit_interrupts_no_hart_that_has_moved_on() {
 	expect_exit_flush lazy "via=local *"
 }
 
-test_leaving_lazy_leaves_no_flush_pending() {
+test_leaving_lazy_leaves_no_deferred_flush() {
 	for next in policy=eager "policy=observe profile=on" policy=stock; do
 		configure policy=lazy profile=off
-		spare_the_others
+		defer_on_the_others
 		configure "$next"
 		expect "harts with a flush pending after $next" "$(info harts_in_debt)" 0
 		[ "$(total catchups)" -ge 3 ] || fail "only $(total catchups) catch-ups after $next"
 	done
 }
 
-test_a_hart_catches_up_before_it_goes_offline() {
+test_a_hart_runs_its_deferred_flushes_before_it_goes_offline() {
 	only_with HOTPLUG_CPU
-	spare_the_others
+	defer_on_the_others
 	echo 0 >/sys/devices/system/cpu/cpu3/online
 	catchups=$(rvtlbctl stats | awk '$1 == "catchups" { print $NF }')
 	echo 1 >/sys/devices/system/cpu/cpu3/online
 	[ "$catchups" -ge 1 ] || fail "it did not catch up"
 }
 
-test_ftrace_cannot_be_switched_off_while_flushes_are_pending() {
+test_ftrace_cannot_be_switched_off_while_flushes_are_deferred() {
 	only_with_ftrace
-	spare_the_others
+	defer_on_the_others
 	expect_ftrace_to_be_kept_on
 }
 
@@ -100,7 +100,7 @@ test_other_policies_leave_the_context_switch_alone() {
 	! grep rvtlb:tracking /sys/devices/system/cpu/hotplug/states || fail "harts are still followed"
 }
 
-test_the_profile_tells_what_lazy_would_spare() {
+test_the_profile_tells_what_lazy_would_defer() {
 	configure policy=observe
 	expect_counts 1 "flush_tlb_page 7000" harts_sparable=0 wait_ns=0
 	for policy in observe eager; do

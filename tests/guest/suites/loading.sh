@@ -106,7 +106,7 @@ test_auto_goes_on_to_the_next_back_end_long_after_the_load() {
 	expect "back ends" "$(info hooks) $(info switch_hooks) $(info __switch_to)" "direct direct unhooked"
 	expect_counts 0 "flush_tlb_page 7000" harts_spared=3
 	echo unprobe >"$HELPER"
-	spare_the_others
+	defer_on_the_others
 
 	configure policy=eager
 	configure policy=lazy

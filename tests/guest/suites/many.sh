@@ -2,7 +2,7 @@
 # shellcheck shell=busybox
 # More harts than one word of a mask holds.
 
-test_every_hart_is_interrupted_or_spared() {
+test_every_hart_is_interrupted_or_has_its_flush_deferred() {
 	for transport in $(explicit transport); do
 		configure "policy=eager transport=$transport fence=sfence"
 		expect_counts 0 "flush_tlb_page 7000" "harts_interrupted=$((HARTS - 1))"

@@ -103,7 +103,7 @@ test_a_tracked_batch_goes_by_address() {
 	expect_counts 1 "batch 7000 1000" req_batch=1 by_address=0 whole=1
 }
 
-test_a_kernel_range_goes_whole_where_vmap_may_have_made_a_table() {
+test_a_kernel_range_gets_a_full_flush_where_vmap_may_have_made_a_table() {
 	local call="flush_tlb_kernel_range ffffffc800000000 2000"
 
 	present "$call" || skip "this kernel flushes everything for one"

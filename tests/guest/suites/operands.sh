@@ -29,7 +29,7 @@ test_every_fence_names_what_the_plan_says() {
 		"*fences0=w.inval;sinval:7000,mm;sinval:8000,mm;inval.ir; fences1= *"
 	pin_shell f
 
-	# A spared hart catches up on a few pages by address, and else on that address space alone.
+	# A deferred flush of a few pages goes by address; a larger one names that mm's ASID.
 	configure policy=lazy fence=sfence
 	expect_counts 0 "flush_tlb_page 7000" "fences0=sfence:7000,mm;" fences3=
 	expect_counts 0 "flush_tlb_page 7000 then_visit" "fences3=sfence:7000,mm;"

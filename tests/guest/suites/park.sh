@@ -1,13 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=busybox
-# Sleepers let go of their tables, and are spared the flushes that change those.
+# Idle harts leave their page tables, so even flushes that change those tables are deferred.
 
 before_test() {
 	configure_defaults
 	configure policy=lazy
 }
 
-test_sleepers_are_spared_changes_to_tables() {
+test_changes_to_tables_are_deferred_on_sleepers() {
 	only_with_asids
 	for transport in $(explicit transport); do
 		configure "transport=$transport"

@@ -26,7 +26,7 @@ test_the_text_is_put_back_byte_for_byte() {
 	expect "the kernel after rmmod" "$(kernel_state)" "$before"
 }
 
-test_the_context_switch_is_followed_without_a_tracepoint() {
+test_the_context_switch_is_tracked_without_a_tracepoint() {
 	configure policy=lazy
 	expect __switch_to "$(info __switch_to)" hooked
 	! grep 'sched_switch probed: 1' /proc/rvtlb_state || fail "the tracepoint is in use"
@@ -76,8 +76,8 @@ test_unloading_waits_for_one_in_a_replacement() {
 	waits_for replacement says_why rmmod rvtlb
 }
 
-test_and_for_one_in_moved_code() {
-	waits_for moved rmmod rvtlb
+test_and_for_one_in_displaced_instructions() {
+	waits_for displaced rmmod rvtlb
 }
 
 test_a_kprobe_that_came_first_keeps_every_jump_out() {

@@ -2,7 +2,7 @@
 # shellcheck shell=busybox
 # The module as it is built for some vendors' kernels: see vendor-quirks in tests/wrong/variants.
 
-test_a_range_that_may_have_freed_tables_is_flushed_whole_on_every_holder() {
+test_a_range_that_may_have_freed_tables_gets_a_full_flush_on_every_holder() {
 	configure policy=lazy park=off
 	expect_counts 0 "flush_tlb_mm_range 7000 1000" whole=1 by_address=0 harts_interrupted=3
 	expect_counts 0 "flush_tlb_range 7000 1000" by_address=1 harts_interrupted=0

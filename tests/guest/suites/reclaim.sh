@@ -25,7 +25,7 @@ test_512_pages_take_a_few_calls_in_place_of_one_each() {
 	done
 }
 
-test_lazy_spares_the_sleepers_of_a_batch() {
+test_lazy_defers_a_batchs_flush_on_sleepers() {
 	configure policy=lazy
 	expect_counts 0 @reclaim batched_unmaps=512 remote=0
 	expect_counts 1 @reclaim batched_unmaps=512 sbi_harts=2

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=busybox
-# The ASIDs run out while flushes are pending.
+# The ASIDs run out while harts have deferred flushes.
 
 generation() {
 	sed 's/.*generation=\([0-9]*\).*/\1/' "$HELPER"

@@ -5,7 +5,7 @@
 test_the_machine_suspends_with_flushes_deferred() {
 	configure policy=lazy
 	echo deep >/sys/power/mem_sleep
-	spare_the_others
+	defer_on_the_others
 	echo mem >/sys/power/state
 	expect suspends "$(cat /sys/power/suspend_stats/success)" 1
 	expect_counts 0 flush_tlb_mm local=1 harts_spared=3

@@ -60,13 +60,13 @@ test_hooks_come_and_go_under_a_tracer_while_flushes_run() {
 	expect_both_work function
 }
 
-test_harts_catch_up_when_a_kprobe_takes_the_hook_with_it() {
+test_deferred_flushes_run_when_a_kprobe_takes_the_hook_with_it() {
 	rmmod rvtlb
 	HOOKS=$BACK_END load
 	trap 'rmmod rvtlb' EXIT
 	probe_ftrace_site switch_mm
 	configure policy=lazy
-	spare_the_others
+	defer_on_the_others
 	echo unprobe >"$HELPER"
 	expect "harts with a flush pending" "$(info harts_in_debt)" 0
 	expect "the hook, and tracking_lost" "$(info switch_mm) $(info tracking_lost)" "unhooked 1"

@@ -16,21 +16,21 @@ test_catches_no_remote_flush() {
 }
 
 # Another process has run on the hart, which in QEMU is as good as a flush.
-test_catches_no_catch_up() {
-	caught no-catch-up "1: $STORE" policy=lazy 1 2 1 mprotect
+test_catches_deferred_not_run() {
+	caught deferred-not-run "1: $STORE" policy=lazy 1 2 1 mprotect
 }
 
-test_catches_no_catch_up_in_same_mm() {
-	caught no-catch-up-in-same-mm "1: $STORE" "policy=lazy park=off" 1 1 1 mprotect
+test_catches_deferred_not_run_in_same_mm() {
+	caught deferred-not-run-in-same-mm "1: $STORE" "policy=lazy park=off" 1 1 1 mprotect
 }
 
-test_catches_pending_lost_at_unload() {
-	caught pending-lost-at-unload "1: $STORE" "profile=on park=off" 1 1 1 \
+test_catches_deferred_lost_at_unload() {
+	caught deferred-lost-at-unload "1: $STORE" "profile=on park=off" 1 1 1 \
 		=policy=lazy mprotect =policy=batched
 }
 
-test_catches_whole_asid_forgotten() {
-	caught whole-asid-forgotten "1: $STORE" "policy=lazy threshold=0" 1 4 1 mprotect
+test_catches_full_flush_forgotten() {
+	caught full-flush-forgotten "1: $STORE" "policy=lazy threshold=0" 1 4 1 mprotect
 }
 
 test_catches_fifth_range_forgotten() {
@@ -38,16 +38,16 @@ test_catches_fifth_range_forgotten() {
 		"flush_tlb_page 1000" "flush_tlb_page 2000" "flush_tlb_page 3000" "flush_tlb_page 4000"
 }
 
-test_catches_catch_up_one_page_short() {
-	caught catch-up-one-page-short "1: ${STORE}7000" policy=lazy 1 1 8 mprotect
+test_catches_deferred_one_page_short() {
+	caught deferred-one-page-short "1: ${STORE}7000" policy=lazy 1 1 8 mprotect
 }
 
-test_catches_spared_when_tables_are_freed() {
-	caught spared-when-tables-are-freed "1: $TABLE" "policy=lazy park=off" 1 1 1 munmap
+test_catches_deferred_when_tables_are_freed() {
+	caught deferred-when-tables-are-freed "1: $TABLE" "policy=lazy park=off" 1 1 1 munmap
 }
 
-test_catches_spared_when_tables_move() {
-	caught spared-when-tables-move "1: $TABLE" "policy=lazy park=off" 1 1 512 mremap
+test_catches_deferred_when_tables_move() {
+	caught deferred-when-tables-move "1: $TABLE" "policy=lazy park=off" 1 1 512 mremap
 }
 
 test_catches_threshold_512() {

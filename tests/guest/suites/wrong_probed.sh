@@ -13,14 +13,14 @@ test_catches_released_before_satp() {
 		"hold switch_mm" munmap let_go
 }
 
-test_catches_spared_before_the_switch() {
-	caught spared-before-the-switch "1: stale load at 0x40000000" policy=lazy 1 1 1 \
+test_catches_deferred_before_the_switch() {
+	caught deferred-before-the-switch "1: stale load at 0x40000000" policy=lazy 1 1 1 \
 		"hold 40000000" dontneed let_go
 }
 
 # The kernel flushes a hart at its next switch to another address space, and this is none.
-test_catches_no_catch_up_across_a_rollover() {
-	caught no-catch-up-in-same-mm "1: stale store at 0x4000" "policy=lazy park=off" 1 1 1 mprotect roll_over
+test_catches_deferred_not_run_across_a_rollover() {
+	caught deferred-not-run-in-same-mm "1: stale store at 0x4000" "policy=lazy park=off" 1 1 1 mprotect roll_over
 }
 
 # expect_refaults THRESHOLD: the module leaves none. A variant leaves all 16, unless
