@@ -91,6 +91,7 @@ shell: export RVTLB_SHARE := $(value SHARE)
 shell: export RVTLB_COMMAND := $(value COMMAND)
 shell: ## a guest with the module loaded (KERNEL=... MACHINE=... SHARE=DIRECTORY COMMAND='...')
 	@RVTLB_SHARE= $(FETCH) tools busybox stressors $(GUEST) </dev/null
+	@$(RUN) tests/harness/build $(GUEST) </dev/null >&2
 	@$(RUN) tests/harness/shell $(GUEST) $(MACHINE)
 
 check: ## the quick tests that need no guest

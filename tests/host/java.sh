@@ -8,11 +8,11 @@ test_it_names_copy_on_write_and_the_mapping() {
 	cp -a /cache/java/. "$share"
 	# shellcheck disable=SC2016 # the guest expands it
 	RVTLB_SHARE=$share RVTLB_COMMAND='mkdir -p proc && mount -t proc none proc
-		set -- chroot . $(echo usr/lib/jvm/java-*-openjdk-riscv64/bin/java)
+		set -- chroot . $(echo usr/lib/jvm/java-??-openjdk-riscv64/bin/java)
 		"$@" -Xshare:dump >/dev/null
 		rvtlbctl explain --json -- "$@" -version >relocated.json
 		rvtlbctl explain --json -- "$@" -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -version >in-place.json
-		rm usr/lib/jvm/java-*-openjdk-riscv64/lib/server/classes.jsa' \
+		rm usr/lib/jvm/java-??-openjdk-riscv64/lib/server/classes.jsa' \
 		tests/harness/shell stable plain </dev/null
 	jq -r '.conclusion' "$share"/*.json >&2
 	expect_like conclusion "$(jq -r .conclusion "$share/relocated.json")" \
