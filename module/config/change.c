@@ -140,6 +140,10 @@ int rvtlb_settings_start(const struct rvtlb_settings *settings, struct rvtlb_err
 void rvtlb_settings_stop(void)
 {
 	mutex_lock(&settings_lock);
+	/* "info" shows these for as long as the rest takes. */
+	rvtlb_dormant.settings = locked_state()->settings;
+	rvtlb_dormant.settings.policy = RVTLB_STOCK;
+	rvtlb_dormant.settings.profile = false;
 	WARN_ON_ONCE(enter_state(&rvtlb_dormant, NULL));
 	mutex_unlock(&settings_lock);
 }

@@ -116,7 +116,9 @@ static DECLARE_DEFERRABLE_WORK(checker, check_hooks);
 
 static void schedule_check(void)
 {
+	preempt_disable();	/* That keeps the CPU online. */
 	schedule_delayed_work_on(cpumask_first(cpu_online_mask), &checker, CHECK_PERIOD);
+	preempt_enable();
 }
 
 static void check_hooks(struct work_struct *work)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Keys by mapping. A file has one row however many processes map it, and so have the heaps
- * and the stacks of one program. Each other anonymous mapping has its own.
+ * Keys by mapping. Files of one base name have one row, whoever maps them. So have the
+ * heaps and the stacks of one program. Each other anonymous mapping has its own.
  */
 
 #include <linux/mm.h>

@@ -33,6 +33,7 @@ static struct known_caller {
 	{ "clear_refs_write", WRITE_PROTECTION },
 	{ "handle_mm_fault", FAULT },
 	{ "ptep_clear_flush", PAGE_REPLACEMENT },
+	{ "pmdp_huge_clear_flush", PAGE_REPLACEMENT },
 	{ "__split_huge_pmd", PAGE_REPLACEMENT },
 	{ "hugetlb_wp", PAGE_REPLACEMENT },
 	{ "tlb_finish_mmu", MMU_GATHER },
@@ -70,20 +71,20 @@ static unsigned long find_callers(void)
 	return walk.callers;
 }
 
-static bool advises_reclaim(int syscall)
+/* Outside madvise, it is MADV_NORMAL. */
+static int current_advice(int syscall)
 {
-	const struct pt_regs *regs = task_pt_regs(current);
-	int advice = syscall == __NR_madvise ? regs->a2 : regs->a3;
-
-	return (syscall == __NR_madvise || syscall == __NR_process_madvise) &&
-	       (advice == MADV_COLD || advice == MADV_PAGEOUT);
+	if (syscall == __NR_madvise)
+		return task_pt_regs(current)->a2;
+	return syscall == __NR_process_madvise ? task_pt_regs(current)->a3 : MADV_NORMAL;
 }
 
 static enum rvtlb_origin origin_in_task(const struct rvtlb_request *req, int syscall)
 {
+	int advice = current_advice(syscall);
 	unsigned long callers;
 
-	if (current->reclaim_state || advises_reclaim(syscall) ||
+	if (current->reclaim_state || advice == MADV_COLD || advice == MADV_PAGEOUT ||
 	    req->entry == RVTLB_ENTRY_arch_flush_tlb_batched_pending)
 		return RVTLB_ORIGIN_RECLAIM;
 	if (syscall == __NR_mprotect || syscall == __NR_pkey_mprotect)
@@ -105,7 +106,10 @@ static enum rvtlb_origin origin_in_task(const struct rvtlb_request *req, int sys
 							 RVTLB_ORIGIN_WRITE_ENABLE;
 	if (syscall == __NR_clone || syscall == __NR_clone3)
 		return RVTLB_ORIGIN_FORK;
-	return callers & BIT(MMU_GATHER) ? RVTLB_ORIGIN_UNMAP : RVTLB_ORIGIN_OTHER;
+	if (syscall == __NR_munmap || advice == MADV_FREE || advice == MADV_DONTNEED ||
+	    callers & BIT(MMU_GATHER))
+		return RVTLB_ORIGIN_UNMAP;
+	return RVTLB_ORIGIN_OTHER;
 }
 
 void rvtlb_key_by_origin(struct rvtlb_key *key, const struct rvtlb_request *req)

@@ -16,9 +16,11 @@
 #include "watch/watch.h"
 
 #define NR_KEYS		128
-#define ROWS_PER_CPU	(NR_KEYS + RVTLB_NR_ORIGINS)	/* each origin has a row for its rest */
 #define MAX_PROBES	16
 #define SHORT_WALK	16	/* ancestors that are looked at while interrupts are off */
+
+/* Each origin has a row for its rest. Those come first, so that no reader sees a count twice. */
+#define ROWS_PER_CPU	(RVTLB_NR_ORIGINS + NR_KEYS)
 
 /* @lock is shared only with readers. @task and @born name the task that @covered is about. */
 struct table {
@@ -100,7 +102,7 @@ static u64 weight(const struct rvtlb_row *row)
 
 static void evict(struct table *table, struct rvtlb_row *row)
 {
-	struct rvtlb_row *rest = &table->rows[NR_KEYS + row->key.origin];
+	struct rvtlb_row *rest = &table->rows[row->key.origin];
 
 	add_to(rest->counts.stats, row->counts.stats, RVTLB_NR_WATCH_STATS);
 	add_to(rest->sizes, row->sizes, RVTLB_NR_BUCKETS);
@@ -114,7 +116,7 @@ static struct rvtlb_row *find_row(struct table *table, const struct rvtlb_key *k
 	struct rvtlb_row *least = NULL;
 
 	for (i = 0; i < MAX_PROBES; i++) {
-		struct rvtlb_row *row = &table->rows[(hash + i) % NR_KEYS];
+		struct rvtlb_row *row = &table->rows[RVTLB_NR_ORIGINS + (hash + i) % NR_KEYS];
 
 		if (!memcmp(&row->key, key, sizeof(*key)))
 			return row;
@@ -186,7 +188,7 @@ static void init_table(struct table *table)
 
 	raw_spin_lock_init(&table->lock);
 	for (origin = 0; origin < RVTLB_NR_ORIGINS; origin++)
-		table->rows[NR_KEYS + origin].key = (struct rvtlb_key) {
+		table->rows[origin].key = (struct rvtlb_key) {
 			.syscall = RVTLB_NO_SYSCALL, .origin = origin, .name = "other",
 		};
 }

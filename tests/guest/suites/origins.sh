@@ -20,6 +20,7 @@ expect_origin() {
 test_unmap_protect_remap_and_fork() {
 	expect_origin madvise unmap
 	! present flush_tlb_mm_range || expect mappings "$(results mapping | xargs -n 1 | uniq)" anonymous
+	expect_origin free unmap
 	expect_origin munmap unmap
 	! present flush_tlb_mm_range || expect mapping "$(row mapping unmapped requests)" 50
 	expect_origin mprotect protect

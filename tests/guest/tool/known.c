@@ -34,6 +34,11 @@ static void drop(char *page)
 	madvise(page, PAGE, MADV_DONTNEED);
 }
 
+static void free_lazily(char *page)
+{
+	madvise(page, PAGE, MADV_FREE);
+}
+
 static void protect(char *page)
 {
 	mprotect(page, PAGE, PROT_READ);
@@ -147,7 +152,7 @@ static const struct action {
 	{ "cow", write_to, fork_and_keep }, { "file-cow", write_to, map_file },
 	{ "reuse", write_to, fork_and_forget }, { "migrate", migrate, NULL },
 	{ "code", publish, NULL }, { "new-code", map_code, NULL },
-	{ "collapse", collapse, fill_table },
+	{ "free", free_lazily, NULL }, { "collapse", collapse, fill_table },
 };
 
 int main(int argc, char **argv)
