@@ -2,7 +2,7 @@
 # shellcheck shell=sh
 # rvtlbctl explain on Debian's OpenJDK, which gets into the guest as any user's program would.
 
-# The package's installation would have made the archive of classes.
+# The package's installation would have made the archive of classes. The JVM refuses Sv57.
 test_it_names_copy_on_write_and_the_mapping() {
 	share=$(mktemp -d)
 	cp -a /cache/java/. "$share"
@@ -13,7 +13,7 @@ test_it_names_copy_on_write_and_the_mapping() {
 		rvtlbctl explain --json -- "$@" -version >relocated.json
 		rvtlbctl explain --json -- "$@" -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -version >in-place.json
 		rm usr/lib/jvm/java-??-openjdk-riscv64/lib/server/classes.jsa' \
-		tests/harness/shell stable plain </dev/null
+		tests/harness/shell stable svinval </dev/null
 	jq -r '.conclusion' "$share"/*.json >&2
 	expect_like conclusion "$(jq -r .conclusion "$share/relocated.json")" \
 		"*top origin is copy-on-write*fell in file classes.jsa (1? MiB)*"

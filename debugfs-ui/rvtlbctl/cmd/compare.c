@@ -107,9 +107,11 @@ static void report(const struct comparison *all, const struct advice *advice,
 static void run_and_report(struct comparison *all, const struct options *options)
 {
 	comparison_run(all);
-	warnings_find(all);
+	/* A report's suite is meant to have workloads in which the policy has nothing to do. */
 	if (options->summary)
 		summarise_suite(options->summary, all);
+	else
+		warnings_find(all);
 	report(all, NULL, options);
 	comparison_free(all);
 	free(all->configs);

@@ -39,8 +39,8 @@ static const struct step {
 	[DOCTOR] = { "doctor", cmd_doctor, 0.1, 0.3 },
 	[VERIFY] = { "verify", cmd_verify, 0.2, 0.6 },
 	[COSTS] = { "costs", cmd_costs, 0.06, 0.25 },
-	[SUITE] = { "suite", cmd_ab, 0.5, 0.7 },
-	[TUNE] = { "tune", cmd_tune, 0.45, 0.75 },
+	[SUITE] = { "suite", cmd_ab, 0.65, 0.8 },
+	[TUNE] = { "tune", cmd_tune, 0.5, 0.75 },
 	[VERIFY_DEPLOY] = { "verify_deploy", cmd_verify, 0.8, 1 },
 };
 

@@ -43,13 +43,21 @@ struct tuning {
 static char *refusal(const struct survey *survey, const char *config)
 {
 	struct pairs wanted = { };
+	char *reason;
 	int err;
 
 	pairs_merge(&wanted, &survey->base);
 	pairs_parse(&wanted, config, "policy");
 	err = module_try(&wanted);
 	pairs_free(&wanted);
-	return err ? module_fact("last_error") : NULL;
+	if (!err)
+		return NULL;
+
+	/* The module starts with the setting, which the caller prints anyway. */
+	reason = module_fact("last_error");
+	if (starts_with(reason, config) && reason[strlen(config)] == ':')
+		memset(reason, ' ', strlen(config) + 1);
+	return trim(reason);
 }
 
 static void try_knob(struct tuning *tuning, const char *knob, const char *value, const char *work)
@@ -143,7 +151,7 @@ static void print_evidence(const struct tuning *tuning)
 	else
 		printf("  %-30s no size from 8 to 8192 pages stands out\n", "TLB reach");
 	print_cost("a fence by address", tuning->crossover.per_page);
-	print_cost("a whole flush and its refill", tuning->crossover.whole);
+	print_cost("a full flush and its refill", tuning->crossover.whole);
 	if (tuning->crossover.pages > 0)
 		printf("  %-30s %.0f pages, with a working set of %ld\n", "they cost the same at",
 		       tuning->crossover.pages, tuning->working_set);

@@ -120,7 +120,7 @@ static char *vary(const char *policy, const char *text, const struct pairs *star
 			continue;
 		idle = module_fact("idle_knobs");
 		if (!has_word(idle, knob->name))
-			append(&config, ",%s=%s", knob->name, knob->value);
+			append(&config, " %s=%s", knob->name, knob->value);
 		free(idle);
 	}
 	pairs_free(&knobs);

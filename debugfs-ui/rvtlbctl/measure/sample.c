@@ -19,6 +19,7 @@
 #include "sys/siblings.h"
 #include "sys/thp.h"
 #include "sys/undo.h"
+#include "workloads/migration.h"
 
 #define LINE_SIZE	64
 #define READS_AT_ONCE	64
@@ -131,6 +132,8 @@ struct sample sample_workload(const struct workload *workload, long milliseconds
 	}
 	if (workload->folio)
 		thp_choose(workload->folio);
+	if (workload->type->compacts)
+		compaction_begin();
 
 	/* Before the fork, or the child may have run elsewhere already. */
 	cpus_pin(0);
@@ -141,5 +144,7 @@ struct sample sample_workload(const struct workload *workload, long milliseconds
 	}
 
 	await_success(child, workload->name);
+	if (workload->type->compacts)
+		compaction_end();
 	return *shared;
 }

@@ -267,6 +267,12 @@ static const char *prepare_migration(void)
 	return NULL;
 }
 
+bool change_compacts(const struct change *change)
+{
+	return change->prepare == prepare_migration && !has_second_node() &&
+	       !compaction_unsupported();
+}
+
 static const char *make_migration(void)
 {
 	const char *reason = has_second_node() ? move_to_other_node() : move_by_compaction();

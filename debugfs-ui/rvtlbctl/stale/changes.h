@@ -60,6 +60,9 @@ const char *try_pressure(void);
 const char *pressure_begin(void);
 void pressure_end(void);
 
+/* Whether the cases of @change compact memory on this machine. */
+bool change_compacts(const struct change *change);
+
 /* Keep this hart busy until trial->spin_over is set. */
 void spin(void);
 

@@ -24,6 +24,7 @@
 #include "stale/trial.h"
 #include "sys/cpus.h"
 #include "sys/undo.h"
+#include "workloads/migration.h"
 
 #define NAPOT_PAGE	(64UL << 10)
 #define ARENA		(6 * HUGE_PAGE)
@@ -341,6 +342,8 @@ static bool run_case(const struct setup *setup, struct outcome *outcome)
 	trial = xmap(NULL, sizeof(*trial), PROT_READ | PROT_WRITE, MAP_SHARED);
 	trial->turn = turn;
 	reason = setup->change == &pressure ? pressure_begin() : NULL;
+	if (change_compacts(setup->change))
+		compaction_begin();
 	child = undo_fork();
 	if (!child) {
 		snprintf(outcome->remark, sizeof(outcome->remark), "%s",
@@ -349,6 +352,8 @@ static bool run_case(const struct setup *setup, struct outcome *outcome)
 	}
 
 	await_case(child);
+	if (change_compacts(setup->change))
+		compaction_end();
 	if (setup->change == &pressure)
 		pressure_end();
 	outcome->stale = trial->stale || trial->crash;

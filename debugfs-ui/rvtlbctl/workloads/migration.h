@@ -8,13 +8,17 @@
 /* Why this machine cannot be asked to compact its memory, or NULL. */
 const char *compaction_unsupported(void);
 
+/* Before and after the calls below, in the parent of the process that makes them. */
+void compaction_begin(void);
+void compaction_end(void);
+
 /*
  * Put new pages at the @size bytes from @start, which are private and anonymous, and write
  * @value to the first byte of each. They are pages that compaction is likely to move.
  */
 void place_for_compaction(char *start, size_t size, char value);
 
-/* Compact all memory, or die. */
+/* After that, compact all memory, or die. */
 void compact_memory(void);
 
 #endif

@@ -342,6 +342,7 @@ const struct workload_type workload_types[] = {
 		.operation = "write new pages, and compact all memory; needs root",
 		.pages = 512,
 		.siblings = SIBLINGS_ASLEEP,
+		.compacts = true,
 		.lacks = compaction_unsupported,
 		.operate = op_migrate,
 	}, {

@@ -17,6 +17,7 @@ struct workload_type {
 	bool shared;		/* the arena is a shared mapping */
 	bool needs_swap;
 	bool makes_code;
+	bool compacts;
 	bool has_readers;	/* the siblings read working sets, and their rate is the figure */
 	bool has_own_sibling;	/* or a bystander, on the second hart; it takes no others */
 	const char *(*lacks)(void);		/* optional; what it needs here, or NULL */

@@ -136,7 +136,7 @@ test_any_signal_ends_the_counting_and_all_that_the_command_started() {
 test_it_says_what_would_help() {
 	configure policy=observe
 	expect_like asleep "$(rvtlbctl explain -- known madvise 200 0 | squeeze)" \
-		"*madvise 200 200 600 * 1 *% 0 *total*lazy would spare*for madvise*compare stock and lazy*"
+		"*madvise 200 200 600 * 1 *% 0 *total*lazy would spare*top origin is unmap*compare stock and lazy*"
 	expect_like busy "$(rvtlbctl explain -- known madvise 200 3 | squeeze)" \
 		"*were running the address space*No policy can spare*"
 }

@@ -231,9 +231,10 @@ test_verify_passes_on_all_that_can_be_recommended() {
 	expect_like notice "$(head -n 1 /tmp/verify)" "*switches the whole machine's*"
 	expect_like "what comes first" "$(sed -n 2,6p /tmp/verify | squeeze)" "Not tested: could not test*napot*Svnapot*"
 	expect settings "$(sed -n 's/: ok: [5-8][0-9] cases passed.*//p' /tmp/verify | xargs)" "$(choices policy) \
-lazy,threshold=511,transport=ipi lazy,threshold=511,fence=sfence,transport=sbi,batch=whole,park=off,icache=stock \
-lazy,threshold=0,transport=ipi"
+lazy threshold=511 transport=ipi lazy threshold=511 fence=sfence transport=sbi batch=whole park=off icache=stock \
+lazy threshold=0 transport=ipi"
 	! grep 'migration small' /tmp/verify || fail "compaction did not serve for migration"
+	expect "the per-CPU lists" "$(cat /proc/sys/vm/percpu_pagelist_high_fraction)" 0
 	expect "huge pages" "$(cat /sys/kernel/mm/hugepages/*/nr_hugepages)" "$pools"
 	expect config "$(cat "$R/config")" "$(cat /tmp/defaults)"
 }
