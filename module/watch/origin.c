@@ -10,7 +10,6 @@
 
 #include <linux/mman.h>
 #include <linux/sched/task_stack.h>
-#include <asm/stacktrace.h>
 #include <asm/unistd.h>
 
 #include "base/symbols.h"
@@ -43,7 +42,9 @@ static struct known_caller {
 	{ "__unmap_hugepage_range", MMU_GATHER },
 };
 
-static typeof(walk_stackframe) *walk_stack __read_mostly;
+/* The kernel's walk_stackframe(), which is not exported. */
+static void (*walk_stack)(struct task_struct *task, struct pt_regs *regs,
+			  bool (*visit)(void *data, unsigned long pc), void *data) __read_mostly;
 
 struct walk {
 	unsigned int frames;

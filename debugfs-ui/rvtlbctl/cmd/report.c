@@ -107,7 +107,8 @@ static void save(struct run *run, const char *running)
 
 	buffer = make_buffer();
 	out = dup(STDOUT_FILENO);
-	dup2(buffer, STDOUT_FILENO);
+	if (out < 0 || dup2(buffer, STDOUT_FILENO) < 0)
+		die("cannot write the report: %s", strerror(errno));
 	print_report(run);
 	dup2(out, STDOUT_FILENO);
 	close(out);

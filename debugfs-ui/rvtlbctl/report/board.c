@@ -139,7 +139,7 @@ void board_print_conclusion(const struct board_report *report)
 	for_each_pair(line, &lines) {
 		if (report->deploy && !strcmp(line->name, "deploy"))
 			printf("%-8s%s\n%8s%s\n", line->name, line->value, "",
-			       "in /etc/modprobe.d/" RVTLB_NAME ".conf. This setting was verified.");
+			       "in /etc/modprobe.d/" RVTLB_NAME ".conf. It has passed verify.");
 		else
 			print_folded(line->name, 8, one_line(line->value));
 	}

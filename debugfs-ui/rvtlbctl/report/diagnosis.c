@@ -152,7 +152,7 @@ static const char *remedy(const struct explanation *found)
 
 	if (top->origin == RVTLB_ORIGIN_COPY_ON_WRITE && found->mappings.count &&
 	    mapping->mapping == RVTLB_MAPPING_FILE)
-		return "To have fewer, stop it from writing to that file's pages, as relocation does.";
+		return "To have fewer, find what writes to that file's pages: relocation?";
 	return remedies[top->origin];
 }
 

@@ -87,9 +87,9 @@ int kernel_log_follow(void)
 static void drop_folders(char *line)
 {
 	for (char *path = line; (path = strstr(path, " /")); path++) {
-		char *name = memrchr(path + 1, '/', strcspn(path + 1, " "));
+		char *name = (char *)memrchr(path + 1, '/', strcspn(path + 1, " ")) + 1;
 
-		memmove(path + 1, name + 1, strlen(name));
+		memmove(path + 1, name, strlen(name) + 1);
 	}
 }
 

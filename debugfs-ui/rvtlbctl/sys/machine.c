@@ -146,6 +146,7 @@ struct rvtlb_machine machine_guess(bool is_riscv)
 	guess_hooks(&machine);
 	if (!machine.kernel_batches)
 		machine.batch_unsupported = has_symbol("free_unref_page_list") ?
-					    rvtlb_patch_unsupported(&machine) : RVTLB_UNKNOWN_RECLAIM;
+					    rvtlb_patch_unsupported(&machine) :
+					    RVTLB_UNKNOWN_RECLAIM;
 	return machine;
 }

@@ -77,9 +77,10 @@ static char *parse_name(const char *text)
 /* A word that is newer than we are counts as the first, which stands for the rest. */
 static int parse_word(const char * const *words, int count, const char *word)
 {
-	while (--count && strcmp(words[count], word) != 0)
-		;
-	return count;
+	for (int i = 0; i < count; i++)
+		if (!strcmp(words[i], word))
+			return i;
+	return 0;
 }
 
 /* By the header's names. The last column takes the rest of the line. */

@@ -58,7 +58,8 @@ test_reclaim_is_put_down_to_whoever_does_it() {
 	(
 		# kswapd starts with 30% of memory free, and has as much again to reclaim. A hog
 		# that went on would do most of that itself.
-		trap "sysctl -qw $(sysctl vm.watermark_scale_factor | tr -d ' ')" EXIT
+		usual=$(sysctl -n vm.watermark_scale_factor)
+		trap 'sysctl -qw "vm.watermark_scale_factor=$usual"' EXIT
 		sysctl -qw vm.watermark_scale_factor=3000
 		hog alone &
 		await_kswapd 1

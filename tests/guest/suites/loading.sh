@@ -60,7 +60,7 @@ test_the_log_has_the_version_and_each_change_of_policy() {
 	configure policy=lazy
 	configure threshold=8
 	configure policy=stock
-	expect log "$(dmesg | sed -n 's/.*\] rvtlb: \(version\|policy\)/\1/p')" \
+	expect log "$(dmesg | sed -n 's/.*rvtlb: \(version\|policy\)/\1/p')" \
 		"version $(info version), policy=observe, hooks=patch
 policy=lazy, was observe
 policy=stock, was lazy"
