@@ -11,6 +11,7 @@ test_the_machine_suspends_with_flushes_deferred() {
 	defer_on_the_others
 	echo mem >/sys/power/state
 	expect suspends "$(cat /sys/power/suspend_stats/success)" 1
+	pin_shell f
 	expect_counts 0 flush_tlb_mm local=1 harts_spared=3
 	stale 1 mprotect
 	stale 1 tables
