@@ -103,6 +103,11 @@ void step(void)
 		relax();
 }
 
+static bool stalls(void)
+{
+	return me->irqs_off ? one_in(16) : me->reclaimer && one_in(4);
+}
+
 unsigned long load(const void *from)
 {
 	const struct core *core = &cores[this_hart];
@@ -114,7 +119,7 @@ unsigned long load(const void *from)
 		if (core->buffer[i].to == from)
 			value = (value & core->buffer[i].kept_bits) | core->buffer[i].value;
 	/* A load has passed a store. That matters only if others get far before the store lands. */
-	for (int turns = core->buffered && me->irqs_off && one_in(16) ? 16 : 0; turns; turns--)
+	for (int turns = core->buffered && stalls() ? 16 : 0; turns; turns--)
 		relax();
 	return value;
 }
