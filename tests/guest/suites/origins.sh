@@ -26,7 +26,9 @@ test_unmap_protect_remap_and_fork() {
 	expect_origin mprotect protect
 	! present flush_tlb_mm_range || expect mappings "$(results mapping | xargs -n 1 | uniq)" anonymous
 	expect_origin mremap remap
-	expect_origin fork fork
+	# After each fork the parent's stack may need a write-enable too, so fork need not come first.
+	explain_known fork
+	expect fork "$(row origin fork requests remote harts_interrupted)" "50 50 150"
 }
 
 test_copy_on_write_and_its_mapping() {

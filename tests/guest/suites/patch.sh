@@ -60,20 +60,37 @@ test_arming_waits_for_a_task_in_the_displaced_instructions() {
 	waits_for prologue configure policy=observe
 }
 
-# says_why COMMAND...: meanwhile "info" answers, and says what is being waited for.
+# says_why TEST...: meanwhile "info" answers, and says what is being waited for.
+# The wait can be short, so the reader starts first and never pauses.
 says_why() {
-	"$@" &
-	await grep -q '^waiting_for .*preempted' /proc/driver/rvtlb/info
-	wait $!
+	local reader
+
+	rm -f /tmp/reading /tmp/done
+	taskset -c 2 awk -v info=/proc/driver/rvtlb/info 'BEGIN {
+		while ((getline line <"/tmp/done") < 0) {
+			while ((getline line <info) > 0)
+				if (line ~ /^waiting_for .*preempted/)
+					exit 0
+			close(info)
+			printf "" >"/tmp/reading"
+		}
+		exit 1
+	}' &
+	reader=$!
+	await test -e /tmp/reading
+	trap 'touch /tmp/done' EXIT
+	"$@"
+	touch /tmp/done
+	wait $reader || fail "info never said what was being waited for"
 }
 
 test_disarming_waits_for_one_in_the_middle_of_the_jump() {
-	waits_for jump says_why configure policy=stock
+	says_why waits_for jump configure policy=stock
 	expect "afterwards" "$(info waiting_for)" nothing
 }
 
 test_unloading_waits_for_one_in_a_replacement() {
-	waits_for replacement says_why rmmod rvtlb
+	says_why waits_for replacement rmmod rvtlb
 }
 
 test_and_for_one_in_displaced_instructions() {
