@@ -48,8 +48,9 @@ test_wrong_asid() { caught wrong-asid; }
 test_generation_in_asid() { caught generation-in-asid "a fence with reserved bits"; }
 test_one_page_short() { caught one-page-short; }
 test_napot_stride() { caught napot-stride; }
-test_no_opening_bracket() { caught no-opening-bracket; }
-test_no_closing_bracket() { caught no-closing-bracket; }
+# The fault path has the same brackets, so a spurious fault may come before a stale translation.
+test_no_opening_bracket() { caught no-opening-bracket "*: hart "; }
+test_no_closing_bracket() { caught no-closing-bracket "*: hart "; }
 test_threshold_512() { caught threshold-512; }
 test_full_flush_forgotten() { caught full-flush-forgotten; }
 test_colliding_range_forgotten() { caught colliding-range-forgotten; }
