@@ -189,6 +189,11 @@ await() {
 	done
 }
 
+# bring_online CPU: it cannot start until the firmware has stopped it, and nothing waits for that.
+bring_online() {
+	await sh -c "echo 1 >/sys/devices/system/cpu/cpu$1/online"
+}
+
 stolen_by_kswapd() {
 	sed -n 's/^pgsteal_kswapd //p' /proc/vmstat
 }

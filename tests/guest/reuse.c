@@ -67,11 +67,16 @@ static void write_code(void)
 	code_publish(MEMORY, size);
 }
 
+#define ENOTSUPP	524	/* the kernel's own, which libc lacks */
+
 static void replug(void)
 {
 	char *path = xasprintf("/sys/devices/system/cpu/cpu%ld/online", hart);
 
 	tell(path, "0");
+	/* The hart cannot start until the firmware has stopped it, and nothing waits for that. */
+	for (double end = now() + 60; write_file(path, "1") == ENOTSUPP && now() < end;)
+		usleep(20000);
 	tell(path, "1");
 	free(path);
 }

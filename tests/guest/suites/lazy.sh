@@ -80,7 +80,7 @@ test_a_hart_runs_its_deferred_flushes_before_it_goes_offline() {
 	defer_on_the_others
 	echo 0 >/sys/devices/system/cpu/cpu3/online
 	catchups=$(rvtlbctl stats | awk '$1 == "catchups" { print $NF }')
-	echo 1 >/sys/devices/system/cpu/cpu3/online
+	bring_online 3
 	[ "$catchups" -ge 1 ] || fail "it did not catch up"
 }
 

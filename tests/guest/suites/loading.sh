@@ -116,12 +116,11 @@ test_auto_goes_on_to_the_next_back_end_long_after_the_load() {
 # Where the generation starts right above the ASID, a wrong width means a wrong ASID.
 test_the_asid_width_is_that_of_the_hart_that_the_kernel_measured() {
 	only_with HOTPLUG_CPU
-	cpu0=/sys/devices/system/cpu/cpu0/online
 	load
 	only_with_asids
 	rmmod rvtlb
-	echo 0 >$cpu0
-	trap 'echo 1 >$cpu0; [ ! -d "$R" ] || rmmod rvtlb' EXIT
+	echo 0 >/sys/devices/system/cpu/cpu0/online
+	trap 'bring_online 0; [ ! -d "$R" ] || rmmod rvtlb' EXIT
 	case $(uname -r) in
 	6.[1-9].*) expect_no_load "*CPU 0's: bring that online" ;;
 	*) load && expect "ASID bits" "$(info asid_bits)" 16 ;;

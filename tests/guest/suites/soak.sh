@@ -33,7 +33,7 @@ unplug_harts() {
 	for cpu in 1 2 3; do
 		echo 0 >/sys/devices/system/cpu/cpu$cpu/online
 		usleep 200000
-		echo 1 >/sys/devices/system/cpu/cpu$cpu/online
+		bring_online $cpu
 		usleep $((SOAK_SECONDS * 5000))
 	done
 }

@@ -49,7 +49,7 @@ test_harts_go_offline_and_online() {
 		for cpu in 1 2 3; do
 			echo 0 >/sys/devices/system/cpu/cpu$cpu/online
 			expect_like harts "$(provoke 0 flush_tlb_all)" "* sbi_errors=0 *"
-			echo 1 >/sys/devices/system/cpu/cpu$cpu/online
+			bring_online $cpu
 		done
 	done
 	expect_stressors_unharmed
