@@ -262,7 +262,7 @@ static char *choose_path(const struct options *options)
 static bool has_failed(const struct board_report *report)
 {
 	for (int i = 0; i < NR_PARTS; i++)
-		if (report->parts[i].notes && !report->parts[i].output)
+		if (part_has_failed(&report->parts[i]))
 			return true;
 	return report->stopped;
 }

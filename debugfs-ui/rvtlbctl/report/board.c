@@ -109,7 +109,7 @@ static char *status(const struct board_report *report)
 	append(&text, " after %ld:%02ld of %ld:%02ld.", seconds / 60, seconds % 60, budget / 60,
 	       budget % 60);
 	for (int i = 0; i < NR_PARTS; i++)
-		if (report->parts[i].notes && !report->parts[i].output)
+		if (part_has_failed(&report->parts[i]))
 			append(&text, " %s did not finish.", report->parts[i].key);
 	return text;
 }
@@ -175,17 +175,22 @@ static void print_section(const char *title, const char *text, const char *notes
 		print_lines(notes, markdown);
 }
 
-void board_print(const struct board_report *report, bool markdown)
+static void print_conclusion_as_list(const struct board_report *report)
 {
 	struct pairs lines = conclusion(report);
 
-	printf("%sReport of " RVTLB_NAME " " RVTLB_VERSION "\n\n", markdown ? "# " : "");
 	for_each_pair(line, &lines)
-		if (markdown)
-			print_markdown("- ", xasprintf("%s: %s", line->name, line->value), "\n");
-	if (!markdown)
-		board_print_conclusion(report);
+		print_markdown("- ", xasprintf("%s: %s", line->name, line->value), "\n");
 	pairs_free(&lines);
+}
+
+void board_print(const struct board_report *report, bool markdown)
+{
+	printf("%sReport of " RVTLB_NAME " " RVTLB_VERSION "\n\n", markdown ? "# " : "");
+	if (markdown)
+		print_conclusion_as_list(report);
+	else
+		board_print_conclusion(report);
 
 	print_section("kernel log", report->kernel_log, NULL, markdown);
 	for (const struct part *part = report->parts; part < report->parts + NR_PARTS; part++)

@@ -28,6 +28,12 @@ struct part {
 	char *notes;		/* its standard error, or why it did not finish; or NULL */
 };
 
+/* It was started, and did not finish. */
+static inline bool part_has_failed(const struct part *part)
+{
+	return part->notes && !part->output;
+}
+
 struct board_report {
 	struct summary *summary;
 	struct part parts[NR_PARTS];

@@ -71,7 +71,7 @@ int try_access(char *probe, char value)
 	return result;
 }
 
-static uint64_t pagemap_entry(const char *probe)
+static bool is_present(const char *probe)
 {
 	off_t page = (off_t)((uintptr_t)probe / SMALL_PAGE);
 	uint64_t entry;
@@ -80,17 +80,7 @@ static uint64_t pagemap_entry(const char *probe)
 		pagemap = open("/proc/self/pagemap", O_RDONLY);
 	if (pread(pagemap, &entry, sizeof(entry), page * (off_t)sizeof(entry)) < 0)
 		die("/proc/self/pagemap: %s", strerror(errno));
-	return entry;
-}
-
-static bool is_present(const char *probe)
-{
-	return pagemap_entry(probe) >> 63;
-}
-
-static uint64_t frame_of(const char *probe)
-{
-	return pagemap_entry(probe) & ((1ULL << 55) - 1);
+	return entry >> 63;
 }
 
 void spin(void)
@@ -238,14 +228,16 @@ static const char *move_to_other_node(void)
 
 static const char *move_by_compaction(void)
 {
-	uint64_t frames[MAX_PROBES] = { };
+	uint64_t frames[MAX_PROBES] = { }, frame;
 
 	for (int i = 0; i < trial->nr_probes; i++)
-		frames[i] = frame_of(trial->probes[i]);
+		read_frames(trial->probes[i], 1, &frames[i]);
 	compact_memory();
-	for (int i = 0; i < trial->nr_probes; i++)
-		if (frame_of(trial->probes[i]) != frames[i])
+	for (int i = 0; i < trial->nr_probes; i++) {
+		read_frames(trial->probes[i], 1, &frame);
+		if (frame != frames[i])
 			return NULL;
+	}
 	return "compaction did not move the pages: free some memory";
 }
 

@@ -5,6 +5,8 @@
 
 #include <stdbool.h>
 
+#define COLLAPSE	25	/* MADV_COLLAPSE, which older C libraries lack */
+
 /* Whether it has folios of that size. */
 bool thp_exists(long bytes);
 

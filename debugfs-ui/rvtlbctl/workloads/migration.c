@@ -7,7 +7,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -57,19 +56,16 @@ static void fill(char *start, size_t size, char value)
 		WRITE_ONCE(start[at], value);
 }
 
-/* The page frame of each page of the pool, for the caller to free. */
-static uint64_t *read_frames(void)
+void read_frames(const char *start, size_t pages, uint64_t *frames)
 {
-	uint64_t *frames = xcalloc(pool_pages, sizeof(*frames));
 	int pagemap = open("/proc/self/pagemap", O_RDONLY | O_CLOEXEC);
 
-	if (pagemap < 0 || pread(pagemap, frames, pool_pages * sizeof(*frames),
-				 (off_t)((uintptr_t)pool / PAGE * sizeof(*frames))) < 0)
+	if (pagemap < 0 || pread(pagemap, frames, pages * sizeof(*frames),
+				 (off_t)((uintptr_t)start / PAGE * sizeof(*frames))) < 0)
 		die("/proc/self/pagemap: %s", strerror(errno));
 	close(pagemap);
-	for (size_t i = 0; i < pool_pages; i++)
+	for (size_t i = 0; i < pages; i++)
 		frames[i] &= FRAME_MASK;
-	return frames;
 }
 
 static int by_frame(const void *a, const void *b)
@@ -99,8 +95,10 @@ void place_for_compaction(char *start, size_t size, char value)
 	pool_pages = 2 * size / PAGE + MORE_PAGES;
 	pool = xmap(NULL, pool_pages * PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE);
 	fill(pool, pool_pages * PAGE, 1);
-	frames = read_frames();
-	sorted = read_frames();
+	frames = xcalloc(pool_pages, sizeof(*frames));
+	sorted = xcalloc(pool_pages, sizeof(*sorted));
+	read_frames(pool, pool_pages, frames);
+	memcpy(sorted, frames, pool_pages * sizeof(*sorted));
 	qsort(sorted, pool_pages, sizeof(*sorted), by_frame);
 	chosen = xcalloc(pool_pages, sizeof(*chosen));
 

@@ -4,9 +4,13 @@
 #define RVTLBCTL_MIGRATION_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 /* Why this machine cannot be asked to compact its memory, or NULL. */
 const char *compaction_unsupported(void);
+
+/* Put the page frame of each of the @pages from @start into @frames, or die. */
+void read_frames(const char *start, size_t pages, uint64_t *frames);
 
 /* Before and after the calls below, in the parent of the process that makes them. */
 void compaction_begin(void);

@@ -13,13 +13,13 @@
 #include "lib/util.h"
 #include "sys/code.h"
 #include "sys/siblings.h"
+#include "sys/thp.h"
 #include "sys/undo.h"
 #include "workloads/crowd.h"
 #include "workloads/migration.h"
 #include "workloads/operations.h"
 
 #define PTRS_PER_TABLE	512
-#define COLLAPSE	25	/* MADV_COLLAPSE, which older C libraries lack */
 
 static void advise(struct arena *arena, int advice)
 {

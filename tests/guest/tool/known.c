@@ -18,11 +18,11 @@
 #include "sys/code.h"
 #include "sys/cpus.h"
 #include "sys/siblings.h"
+#include "sys/thp.h"
 #include "sys/undo.h"
 
 #define PAGE		4096UL
 #define TABLE		(512 * PAGE)
-#define COLLAPSE	25	/* MADV_COLLAPSE */
 #define MAX_COUNT	200
 
 /* Of each four, the second is acted on and the fourth is a hole. So no table is freed. */
