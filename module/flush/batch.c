@@ -111,7 +111,7 @@ static void count_deferred(const struct rvtlb_request *req, const struct rvtlb_s
 	else
 		rvtlb_count_watched(req, harts_sparable, deferred);
 	if (state->settings.profile)
-		rvtlb_count_watched(req, harts_running, cpumask_weight(&seen->needed));
+		rvtlb_count_watched(req, harts_running, rvtlb_nr_harts(&seen->needed));
 	*seen = (struct tally) { };
 }
 

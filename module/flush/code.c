@@ -83,7 +83,7 @@ static unsigned int fence_running_harts(struct mm_struct *mm)
 	if (settled)
 		WRITE_ONCE(rvtlb_settled_code, fenced.new_code);
 	*this_cpu_ptr(&last_fenced) = fenced;
-	return cpumask_weight(&others);
+	return rvtlb_nr_harts(&others);
 }
 
 void rvtlb_code_fence(struct mm_struct *mm, unsigned long caller)
@@ -116,7 +116,7 @@ void rvtlb_code_add(struct mm_struct *mm, struct page *page, unsigned long calle
 	set_bit(PG_dcache_clean, dcache_flags(page));
 
 	rvtlb_other_harts(&others, mm ? mm_cpumask(mm) : cpu_online_mask);
-	nr_others = cpumask_weight(&others);
+	nr_others = rvtlb_nr_harts(&others);
 	rvtlb_count_watched(NULL, icache_spared, nr_others - min(nr_others, interrupted));
 }
 

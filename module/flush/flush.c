@@ -71,7 +71,7 @@ static noinline void revise(struct flush *flush, const struct rvtlb_request *req
 	struct rvtlb_plan *plan;
 
 	for_each_plan(plan, &flush->plans)
-		policy->revise(req, cpumask_weight(&flush->others), plan, &flush->targets);
+		policy->revise(req, rvtlb_nr_harts(&flush->others), plan, &flush->targets);
 	/* Only a flush of user addresses can be deferred. A batch did that as it grew. */
 	if (rvtlb_plan_targets(req) == RVTLB_TO_ALL)
 		flush->targets = RVTLB_TO_ALL;

@@ -7,6 +7,7 @@
 
 #include <linux/tracepoint.h>
 
+#include "fence/masks.h"
 #include "fence/plan.h"
 #include "flush/original.h"
 
@@ -46,7 +47,7 @@ TRACE_EVENT(flush,
 			   __entry->asid = asid;
 			   __entry->count = plan ? plan->count : 0;
 			   __entry->route = transport;
-			   __entry->interrupted = cpumask_weight(others);
+			   __entry->interrupted = rvtlb_nr_harts(others);
 			   __entry->sinval = plan && plan->sinval;
 			   __assign_bitmask(harts, cpumask_bits(others), nr_cpu_ids);),
 
