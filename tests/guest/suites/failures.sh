@@ -92,7 +92,7 @@ test_so_does_any_change_of_policy() {
 }
 
 test_auto_goes_on_to_patches_when_ftrace_refuses() {
-	has_direct_calls || skip "auto starts with them on this kernel"
+	has_direct_calls || skip "this kernel has no direct calls for auto to start with"
 	for function in ftrace_set_filter_ip register_ftrace_function; do
 		try "1 $function" load hooks=auto
 		expect "hooks without $function" "$status $(info hooks)" "0 patch"
