@@ -38,14 +38,14 @@ def setting:
 	+ ([.[].release // empty] | unique | sort_by(split(".") | map(tonumber? // 0)) | join(", ")) + ".";
 
 def headline:
-	lazy[1] as [$workload, $kernel, $calls, $speed, $ceiling]
+	lazy[1] as [$workload, $kernel, $calls, $speed, $ceiling, $share]
 	| "These counts are from Linux \($kernel) in QEMU. Each is the mean of three runs of a real program,\n"
 	+ "with the stock kernel's flush code / with `lazy`:\n\n"
 	+ (programs | .[:1] + map(select(.[1] == $kernel)) | map([.[0, 2, 3]]) | markdown)
 	+ "\n\nIn an \($workload) loop on 4 harts, with the process's other threads asleep, `lazy` cuts the remote\n"
 	+ "calls per iteration from \($calls.text | sub("/"; "to")). The loop runs \($speed.value | fixed(1)) times as fast as on the stock kernel\n"
 	+ "(95% interval: \($speed.low | fixed(1)) to \($speed.high | fixed(1))). The ceiling, measured with no other threads at all, is\n"
-	+ "\($ceiling.value | fixed(1)) times (\($ceiling.low | fixed(1)) to \($ceiling.high | fixed(1))).";
+	+ "\($ceiling.value | fixed(1)) times (\($ceiling.low | fixed(1)) to \($ceiling.high | fixed(1))). So `lazy` reaches \($share.value | fixed(2)) of the ceiling.";
 
 def summary:
 	"Nothing here was measured on a board: \(setting)",
