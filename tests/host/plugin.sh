@@ -134,6 +134,13 @@ test_a_hart_keeps_no_more_than_32768_entries() {
 	expect_like result "$(grep ^more "$out")" "*: evictions=$((80 * 512 + 81 + 1 + 2 - 32768))"
 }
 
+test_stale_instructions_leave_room_for_other_reports() {
+	run_bare
+	expect_results <<-EOF
+		a stale load after 99 stale instructions: instructions=16 others=1
+	EOF
+}
+
 test_a_report_says_where_and_after_which_fences() {
 	run_bare
 	load=$(riscv64-linux-gnu-nm build/plugin/bare | sed -n 's/^0*\(.*\) T load$/\1/p')

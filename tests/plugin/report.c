@@ -38,14 +38,15 @@ static void print_operand(FILE *to, bool given, uint64_t value, const char *then
 		fprintf(to, "x0%s", then);
 }
 
-static FILE *begin(struct hart *hart)
+/* The text is kept if fewer than @room reports are unread. */
+static FILE *begin(struct hart *hart, uint64_t room)
 {
 	static char overflow[REPORT_SIZE];
 	FILE *to;
 
 	hart->counts.reports++;
 	pthread_mutex_lock(&lock);
-	to = fmemopen(written - taken < MAX_UNREAD ? texts[written++ % MAX_UNREAD] : overflow,
+	to = fmemopen(written - taken < room ? texts[written++ % MAX_UNREAD] : overflow,
 		      REPORT_SIZE, "w");
 	fprintf(to, "judge: hart %u: ", hart->id);
 	return to;
@@ -73,7 +74,7 @@ void report_entry(struct hart *hart, const char *what, uint64_t addr, uint64_t p
 		  const struct entry *entry)
 {
 	const struct step *step = &entry->step;
-	FILE *to = begin(hart);
+	FILE *to = begin(hart, MAX_UNREAD);
 
 	fprintf(to, "stale %s at 0x%lx, ASID 0x%lx, pc 0x%lx\n", what, addr, satp_asid(hart->satp),
 		pc);
@@ -91,7 +92,7 @@ void report_entry(struct hart *hart, const char *what, uint64_t addr, uint64_t p
 
 void report_reserved_bits(struct hart *hart, uint64_t operand, uint64_t pc)
 {
-	FILE *to = begin(hart);
+	FILE *to = begin(hart, MAX_UNREAD);
 
 	fprintf(to, "reserved bits in a fence's ASID 0x%lx, pc 0x%lx\n", operand, pc);
 	end(hart, to);
@@ -99,7 +100,8 @@ void report_reserved_bits(struct hart *hart, uint64_t operand, uint64_t pc)
 
 void report_code(struct hart *hart, uint64_t pc, uint32_t cached, uint32_t in_memory)
 {
-	FILE *to = begin(hart);
+	/* Linux 6.12 causes many of these, which must not hide a stale translation. */
+	FILE *to = begin(hart, MAX_UNREAD / 2);
 
 	fprintf(to, "stale instruction at 0x%lx, ASID 0x%lx\n", pc, satp_asid(hart->satp));
 	fprintf(to, "  cached:       0x%08x, with no fence.i since\n", cached);

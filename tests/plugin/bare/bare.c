@@ -7,7 +7,6 @@
 #define FINISHER_PASS	0x5555
 
 /* Above the RAM lie the same for user mode, and then the devices. */
-#define USER_ALIAS	GIGA_SIZE
 #define DEVICES		(4 * GIGA_SIZE)
 
 #define NR_TABLES	32

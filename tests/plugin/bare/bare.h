@@ -19,6 +19,7 @@
 #define OLD_FRAME	(RAM_START + 4 * HUGE_SIZE)
 #define NEW_FRAME	(RAM_START + 5 * HUGE_SIZE)
 
+#define USER_ALIAS	GIGA_SIZE	/* user mode has the program this much higher */
 #define NR_SPACES	3	/* each has its number as its ASID */
 
 extern struct answer answer;

@@ -5,6 +5,8 @@
 
 #define PAGE		(HUGE_SIZE + PAGE_SIZE)
 #define INSN_RET	0x00008067
+#define INSN_NOP	0x00000013
+#define INSN_ECALL	0x00000073
 #define MANY_TABLES	80	/* of 512 pages each: more than a hart has room for */
 
 static uint64_t *leaf, *table;
@@ -214,6 +216,35 @@ static void try_many_pages(void)
 	end("more pages than there is room for");
 }
 
+static void try_many_reports(void)
+{
+	static uint32_t code[2] __attribute__((aligned(8))) = { INSN_NOP, INSN_ECALL };
+	uint64_t of_code = 0, others = 0;
+
+	begin(DATA, load_page);
+	for (uint32_t immediate = 0; immediate < 100; immediate++) {
+		code[0] = INSN_NOP | immediate << 20;
+		visit_user_mode((uint64_t)code + USER_ALIAS, 0);
+	}
+	set_pte(leaf, 0, 0);
+	return_to_user();
+	load_page();
+
+	for (;;) {
+		set_mark(MARK_REPORT, &answer);
+		if (!*answer.report)
+			break;
+		if (answer.report[sizeof("judge: hart 0: stale")] == 'i')
+			of_code++;
+		else
+			others++;
+	}
+	print("a stale load after 99 stale instructions:");
+	print_count(" instructions=", of_code);
+	print_count(" others=", others);
+	print("\n");
+}
+
 /* It is left unread, for QEMU to print. */
 static void leave_a_report(void)
 {
@@ -231,5 +262,6 @@ void try_uses(void)
 	try_tables();
 	try_asids();
 	try_many_pages();
+	try_many_reports();
 	leave_a_report();
 }
