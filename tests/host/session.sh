@@ -21,6 +21,14 @@ test_files_input_output_and_status_come_through() {
 	expect "a file that was not written" "$(date -r "$share/kept" +%Y)" 2001
 }
 
+test_a_process_that_is_left_running_does_not_garble_the_files() {
+	share=$(mktemp -d)
+	RVTLB_SHARE=$share RVTLB_COMMAND='head -c 300000 /dev/urandom >data; md5sum data >sum
+		while :; do printf . >/dev/console; echo "<0>noise" >/dev/kmsg; usleep 10000; done >/dev/null 2>&1 &' \
+		tests/harness/shell stable plain-2 </dev/null >/dev/null
+	(cd "$share" && md5sum -c sum)
+}
+
 test_a_piped_script_loses_no_character() {
 	expect output "$(echo 'echo $((6 * 7))' | tests/harness/shell stable one-hart)" 42
 }
