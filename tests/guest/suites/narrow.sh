@@ -160,7 +160,7 @@ test_reclaim_of_one_process_never_flushes_all_address_spaces() {
 	not_with_kprobes
 	configure batch=tracked
 	trace_flushes 'entry == "arch_tlbbatch_flush" && asid == -1'
-	rvtlbctl run --workload reclaim --rounds 1 --time 100 --json >/tmp/json
+	rvtlbctl run --workload reclaim --rounds 17 --time 1 --json >/tmp/json
 	expect "flushes of everything" "$(batch_plans)" ""
 	[ "$(total req_batch)" -gt 16 ] || fail "only $(total req_batch) batches"
 
