@@ -7,6 +7,7 @@ expect_nothing_stale() {
 
 	[ "$MACHINE" != svnapot ] || excused="^\$"
 	[ -d /sys/devices/system/node/node1 ] || excused="$excused|migration (thp|hugetlb|napot).*NUMA node"
+	kernel_has COMPACTION || excused="$excused|migration small.*CONFIG_COMPACTION"
 	kernel_has HUGETLBFS || excused="$excused|hugetlb.*no such huge pages"
 	kernel_has TRANSPARENT_HUGEPAGE || excused="$excused| thp "
 	kernel_has MEMCG || excused="$excused|pressure.*cgroup v2"
