@@ -96,7 +96,7 @@ static void help(FILE *out)
 	      "  rvtlbctl ab stock lazy --figure 'time:lower=Time: (.*)' -- hackbench\n"
 	      "  rvtlbctl ab stock lazy --counter 'redis-cli get jobs_done' --time 5s\n"
 	      "  rvtlbctl sweep threshold 0 8 64 511 --workload refill:pages=32\n"
-	      "  rvtlbctl tune -- git grep -c TODO\n"
+	      "  rvtlbctl tune -- git grep -c flush\n"
 	      "  rvtlbctl set eager threshold=16\n", out);
 }
 
