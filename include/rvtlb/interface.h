@@ -4,7 +4,7 @@
 #define RVTLB_INTERFACE_H
 
 #define RVTLB_NAME	"rvtlb"
-#define RVTLB_VERSION	"0.2.0"
+#define RVTLB_VERSION	"0.3.0"
 
 /*
  * The highest threshold. A fence with an address covers leaf entries only. Some
