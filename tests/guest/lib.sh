@@ -288,6 +288,18 @@ reserve_huge_pages() {
 	done
 }
 
+# mount_disk: a file system with a page cache and direct I/O, on /disk, for the rest of this guest.
+mount_disk() {
+	[ ! -d /disk/lost+found ] || return 0
+	for module in crc16 crc32c_generic mbcache jbd2 ext4; do
+		[ ! -e /$module.ko ] || insmod /$module.ko
+	done
+	grep -qw ext2 /proc/filesystems || only_with EXT2_FS
+	mke2fs -b 4096 /dev/ram1 32768 >/dev/null
+	mkdir /disk
+	mount -t ext2 /dev/ram1 /disk
+}
+
 # pin_shell MASK: this subshell, and what it starts from now on.
 pin_shell() {
 	local pid
