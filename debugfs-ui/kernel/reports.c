@@ -138,8 +138,8 @@ static void show_machine(struct seq_file *out, const struct rvtlb_machine *machi
 	seq_printf(out, "auto_transport %s\n", machine->kernel_uses_ipi ? "ipi" : "sbi");
 	seq_printf(out, "kernel_ranges %s\n",
 		   by_address && !machine->vmap_flushes ? "by_address" : "whole");
-	seq_printf(out, "batching %s\n", machine->kernel_batches ? "kernel" :
-		   machine->batch_unsupported ? "none" : "module");
+	seq_printf(out, "batching %s\n", !machine->sees_refaults ? "none" :
+		   machine->kernel_batches ? "kernel" : "module");
 	/* The firmware gets a full flush or the range, and applies its own limit to a range. */
 	seq_puts(out, "threshold_reach ipi=all-harts sbi=sender-only\n");
 }

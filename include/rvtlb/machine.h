@@ -26,6 +26,7 @@
  * @preempt_rt: it has CONFIG_PREEMPT_RT
  * @lto: it has CONFIG_LTO
  * @batch_unsupported: why neither the kernel nor the module can batch, or NULL
+ * @sees_refaults: the module can hook all that replaces a page; if not, it batches none
  * @asid_bits: how many the kernel uses
  * @kernel_threshold: the default threshold: the kernel's own up to RVTLB_MAX_THRESHOLD,
  *	64 if that cannot be read, or 0 with either erratum
@@ -49,6 +50,7 @@ struct rvtlb_machine {
 	bool kernel_uses_ipi, tables_need_ipi, vmap_flushes;
 	bool kernel_batches, preempt_rt, lto;
 	const char *batch_unsupported;
+	bool sees_refaults;
 	unsigned int asid_bits;
 	unsigned int kernel_threshold;
 	unsigned long firmware_id, firmware_version;

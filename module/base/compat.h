@@ -91,6 +91,24 @@ void arch_tlbbatch_add_pending(struct arch_tlbflush_unmap_batch *batch, struct m
 void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 #endif
 
+/* The functions that come before a PTE is set to an anonymous page: a new one, and any other. */
+#ifdef KERNEL_HAS_FOLIO_NEW_RMAP
+#define ADD_NEW_ANON_RMAP	"folio_add_new_anon_rmap"
+#else
+#define ADD_NEW_ANON_RMAP	"page_add_new_anon_rmap"
+#endif
+#define HAS_PTES_RMAP	__is_defined(KERNEL_HAS_PTES_RMAP)
+#define HAS_PAGE_RMAP	(__is_defined(KERNEL_HAS_PAGE_RMAP) || !HAS_PTES_RMAP)
+
+/* What else can take the place of a page. */
+#define HAS_SHMEM	IS_ENABLED(CONFIG_SHMEM)
+#define HAS_GUARDS	(IS_ENABLED(CONFIG_ADVISE_SYSCALLS) && __is_defined(KERNEL_HAS_GUARDS))
+#define HAS_USERFAULTFD	IS_ENABLED(CONFIG_USERFAULTFD)
+#define HAS_UFFDIO_MOVE	(HAS_USERFAULTFD && __is_defined(KERNEL_HAS_UFFDIO_MOVE))
+#ifndef KERNEL_HAS_UFFDIO_MOVE
+#define UFFDIO_MOVE	0
+#endif
+
 /* In mm->context.id, the generation once began right above the ASID bits that exist. */
 #ifdef KERNEL_HAS_FIXED_ASID_FIELD
 #define ASID_MASK(bits)	SATP_ASID_MASK
@@ -234,11 +252,13 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 
 #define KERNEL_CHECKS_CALLS	(IS_ENABLED(CONFIG_CFI) || IS_ENABLED(CONFIG_CFI_CLANG))
 
-#ifdef COMPILER_HAS_IPA_RA
-#define CALLERS_KNOW_CLOBBERS	true
-#else
-#define CALLERS_KNOW_CLOBBERS	false
-#endif
+/*
+ * It is the kernel's compiler that matters. Up to version 14, gcc has no such optimisation for
+ * riscv. For a later one, the module's compiler can answer only if it is no older.
+ */
+#define CALLERS_KNOW_CLOBBERS			\
+	(CONFIG_GCC_VERSION >= 150000 &&	\
+	 (__is_defined(COMPILER_HAS_IPA_RA) || CONFIG_GCC_VERSION / 10000 > __GNUC__))
 
 /* Only dynamic ftrace leaves room at the top of a function; before 6.1.16, to save ra too. */
 #if !defined(CONFIG_DYNAMIC_FTRACE)

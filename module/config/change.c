@@ -88,7 +88,7 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 
 	err = new->policy.hooks ? hook_flushes(new, why) : 0;
 	if (!err && new->batches_reclaim)
-		err = rvtlb_hooks_arm(&rvtlb_reclaim_hooks, why);
+		err = rvtlb_reclaim_start(why);
 	if (!err && new->tracks)
 		err = rvtlb_track_start(why);
 	if (!err && patches_faults(new))

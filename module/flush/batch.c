@@ -25,18 +25,6 @@ struct tally {
 
 static DEFINE_PER_CPU(struct tally, tally);
 
-bool rvtlb_batch_allowed(void)
-{
-	const struct rvtlb_policy *policy;
-	bool allowed;
-
-	preempt_disable();
-	policy = &rvtlb_current()->policy;
-	allowed = policy->batches || !policy->flushes;
-	preempt_enable();
-	return allowed;
-}
-
 /* Leave only the target harts in @others. Unless @really, defer nothing: it is for the profile. */
 static void defer(struct cpumask *others, struct mm_struct *mm, bool really)
 {

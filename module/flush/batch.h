@@ -5,9 +5,6 @@
 
 #include "base/compat.h"
 
-/* Whether the policy lets the kernel put a flush off. Any context. */
-bool rvtlb_batch_allowed(void);
-
 /**
  * rvtlb_batch_add() - put the flush of some entries off until a batch ends
  * @batch: the batch's mask, which gains each hart that does not get a deferred flush
@@ -23,7 +20,7 @@ bool rvtlb_batch_allowed(void);
 bool rvtlb_batch_add(struct cpumask *batch, struct mm_struct *mm,
 		     unsigned long start, unsigned long end);
 
-/* End @batch: flush what it holds, and empty it. Only its own task may. */
+/* End @batch: flush what it holds, and empty it. Nobody else may use it meanwhile. */
 void rvtlb_batch_flush(struct arch_tlbflush_unmap_batch *batch);
 
 /* Flush whatever the open batches of all tasks may hold of @mm. They stay open. */

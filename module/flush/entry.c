@@ -7,6 +7,7 @@
 #include "flush/entry.h"
 #include "flush/flush.h"
 #include "flush/original.h"
+#include "flush/reclaim.h"
 #include "hook/hooks.h"
 
 /* The compiler holds each replacement to the kernel's prototype. */
@@ -117,7 +118,7 @@ static void rvtlb_flush_tlb_all(void)
 
 static bool rvtlb_arch_tlbbatch_should_defer(struct mm_struct *mm)
 {
-	return rvtlb_batch_allowed() && ORIGINAL(arch_tlbbatch_should_defer)(mm);
+	return ORIGINAL(arch_tlbbatch_should_defer)(mm) && rvtlb_reclaim_may_defer();
 }
 
 static void rvtlb_arch_tlbbatch_add_pending(struct arch_tlbflush_unmap_batch *batch,
@@ -125,11 +126,13 @@ static void rvtlb_arch_tlbbatch_add_pending(struct arch_tlbflush_unmap_batch *ba
 {
 	if (!rvtlb_batch_add(&batch->cpumask, mm, BATCH_START, BATCH_END))
 		ORIGINAL(arch_tlbbatch_add_pending)(batch, mm, BATCH_ARGS);
+	rvtlb_reclaim_deferred(&batch->cpumask, BATCH_START, BATCH_END);
 }
 
 static void rvtlb_arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch)
 {
 	rvtlb_batch_flush(batch);
+	rvtlb_reclaim_flushed();
 }
 
 static void rvtlb_arch_flush_tlb_batched_pending(struct mm_struct *mm)

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Linux 6.1 and 6.6 flush each page as reclaim unmaps it. We put that flush off
- * where the PTE was clean and the folio is small. Another hart can then still read
- * the page, but to write it the hart has to set D in the table, and so faults.
+ * Linux 6.1 and 6.6 flush each page as reclaim unmaps it. We put that flush off where
+ * refault.c allows it, the PTE was clean and the folio is small. Another hart can then still
+ * read the page, but to write it the hart has to set D in the table, and so faults.
  *
- * shrink_folio_list() holds a reference to each folio until it returns, and keeps it
+ * shrink_folio_list() holds a reference to each such folio until it returns, and keeps it
  * off the LRU, so nobody else frees or migrates one. That leaves these points, at
- * which mainline flushes too:
+ * which a kernel with a batch of its own flushes too:
  *
  *	before					we flush
  *
@@ -14,7 +14,7 @@
  *	a large folio is freed or split		its PTEs at once
  *	khugepaged or migration copies a page	their PTEs at once
  *	reclaim frees its list of pages		the task's batch, which ends
- *	munmap, madvise or mprotect returns	what any batch holds of that mm
+ *	munmap, madvise or mprotect returns	each batch that has pages of that mm
  *	mremap returns				the same
  *	the hooks go				everything
  *
@@ -22,7 +22,9 @@
  * lock, under which we noted the mm, so we look for the note after their walk.
  */
 
-#include <linux/hash.h>
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include <linux/rmap.h>
 #include <linux/sched.h>
 #include <asm/tlb.h>
 #include <rvtlb/unsupported.h>
@@ -32,81 +34,55 @@
 #include "flush/batch.h"
 #include "flush/original.h"
 #include "flush/reclaim.h"
+#include "flush/refault.h"
 #include "flush/state.h"
 #include "hook/hooks.h"
+#include "text/calls.h"
 
-#define BATCH_BITS	7
-#define MAX_PROBES	4
-#define MM_BITS		9
+static struct rvtlb_extent try_to_unmap_one __read_mostly, try_to_migrate_one __read_mostly;
 
-/* A task sleeps and changes harts while it reclaims, so its batch goes by the task. */
-static struct batch {
-	unsigned long task;		/* 0 while the slot is free */
-	struct arch_tlbflush_unmap_batch arch;
-	DECLARE_BITMAP(mms, BIT(MM_BITS));	/* its share of @open_batches */
-} ____cacheline_aligned batches[BIT(BATCH_BITS)];
-
-/* By the hash of an mm, how many batches hold some of its entries. A collision costs a flush. */
-static atomic_long_t open_batches[BIT(MM_BITS)];
-
-static struct rvtlb_extent try_to_unmap_one __read_mostly;
-
-static struct rvtlb_hook hooks[RVTLB_NR_RECLAIM_HOOKS] __read_mostly = {
+struct rvtlb_hook rvtlb_reclaim_functions[RVTLB_NR_RECLAIM_HOOKS] __read_mostly = {
 	[RVTLB_RECLAIM_CLEAR] = RVTLB_HOOK(ptep_clear_flush),
 	[RVTLB_RECLAIM_FREE] = RVTLB_HOOK(free_unref_page_list),
 	[RVTLB_RECLAIM_FINISH_MMU] = RVTLB_HOOK(tlb_finish_mmu),
 	[RVTLB_RECLAIM_ACCOUNT] = RVTLB_HOOK(vm_stat_account),
+	[RVTLB_RECLAIM_WALK] = RVTLB_HOOK(page_vma_mapped_walk),
+	[RVTLB_RECLAIM_NEW_RMAP] = { .name = ADD_NEW_ANON_RMAP },
+	[RVTLB_RECLAIM_PAGE_RMAP] = RVTLB_HOOK(page_add_anon_rmap),
+	[RVTLB_RECLAIM_PTES_RMAP] = RVTLB_HOOK(folio_add_anon_rmap_ptes),
+	[RVTLB_RECLAIM_SHMEM] = RVTLB_HOOK(shmem_add_to_page_cache),
+	[RVTLB_RECLAIM_OPEN] = RVTLB_HOOK(file_ra_state_init),
+	[RVTLB_RECLAIM_TRUNCATE] = RVTLB_HOOK(notify_change),
+	[RVTLB_RECLAIM_GUARD] = RVTLB_HOOK(guard_install_set_pte),
+	[RVTLB_RECLAIM_USERFAULTFD] = RVTLB_HOOK(userfaultfd_ioctl),
 };
 
-/* A batch is lost if one of these goes, and only a text patch cannot be taken away. */
+/* Data is lost if one of these goes, and only a text patch cannot be taken away. */
 struct rvtlb_hook_set rvtlb_reclaim_hooks = {
-	.hooks = hooks, .count = ARRAY_SIZE(hooks), .needs_patch = true,
+	.hooks = rvtlb_reclaim_functions, .count = RVTLB_NR_RECLAIM_HOOKS, .needs_patch = true,
 };
 
-#define kernel_ptep_clear_flush	((typeof(ptep_clear_flush) *)hooks[RVTLB_RECLAIM_CLEAR].original)
+#define KERNELS(name, id)	((typeof(name) *)rvtlb_reclaim_functions[id].original)
 
-static struct batch *probe(unsigned int nth)
-{
-	return &batches[(hash_ptr(current, BATCH_BITS) + nth) % ARRAY_SIZE(batches)];
-}
+/* The compiler holds each replacement to the kernel's prototype. */
+static typeof(ptep_clear_flush) rvtlb_ptep_clear_flush;
+static typeof(page_vma_mapped_walk) rvtlb_page_vma_mapped_walk;
 
-static struct batch *own_batch(void)
-{
-	unsigned int i;
-
-	for (i = 0; i < MAX_PROBES; i++)
-		if (READ_ONCE(probe(i)->task) == (unsigned long)current)
-			return probe(i);
-	return NULL;
-}
-
-static struct batch *open_batch(void)
-{
-	unsigned int i;
-
-	for (i = 0; i < MAX_PROBES; i++) {
-		unsigned long nobody = 0;
-
-		if (try_cmpxchg(&probe(i)->task, &nobody, (unsigned long)current))
-			return probe(i);
-	}
-	return NULL;
-}
+/* The module's batch. */
 
 /* Returns false if the caller has to flush the page. */
-static bool defer(struct mm_struct *mm, unsigned long address)
+static bool defer(struct vm_area_struct *vma, unsigned long address, struct folio *folio)
 {
-	unsigned int hash = hash_ptr(mm, MM_BITS);
-	struct batch *batch = NULL;
+	struct rvtlb_open_batch *batch = NULL;
 	bool deferred;
 
 	/* rvtlb_reclaim_stop() waits for whoever has seen the old settings. */
 	preempt_disable();
-	if (rvtlb_current()->batches_reclaim)
-		batch = own_batch() ?: open_batch();
-	deferred = batch && rvtlb_batch_add(&batch->arch.cpumask, mm, address, address + PAGE_SIZE);
-	if (deferred && !__test_and_set_bit(hash, batch->mms))
-		atomic_long_inc(&open_batches[hash]);
+	if (rvtlb_current()->batches_reclaim && rvtlb_may_batch(vma, folio))
+		batch = rvtlb_open_batch();
+	deferred = batch &&
+		   rvtlb_batch_add(&batch->arch.cpumask, vma->vm_mm, address, address + PAGE_SIZE) &&
+		   rvtlb_note_batched(batch, &batch->arch.cpumask, vma, address, folio);
 	preempt_enable();
 	return deferred;
 }
@@ -121,35 +97,18 @@ static bool is_reclaiming(pte_t pte, unsigned long caller)
 	       pte_present(pte) && !PageCompound(pte_page(pte));
 }
 
-/* The compiler holds the replacement to the kernel's prototype. */
-static typeof(ptep_clear_flush) rvtlb_ptep_clear_flush;
-
 static pte_t rvtlb_ptep_clear_flush(struct vm_area_struct *vma, unsigned long address, pte_t *ptep)
 {
 	pte_t pte;
 
 	if (!is_reclaiming(ptep_get(ptep), _RET_IP_))
-		return kernel_ptep_clear_flush(vma, address, ptep);
+		return KERNELS(ptep_clear_flush, RVTLB_RECLAIM_CLEAR)(vma, address, ptep);
 
 	/* A hart may set D up to the moment of the exchange. */
 	pte = ptep_get_and_clear(vma->vm_mm, address, ptep);
-	if (pte_dirty(pte) || !defer(vma->vm_mm, address & PAGE_MASK))
+	if (pte_dirty(pte) || !defer(vma, address & PAGE_MASK, page_folio(pte_page(pte))))
 		ENTRY_POINT(flush_tlb_page)(vma, address);
 	return pte;
-}
-
-static void end_batch(struct batch *batch)
-{
-	unsigned int hash;
-
-	rvtlb_batch_flush(&batch->arch);
-	/* Only now may others skip their own flush; pairs with flush_if_batched(). */
-	smp_mb();
-	for_each_set_bit(hash, batch->mms, BIT(MM_BITS))
-		atomic_long_dec(&open_batches[hash]);
-	bitmap_zero(batch->mms, BIT(MM_BITS));
-	/* Our writes come before the next owner's; pairs with open_batch(). */
-	smp_store_release(&batch->task, 0);
 }
 
 /*
@@ -157,35 +116,113 @@ static void end_batch(struct batch *batch)
  * Reclaim's own call has interrupts on. Its return address would not show it, since a
  * tracer may have replaced that.
  */
-void *rvtlb_before_freeing(void)
+void rvtlb_before_freeing(void)
 {
-	struct batch *batch = rvtlb_may_ipi() ? own_batch() : NULL;
+	struct rvtlb_open_batch *batch = rvtlb_may_ipi() ? rvtlb_own_batch() : NULL;
 
-	if (batch)
-		end_batch(batch);
-	return hooks[RVTLB_RECLAIM_FREE].original;
-}
-
-static void flush_if_batched(struct mm_struct *mm)
-{
-	if (unlikely(atomic_long_read_acquire(&open_batches[hash_ptr(mm, MM_BITS)])))
-		rvtlb_batch_flush_mm(mm);
-}
-
-void *rvtlb_before_finish_mmu(struct mmu_gather *tlb)
-{
-	flush_if_batched(tlb->mm);
-	return hooks[RVTLB_RECLAIM_FINISH_MMU].original;
+	if (!batch)
+		return;
+	rvtlb_batch_flush(&batch->arch);
+	rvtlb_close_batch(batch);
 }
 
 /*
  * With MREMAP_DONTUNMAP no mmu_gather follows the move. Reclaim may clear a PTE after
- * move_page_tables() has begun, so its entry is too early. This is what mremap calls next.
+ * move_page_tables() has begun, so its entry is too early. mremap calls vm_stat_account() next.
  */
-void *rvtlb_before_accounting(struct mm_struct *mm)
+void rvtlb_flush_pending_mm(struct mm_struct *mm)
 {
-	flush_if_batched(mm);
-	return hooks[RVTLB_RECLAIM_ACCOUNT].original;
+	rvtlb_flush_pending(rvtlb_hash_whole(mm));
+}
+
+void rvtlb_before_finish_mmu(struct mmu_gather *tlb)
+{
+	rvtlb_flush_pending_mm(tlb->mm);
+}
+
+/* The kernel's batch. */
+
+/**
+ * struct unmap - what the kernel does not tell its entry points about the page in hand
+ * @vma: from which the page is being unmapped
+ * @pfn: of the page's folio
+ * @migrates: it is for migration, which keeps the folio locked until it has flushed
+ * @needs_note: the page is about to go into the batch
+ *
+ * It holds for as long as the hart keeps the lock of the page's table.
+ */
+struct unmap {
+	struct vm_area_struct *vma;
+	unsigned long pfn;
+	bool migrates;
+	bool needs_note;
+};
+
+static DEFINE_PER_CPU(struct unmap, unmaps);
+
+/* This finds each PTE that goes into the kernel's batch, and returns with its table locked. */
+static bool rvtlb_page_vma_mapped_walk(struct page_vma_mapped_walk *walk)
+{
+	bool migrates = rvtlb_extent_has(try_to_migrate_one, _RET_IP_);
+
+	if (!KERNELS(page_vma_mapped_walk, RVTLB_RECLAIM_WALK)(walk))
+		return false;
+	*this_cpu_ptr(&unmaps) = (struct unmap) { walk->vma, walk->pfn, migrates, false };
+	return true;
+}
+
+bool rvtlb_reclaim_may_defer(void)
+{
+	const struct rvtlb_state *state = rvtlb_current();
+	struct unmap *unmap = this_cpu_ptr(&unmaps);
+
+	if (!state->batches_reclaim)
+		return !state->policy.flushes;
+	if (unmap->migrates)
+		return true;
+	unmap->needs_note = rvtlb_may_batch(unmap->vma, pfn_folio(unmap->pfn));
+	return unmap->needs_note;
+}
+
+void rvtlb_reclaim_deferred(const struct cpumask *harts, unsigned long start, unsigned long end)
+{
+	struct unmap *unmap = raw_cpu_ptr(&unmaps);
+	struct rvtlb_open_batch *batch;
+
+	if (!unmap->needs_note)
+		return;
+	unmap->needs_note = false;
+
+	batch = rvtlb_open_batch();
+	if (!batch || !rvtlb_note_batched(batch, harts, unmap->vma, start, pfn_folio(unmap->pfn)))
+		ENTRY_POINT(flush_tlb_range)(unmap->vma, start, end);
+}
+
+void rvtlb_reclaim_flushed(void)
+{
+	struct rvtlb_open_batch *batch;
+
+	/* Otherwise rvtlb_reclaim_stop() closes it, and waits for us first. */
+	preempt_disable();
+	batch = rvtlb_current()->batches_reclaim ? rvtlb_own_batch() : NULL;
+	if (batch)
+		rvtlb_close_batch(batch);
+	preempt_enable();
+}
+
+/* Both. */
+
+int rvtlb_reclaim_start(struct rvtlb_error *why)
+{
+	int err;
+
+	if (rvtlb_reclaim_hooks.state == RVTLB_HOOKED)
+		return 0;
+
+	err = rvtlb_hooks_arm(&rvtlb_reclaim_hooks, why);
+	if (!err)
+		rvtlb_refaults_start();
+	return err;
 }
 
 void rvtlb_reclaim_stop(void)
@@ -197,39 +234,97 @@ void rvtlb_reclaim_stop(void)
 	synchronize_rcu();
 	ENTRY_POINT(flush_tlb_all)();
 	rvtlb_hooks_disarm(&rvtlb_reclaim_hooks);
-	memset(batches, 0, sizeof(batches));
-	memset(open_batches, 0, sizeof(open_batches));
+	rvtlb_close_all_batches();
+	rvtlb_refaults_stop();
 }
 
+static bool __init shrinks_a_list(const char *name)
+{
+	return str_has_prefix(name, "shrink_folio_list");
+}
+
+static bool __init frees_a_list(const char *name)
+{
+	return !strcmp(name, "free_unref_page_list");
+}
+
+/* Why the module cannot keep a batch for this kernel, or NULL. */
 static const char * __init find_reclaim(void)
 {
-	unsigned int i;
+	struct rvtlb_extent caller = rvtlb_function("reclaim_clean_pages_from_list");
 
 	/* vm_stat_account() is a leaf, with callers in its own file. */
 	if (CALLERS_KNOW_CLOBBERS)
 		return RVTLB_KNOWN_CLOBBERS;
 
+	/* A backport may have kept that function, and yet have reclaim free its pages by another. */
 	try_to_unmap_one = rvtlb_function("try_to_unmap_one");
-	for (i = 0; i < ARRAY_SIZE(hooks); i++)
-		if (!try_to_unmap_one.size || !rvtlb_function(hooks[i].name).size)
-			return RVTLB_UNKNOWN_RECLAIM;
+	if (!try_to_unmap_one.size ||
+	    !rvtlb_find_callee(rvtlb_find_callee(caller, shrinks_a_list), frees_a_list).size)
+		return RVTLB_UNKNOWN_RECLAIM;
 	return rvtlb_patch_unsupported(&rvtlb_machine);
+}
+
+static bool __init adds_to_shmem(const char *name)
+{
+	return !strcmp(name, rvtlb_reclaim_functions[RVTLB_RECLAIM_SHMEM].name);
+}
+
+/* See that the functions which are to get @replacements can be hooked, and will be called. */
+static int __init find_refaults(void *const *replacements, struct rvtlb_error *why)
+{
+	const char *reason = rvtlb_patch_unsupported(&rvtlb_machine);
+	unsigned int i;
+
+	if (rvtlb_machine.preempt_rt)
+		reason = "with CONFIG_PREEMPT_RT a task can be preempted under a page table's lock";
+	if (reason)
+		return rvtlb_refuse(why, -EOPNOTSUPP, "%s", reason);
+
+	for (i = 0; i < RVTLB_NR_RECLAIM_HOOKS; i++)
+		if (replacements[i] && !rvtlb_function(rvtlb_reclaim_functions[i].name).size)
+			return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel has no function %s()",
+					    rvtlb_reclaim_functions[i].name);
+
+	/* This one is called from its own file, where the compiler could have inlined it. */
+	if (HAS_SHMEM &&
+	    !rvtlb_find_callee(rvtlb_function("shmem_swapin_folio"), adds_to_shmem).size)
+		return rvtlb_refuse(why, -EOPNOTSUPP, "cannot find where shmem reads from swap");
+	return 0;
 }
 
 int __init rvtlb_reclaim_init(struct rvtlb_error *why)
 {
-	static void *const replacements[] __initconst = {
-		[RVTLB_RECLAIM_CLEAR] = rvtlb_ptep_clear_flush,
-		[RVTLB_RECLAIM_FREE] = rvtlb_free_unref_page_list,
-		[RVTLB_RECLAIM_FINISH_MMU] = rvtlb_tlb_finish_mmu,
-		[RVTLB_RECLAIM_ACCOUNT] = rvtlb_vm_stat_account,
+	bool ours = !rvtlb_machine.kernel_batches;
+	void *const replacements[] = {
+		[RVTLB_RECLAIM_CLEAR] = ours ? rvtlb_ptep_clear_flush : NULL,
+		[RVTLB_RECLAIM_FREE] = ours ? rvtlb_free_unref_page_list : NULL,
+		[RVTLB_RECLAIM_FINISH_MMU] = ours ? rvtlb_tlb_finish_mmu : NULL,
+		[RVTLB_RECLAIM_ACCOUNT] = ours ? rvtlb_vm_stat_account : NULL,
+		[RVTLB_RECLAIM_WALK] = ours ? NULL : rvtlb_page_vma_mapped_walk,
+		[RVTLB_RECLAIM_NEW_RMAP] = rvtlb_add_new_anon_rmap,
+		[RVTLB_RECLAIM_PAGE_RMAP] = HAS_PAGE_RMAP ? rvtlb_page_add_anon_rmap : NULL,
+		[RVTLB_RECLAIM_PTES_RMAP] = HAS_PTES_RMAP ? rvtlb_folio_add_anon_rmap_ptes : NULL,
+		[RVTLB_RECLAIM_SHMEM] = HAS_SHMEM ? rvtlb_shmem_add_to_page_cache : NULL,
+		[RVTLB_RECLAIM_OPEN] = rvtlb_file_ra_state_init,
+		[RVTLB_RECLAIM_TRUNCATE] = rvtlb_notify_change,
+		[RVTLB_RECLAIM_GUARD] = HAS_GUARDS ? rvtlb_guard_install_set_pte : NULL,
+		[RVTLB_RECLAIM_USERFAULTFD] = HAS_USERFAULTFD ? rvtlb_userfaultfd_ioctl : NULL,
 	};
+	struct rvtlb_error reason;
 
-	if (rvtlb_machine.kernel_batches)
-		return 0;
-
-	rvtlb_machine.batch_unsupported = find_reclaim();
+	rvtlb_pending_init();
+	try_to_migrate_one = rvtlb_function("try_to_migrate_one");
+	if (ours)
+		rvtlb_machine.batch_unsupported = find_reclaim();
 	if (rvtlb_machine.batch_unsupported)
 		return 0;
+
+	/* Without the hooks, the policies that batch are still safe: they flush each page. */
+	if (find_refaults(replacements, &reason)) {
+		pr_info("reclaim will not be batched: %s\n", reason.text);
+		return 0;
+	}
+	rvtlb_machine.sees_refaults = true;
 	return rvtlb_hooks_add(&rvtlb_reclaim_hooks, replacements, why);
 }

@@ -26,8 +26,7 @@ struct rvtlb_state *rvtlb_state_alloc(const struct rvtlb_settings *settings,
 	state->policy = *policy;
 	state->ranges = has_ranges ? state->table : NULL;
 	state->tracks = rvtlb_needs_tracking(settings, policy);
-	/* Nothing ends the module's batch before a page is replaced, so each is flushed at once. */
-	state->batches_reclaim = false;
+	state->batches_reclaim = policy->batches && rvtlb_machine.sees_refaults;
 	state->defers_fence_i = policy->defers && settings->icache == RVTLB_ICACHE_LAZY;
 	state->plain_page_faults = fault_threshold && fault_threshold != RVTLB_THRESHOLD_BALANCE &&
 				   settings->fence != RVTLB_FENCE_SINVAL;

@@ -20,7 +20,7 @@ enum rvtlb_shortcut { RVTLB_NO_SHORTCUT, RVTLB_SHORTCUT_COUNT, RVTLB_SHORTCUT_FL
  * @settings: the knobs
  * @policy: the row of the policy that they name
  * @tracks: every hart's context switches are tracked
- * @batches_reclaim: the policy batches, and the module opens and ends the batches
+ * @batches_reclaim: the policy batches, and reclaim is hooked to make that safe
  * @defers_fence_i: icache=lazy, under a policy that defers flushes
  * @plain_page_faults: a fault of one page gets sfence.vma by address
  * @shortcut: for a request that interrupts no hart

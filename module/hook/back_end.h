@@ -5,7 +5,7 @@
 
 #define RVTLB_MAX_SETS		5
 #define RVTLB_TRACEABLE_SETS	2	/* only the first so many may use ftrace */
-#define RVTLB_MAX_HOOKS		21
+#define RVTLB_MAX_HOOKS		30
 
 #ifndef __ASSEMBLY__
 

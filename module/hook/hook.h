@@ -3,6 +3,12 @@
 #ifndef RVTLB_HOOK_H
 #define RVTLB_HOOK_H
 
+/* For before.S, which finds a hook in an array and reads its first word. */
+#define RVTLB_HOOK_SIZE	72
+
+#ifndef __ASSEMBLY__
+
+#include <linux/build_bug.h>
 #include <linux/types.h>
 #include <rvtlb/rules.h>
 
@@ -10,10 +16,10 @@
 
 /**
  * struct rvtlb_hook - one function
+ * @original: what the replacement calls to have the kernel's code run, once armed
  * @name: the kernel's name for it
  * @reaped_callers: a task that is on no list any more may be preempted inside it
  * @replacement: of the same type, and it never sleeps; NULL to leave the function alone
- * @original: what the replacement calls to have the kernel's code run, once armed
  * @site: the instruction that leads to the replacement, once armed
  * @site_bits: the first half of that instruction
  * @index: its number among all hooks, by which a back end finds what it keeps for it
@@ -23,16 +29,19 @@
  * Only hook.c writes one.
  */
 struct rvtlb_hook {
+	void *original;
 	const char *name;
 	bool reaped_callers;
 	void *replacement;
-	void *original;
 	const u16 *site;
 	u16 site_bits;
 	unsigned int index;
 	unsigned long address;
 	struct rvtlb_extent body;
 };
+
+static_assert(sizeof(struct rvtlb_hook) == RVTLB_HOOK_SIZE);
+static_assert(offsetof(struct rvtlb_hook, original) == 0);
 
 /* A set is stuck if ftrace has shut down under it. Its hooks stay, and call the originals. */
 enum rvtlb_hook_state { RVTLB_UNHOOKED, RVTLB_HOOKED, RVTLB_STUCK };
@@ -138,4 +147,5 @@ static inline bool rvtlb_hook_is_kprobe(const struct rvtlb_hook *hook)
 	return (unsigned long)hook->site == hook->body.start;
 }
 
+#endif
 #endif

@@ -28,7 +28,7 @@
 #include "lazy/track.h"
 
 static struct rvtlb_hook switch_mm_hook __hot_data = RVTLB_HOOK(switch_mm);
-static struct rvtlb_hook switch_to_hook __hot_data = RVTLB_HOOK(__switch_to);
+struct rvtlb_hook rvtlb_switch_to_hook __hot_data = RVTLB_HOOK(__switch_to);
 
 struct rvtlb_hook_set rvtlb_switch_hooks = {
 	.hooks = &switch_mm_hook,
@@ -39,7 +39,7 @@ struct rvtlb_hook_set rvtlb_switch_hooks = {
 
 /* It is assembly, with no ftrace site, and takes no kprobe. */
 struct rvtlb_hook_set rvtlb_switch_to_hooks = {
-	.hooks = &switch_to_hook, .count = 1, .needs_patch = true,
+	.hooks = &rvtlb_switch_to_hook, .count = 1, .needs_patch = true,
 };
 
 #define kernel_switch_mm	((typeof(switch_mm) *)switch_mm_hook.original)
@@ -94,8 +94,8 @@ static void on_cpu_idle(void *unused, unsigned int state, unsigned int cpu)
 		rvtlb_park_if_lazy_tlb();
 }
 
-/* Called by switch_to.S, which goes on where we say. By now @next is on the CPU. */
-void * __hot_text rvtlb_before_switch_to(struct task_struct *prev, struct task_struct *next)
+/* Called by switch_to.S. By now @next is on the CPU. */
+void __hot_text rvtlb_before_switch_to(struct task_struct *prev, struct task_struct *next)
 {
 	struct rvtlb_hart *hart;
 
@@ -107,7 +107,6 @@ void * __hot_text rvtlb_before_switch_to(struct task_struct *prev, struct task_s
 				rvtlb_park(hart);
 		}
 	}
-	return switch_to_hook.original;
 }
 
 /*

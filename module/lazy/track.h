@@ -56,9 +56,10 @@ bool rvtlb_track_is_lost(void);
  */
 void rvtlb_run_deferred_everywhere(void);
 
-/* The replacement for __switch_to(), which is in switch_to.S, and the part of it that is C. */
+/* The replacement for __switch_to(), which is in switch_to.S, and what that uses. */
 struct task_struct;
+extern struct rvtlb_hook rvtlb_switch_to_hook;
 struct task_struct *rvtlb___switch_to(struct task_struct *prev, struct task_struct *next);
-void *rvtlb_before_switch_to(struct task_struct *prev, struct task_struct *next);
+void rvtlb_before_switch_to(struct task_struct *prev, struct task_struct *next);
 
 #endif

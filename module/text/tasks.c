@@ -17,6 +17,8 @@
 #include <linux/sched/signal.h>
 #include <linux/sched/task_stack.h>
 #include <linux/stop_machine.h>
+#include <linux/uaccess.h>
+#include <asm/unistd.h>
 
 #include "base/waiting.h"
 #include "text/tasks.h"
@@ -46,6 +48,23 @@ struct task_struct *rvtlb_find_preempted(const struct rvtlb_search *search)
 		if (task->pid >= search->first_pid && (!found || task->pid < found->pid) &&
 		    stack_matches(task, search))
 			found = task;
+	}
+	rcu_read_unlock();
+	return found;
+}
+
+bool rvtlb_any_task_in_ioctl(unsigned int command)
+{
+	struct task_struct *process, *task;
+	bool found = false;
+
+	rcu_read_lock();
+	for_each_process_thread(process, task) {
+		struct pt_regs regs;
+
+		/* A task that has exited may lose its stack at any time. */
+		if (!copy_from_kernel_nofault(&regs, task_pt_regs(task), sizeof(regs)))
+			found |= regs.a7 == __NR_ioctl && (unsigned int)regs.a1 == command;
 	}
 	rcu_read_unlock();
 	return found;

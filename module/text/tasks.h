@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Tasks that were preempted in code that is about to change, or to go. */
+/* Tasks that are in the middle of code that is about to change, or to go. */
 #ifndef RVTLB_TASKS_H
 #define RVTLB_TASKS_H
 
@@ -27,6 +27,15 @@ struct rvtlb_search {
  * Return: Of those tasks, the one with the lowest pid; or NULL.
  */
 struct task_struct *rvtlb_find_preempted(const struct rvtlb_search *search);
+
+/**
+ * rvtlb_any_task_in_ioctl() - whether a task may be in the middle of an ioctl
+ * @command: the ioctl's
+ *
+ * Context: Any.
+ * Return: true if that was the last system call of some task.
+ */
+bool rvtlb_any_task_in_ioctl(unsigned int command);
 
 /**
  * rvtlb_synchronize_tasks() - wait until no task is in a replacement or in displaced instructions

@@ -97,8 +97,8 @@ static enum rvtlb_origin origin_in_task(const struct rvtlb_request *req, int sys
 	callers = find_callers();
 	if (req->subject && callers & BIT(MIGRATION))
 		return RVTLB_ORIGIN_MIGRATION;
-	/* Direct compaction has this flag too, so it is tested after migration. */
-	if (current->flags & PF_MEMALLOC)
+	/* Direct compaction has this flag too, and a fault may flush a batch of reclaim's. */
+	if (current->flags & PF_MEMALLOC || req->kind == RVTLB_REQ_BATCH)
 		return RVTLB_ORIGIN_RECLAIM;
 	if (callers & BIT(WRITE_PROTECTION))
 		return RVTLB_ORIGIN_PROTECT;

@@ -63,15 +63,35 @@ test_batch_forgets_its_start() { caught batch-forgets-its-start; }
 test_batch_recorded_from_the_middle() { caught batch-recorded-from-the-middle; }
 test_batch_overflow_forgotten() { caught batch-overflow-forgotten; }
 test_batch_of_two_in_one_sbi_call() { caught batch-of-two-in-one-sbi-call; }
-test_dirty_page_deferred() { caught dirty-page-deferred; }
+test_dirty_page_deferred() { caught dirty-page-deferred stale; }
 test_large_folio_deferred() { caught large-folio-deferred; }
 test_khugepaged_deferred() { caught khugepaged-deferred; }
 test_compaction_deferred() { caught compaction-deferred; }
-test_freed_before_the_flush() { caught freed-before-the-flush; }
-test_munmap_skips_the_batch() { caught munmap-skips-the-batch; }
-test_mremap_skips_the_batch() { caught mremap-skips-the-batch; }
-test_batch_ended_before_its_flush() { caught batch-ended-before-its-flush; }
-test_batch_lost_at_unload() { caught batch-lost-at-unload; }
+test_freed_before_the_flush() { caught freed-before-the-flush stale; }
+test_munmap_skips_the_batch() { caught munmap-skips-the-batch stale; }
+test_mremap_skips_the_batch() { caught mremap-skips-the-batch stale; }
+test_batch_ended_before_its_flush() { caught batch-ended-before-its-flush stale; }
+test_batch_lost_at_unload() { caught batch-lost-at-unload stale; }
+test_pages_forgotten_before_their_flush() { caught pages-forgotten-before-their-flush stale; }
+test_kernels_batch_ended_before_its_flush() { caught kernels-batch-ended-before-its-flush stale; }
+test_new_page_skips_the_batch() { caught new-page-skips-the-batch "stale data"; }
+test_old_swap_in_skips_the_batch() { caught old-swap-in-skips-the-batch "stale data"; }
+test_swap_in_skips_the_batch() { caught swap-in-skips-the-batch "stale data"; }
+test_shmem_skips_the_batch() { caught shmem-skips-the-batch "stale data"; }
+test_open_skips_the_batch() { caught open-skips-the-batch "stale data"; }
+test_truncate_skips_the_batch() { caught truncate-skips-the-batch "stale data"; }
+test_guard_skips_the_batch() { caught guard-skips-the-batch "stale data"; }
+test_userfaultfd_skips_the_batch() { caught userfaultfd-skips-the-batch "stale data"; }
+test_armed_vma_batched() { caught armed-vma-batched "stale data"; }
+test_freed_page_batched() { caught freed-page-batched "stale data"; }
+test_batched_during_a_move() { caught batched-during-a-move "stale data"; }
+test_batched_during_an_earlier_move() { caught batched-during-an-earlier-move "stale data"; }
+test_clean_shmem_batched() { caught clean-shmem-batched "stale data"; }
+test_batched_during_a_hole_punch() { caught batched-during-a-hole-punch "stale data"; }
+test_dirty_file_batched() { caught dirty-file-batched "stale data"; }
+test_remote_file_batched() { caught remote-file-batched "stale data"; }
+test_written_file_batched() { caught written-file-batched "stale data"; }
+test_no_second_look_at_the_file() { caught no-second-look-at-the-file "stale data"; }
 test_asid_named_without_asids() { caught asid-named-without-asids "a fence that is not known"; }
 test_fault_one_page_short() { caught fault-one-page-short "spurious fault"; }
 test_fault_in_the_wrong_asid() { caught fault-in-the-wrong-asid "spurious fault"; }

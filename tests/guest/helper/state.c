@@ -21,9 +21,14 @@
 static const char * const entries[] = {
 	RVTLB_ENTRIES(ENTRY_NAME) "switch_mm", "__switch_to", "flush_icache_mm",
 	"flush_icache_pte",
-#if !HAS_BATCH
+#if HAS_BATCH
+	"page_vma_mapped_walk",
+#else
 	"ptep_clear_flush", "free_unref_page_list", "tlb_finish_mmu", "vm_stat_account",
 #endif
+	ADD_NEW_ANON_RMAP, "page_add_anon_rmap", "folio_add_anon_rmap_ptes",
+	"shmem_add_to_page_cache", "file_ra_state_init", "notify_change", "guard_install_set_pte",
+	"userfaultfd_ioctl",
 	NULL
 };
 

@@ -45,9 +45,10 @@ test_the_module_puts_off_no_flush_of_a_dirty_page() {
 }
 
 test_only_a_policy_that_batches_hooks_reclaim() {
-	! kernel_batches || skip "this kernel batches by itself"
+	unmap=ptep_clear_flush
+	! kernel_batches || unmap=page_vma_mapped_walk
 	for policy in stock:unhooked lazy:hooked observe:unhooked batched:hooked eager:unhooked; do
 		configure "policy=${policy%:*}"
-		expect "under ${policy%:*}" "$(info ptep_clear_flush) $(info tlb_finish_mmu)" "${policy#*:} ${policy#*:}"
+		expect "under ${policy%:*}" "$(info $unmap) $(info file_ra_state_init)" "${policy#*:} ${policy#*:}"
 	done
 }

@@ -3,6 +3,7 @@
 #ifndef KERNEL_BASICS_H
 #define KERNEL_BASICS_H
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

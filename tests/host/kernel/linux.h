@@ -20,7 +20,9 @@
 #define CONFIG_SMP			1
 #define CONFIG_RISCV_SBI		1
 #define CONFIG_MEMCG			1
+#define CONFIG_GCC_VERSION		0
 #define KERNEL_HAS_BATCH_RANGE		1
+#define KERNEL_HAS_UFFDIO_MOVE		1
 #define CONFIG_DYNAMIC_FTRACE_WITH_ARGS	1
 #define KERNEL_HAS_CACHED_IDS		1
 #define IS_ENABLED(CONFIG_ANY)		1
@@ -48,6 +50,7 @@
 #define ____cacheline_aligned
 #define data_race(x)			(x)	/* nothing here is reordered by it */
 #define hash_ptr(at, bits)		((unsigned long)(at) / 8 % BIT(bits))
+#define hash_long(value, bits)		((value) % (BIT(bits) - 3))
 unsigned int hash_32(unsigned long value, unsigned int bits);
 #define struct_size(p, member, count)	(sizeof(*(p)) + (count) * sizeof(*(p)->member))
 #define _RET_IP_			(current->caller)
@@ -69,6 +72,7 @@ bool exchange_if(unsigned long *at, unsigned long *expected, unsigned long value
 #define smp_store_release(at, value)	(barrier_full(), WRITE_ONCE(*(at), value))
 #define smp_acquire__after_ctrl_dep()
 #define smp_load_acquire(at)		READ_ONCE(*(at))	/* no load passes a load here */
+#define smp_mb__before_atomic		barrier_full
 #define try_cmpxchg			exchange_if
 #define smp_rmb()			/* loads do not pass loads here */
 
@@ -80,8 +84,8 @@ unsigned long add_atomically(atomic_long_t *at, long n);
 #define atomic_long_or(bits, at)	store(at, ~0UL, bits)
 #define atomic_long_andnot(bits, at)	store(at, ~(bits), 0)
 #define atomic_long_fetch_andnot(bits, at)	clear_atomically(at, bits)
-#define atomic_long_inc(at)		add_atomically(at, 1)
-#define atomic_long_dec(at)		add_atomically(at, -1)
+#define atomic_long_try_cmpxchg(at, expected, value) \
+	(barrier_full(), exchange_if(at, (unsigned long *)(expected), value))
 #define atomic_long_inc_return(at)	(barrier_full(), add_atomically(at, 1))
 #define atomic_read(at)			(*(at))
 #define test_bit(n, at)			(READ_ONCE(*(at)) >> (n) & 1)
@@ -104,7 +108,7 @@ void preempt_enable(void);
 typedef unsigned long raw_spinlock_t;
 void raw_spin_lock(raw_spinlock_t *lock);
 #define raw_spin_lock_init(lock)
-#define raw_spin_unlock(lock)			(barrier_full(), *(lock) = false)
+#define raw_spin_unlock(lock)			(barrier_full(), *(lock) = false, preempt_enable())
 #define raw_spin_lock_irqsave(lock, flags)	(local_irq_save(flags), raw_spin_lock(lock))
 #define raw_spin_unlock_irqrestore(lock, flags)	(raw_spin_unlock(lock), local_irq_restore(flags))
 
@@ -116,6 +120,7 @@ extern char __start_percpu[], __stop_percpu[];
 void *per_cpu_copy(const void *variable, unsigned int cpu);
 #define per_cpu_ptr(at, cpu)		((typeof(at))per_cpu_copy(at, cpu))
 #define this_cpu_ptr(at)		per_cpu_ptr(at, this_hart)
+#define raw_cpu_ptr			this_cpu_ptr
 #define this_cpu_add(variable, n)	(*this_cpu_ptr(&(variable)) += (n))
 
 struct cpumask {
@@ -175,6 +180,9 @@ struct mm_struct {
 };
 
 #define VM_EXEC				4
+#define VM_UFFD_MISSING			8
+#define UFFDIO_MOVE			5
+#define userfaultfd_armed(vma)		(READ_ONCE((vma)->vm_flags) & VM_UFFD_MISSING)
 
 struct vm_area_struct {
 	struct mm_struct *vm_mm;
@@ -183,7 +191,7 @@ struct vm_area_struct {
 };
 
 /* Return addresses. */
-enum { ELSEWHERE, IN_FAULT, IN_TRY_TO_UNMAP };
+enum { ELSEWHERE, IN_FAULT, IN_TRY_TO_UNMAP, IN_TRY_TO_MIGRATE };
 
 #define PF_MEMALLOC			1
 #define PF_IDLE				2
@@ -205,10 +213,46 @@ struct mmu_gather {
 	struct mm_struct *mm;
 };
 
+enum {
+	BTRFS_SUPER_MAGIC = 1, EROFS_SUPER_MAGIC_V1, EXT4_SUPER_MAGIC, F2FS_SUPER_MAGIC,
+	SQUASHFS_MAGIC, XFS_SUPER_MAGIC,
+};
+
+struct inode {
+	struct super_block {
+		unsigned long s_magic;
+	} *i_sb;
+	atomic_long_t i_writecount;
+	bool locked;
+};
+
+struct address_space {
+	struct inode *host;
+};
+
+struct file;
+typedef unsigned long pgoff_t;
+#define inode_is_locked(inode)		((inode)->locked)
+#define inode_is_open_for_write(inode)	READ_ONCE((inode)->i_writecount)
+
+struct folio {
+	struct address_space *mapping;
+	pgoff_t index;
+	bool anon, swapbacked, dirty;
+};
+
+#define folio_test_anon(folio)		((folio)->anon)
+#define folio_test_swapbacked(folio)	((folio)->swapbacked)
+#define folio_test_dirty(folio)		((folio)->dirty)
+
 /* Each entry that was ever valid has its own, so that a stale copy is known for one. */
 struct mapping {
 	struct table *table;	/* NULL for a leaf */
 	bool retired;		/* its flush has returned: the memory may be anybody's */
+	bool superseded;	/* its data now lives in another page */
+	bool kernels_fault;	/* it went into a batch that rvtlb does not answer for */
+	unsigned long addr;
+	struct folio folio;
 	struct mapping *next;	/* among those that wait for the same flush */
 	bool dirty;
 	struct page {
@@ -222,12 +266,21 @@ typedef struct mapping *pte_t;
 #define PG_dcache_clean			0
 #define PageCompound(page)		((page)->compound)
 #define pte_page(pte)			(&(pte)->page)
+#define page_folio(at)			pfn_folio((char *)(at) - offsetof(struct mapping, page))
+#define pfn_folio(pfn)			(&((pte_t)(pfn))->folio)
 #define pte_dirty(pte)			((pte)->dirty)
 #define pte_present(pte)		(pte)
 #define pte_user(pte)			true
 #define ptep_get(slot)			READ_ONCE(*(slot))
 pte_t ptep_get_and_clear(struct mm_struct *mm, unsigned long addr, pte_t *slot);
 pte_t ptep_clear_flush(struct vm_area_struct *vma, unsigned long addr, pte_t *slot);
+
+struct page_vma_mapped_walk {
+	struct vm_area_struct *vma;
+	unsigned long pfn;	/* the address of a struct mapping */
+};
+
+bool page_vma_mapped_walk(struct page_vma_mapped_walk *walk);
 void flush_icache_pte(pte_t pte);
 void flush_icache_all(void);
 

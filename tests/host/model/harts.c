@@ -87,6 +87,13 @@ void relax(void)
 	take_ipis();
 }
 
+/* Let others run into a flush of reclaim's that has begun, and has reached no hart yet. */
+void linger_in_reclaim(void)
+{
+	for (int turns = focus == ON_REFAULTS && me->reclaimer ? 64 : 0; turns; turns--)
+		relax();
+}
+
 void made_progress(void)
 {
 	idle_steps = 0;
@@ -153,7 +160,7 @@ unsigned long clear_atomically(unsigned long *at, unsigned long bits)
 
 void raw_spin_lock(raw_spinlock_t *lock)
 {
-	lockdep_assert_irqs_disabled();
+	preempt_disable();
 	for (step(); *lock;)
 		relax();
 	*lock = true;
@@ -240,6 +247,7 @@ void on_each_cpu_mask(const struct cpumask *mask, void (*function)(void *), void
 		fail("an IPI with interrupts off or preemption on, with %s", describe_setup());
 
 	barrier_full();
+	linger_in_reclaim();
 	totals->ipis++;
 	for_each_cpu(hart, mask) {
 		if (hart == sender || !cpumask_test_cpu(hart, cpu_online_mask))

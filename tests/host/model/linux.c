@@ -55,6 +55,7 @@ static void firmware_fence(struct cpumask targets, unsigned long start, unsigned
 		size = X0;
 
 	barrier_full();
+	linger_in_reclaim();
 	for_each_cpu(hart, &targets) {
 		step();
 		drain(hart);
@@ -165,6 +166,11 @@ void flush_tlb_page(struct vm_area_struct *vma, unsigned long addr)
 	CALL(flush_tlb_page, vma, addr);
 }
 
+void flush_tlb_range(struct vm_area_struct *vma, unsigned long start, unsigned long end)
+{
+	CALL(flush_tlb_range, vma, start, end);
+}
+
 void flush_tlb_all(void)
 {
 	CALL(flush_tlb_all);
@@ -182,7 +188,7 @@ static void do_nothing(void)
 {
 }
 
-static bool stock_should_defer(void)
+static bool say_yes(void)
 {
 	return true;
 }
@@ -211,6 +217,10 @@ struct rvtlb_extent rvtlb_function(const char *name)
 		return (struct rvtlb_extent) { (unsigned long)flush_tlb_page, 1 };
 	if (!strcmp(name, "flush_tlb_all"))
 		return (struct rvtlb_extent) { (unsigned long)flush_tlb_all, 1 };
+	if (!strcmp(name, "flush_tlb_range"))
+		return (struct rvtlb_extent) { (unsigned long)flush_tlb_range, 1 };
+	if (!strcmp(name, "try_to_migrate_one"))
+		return (struct rvtlb_extent) { IN_TRY_TO_MIGRATE, 1 };
 	return (struct rvtlb_extent) {
 		strcmp(name, "try_to_unmap_one") ? IN_FAULT : IN_TRY_TO_UNMAP, 1
 	};
@@ -218,7 +228,7 @@ struct rvtlb_extent rvtlb_function(const char *name)
 
 struct rvtlb_extent rvtlb_find_callee(struct rvtlb_extent caller, bool (*matches)(const char *name))
 {
-	return (struct rvtlb_extent) { };
+	return caller;
 }
 
 bool rvtlb_hooks_are_patches(const struct rvtlb_hook_set *set)
@@ -241,6 +251,8 @@ int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 	step();
 	if (set == &rvtlb_switch_to_hooks && one_in(4))
 		return -EBUSY;
+	if (set->needs_patch)
+		wait_for_all_preemptible();
 	set->state = RVTLB_HOOKED;
 	return 0;
 }
@@ -280,6 +292,13 @@ void *enter_hook(const struct rvtlb_hook_set *set, unsigned int nth)
 	return set->hooks[nth].replacement;
 }
 
+bool enter_reclaim_hook(unsigned int nth)
+{
+	void *function = enter_hook(&rvtlb_reclaim_hooks, nth);
+
+	return function && function != do_nothing;
+}
+
 void leave_hook(const struct rvtlb_hook_set *set, unsigned int nth)
 {
 	inside[this_hart][set->hooks[nth].index] = false;
@@ -304,7 +323,7 @@ void linux_boot(void)
 		[RVTLB_ENTRY_flush_pud_tlb_range] = stock_flush_vma,
 		[RVTLB_ENTRY_flush_tlb_kernel_range] = stock_flush_kernel,
 		[RVTLB_ENTRY_flush_tlb_all] = stock_flush_kernel,
-		[RVTLB_ENTRY_arch_tlbbatch_should_defer] = stock_should_defer,
+		[RVTLB_ENTRY_arch_tlbbatch_should_defer] = say_yes,
 		[RVTLB_ENTRY_arch_tlbbatch_add_pending] = stock_batch_add,
 		[RVTLB_ENTRY_arch_tlbbatch_flush] = stock_batch_flush,
 	};
@@ -321,6 +340,7 @@ void linux_boot(void)
 	for (int id = 0; id < RVTLB_NR_RECLAIM_HOOKS; id++)
 		provide(&rvtlb_reclaim_hooks.hooks[id], do_nothing);
 	provide(&rvtlb_reclaim_hooks.hooks[RVTLB_RECLAIM_CLEAR], stock_ptep_clear_flush);
+	provide(&rvtlb_reclaim_hooks.hooks[RVTLB_RECLAIM_WALK], say_yes);
 
 	patches_switch = one_in(2);
 	nr_buckets = 1 + random_below(NR_SPACES + 2);

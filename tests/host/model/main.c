@@ -9,7 +9,7 @@
 #include "lazy/lazy.h"
 #include "model.h"
 
-#define HISTORIES	600
+#define HISTORIES	720
 #define OPERATIONS	4000	/* in each */
 
 static unsigned long last_operation;
@@ -109,6 +109,8 @@ static void the_histories_tried_everything(void)
 	       totals->settings);
 	printf("# with flushes deferred: %lu rollovers, %lu reuses of an ASID, %lu harts offline\n",
 	       totals->rollovers, totals->reuses, totals->offlinings);
+	printf("# %lu batches flushed by address, %lu unmaps put off, %lu of their pages replaced\n",
+	       totals->narrow_batches, totals->deferred_unmaps, totals->replaced_pages);
 	check(totals->operations >= 1000000);
 	check(totals->fills > totals->operations / 2);
 	check(totals->deferred > 10000 && totals->deferred_run > 10000);
@@ -118,7 +120,7 @@ static void the_histories_tried_everything(void)
 	check(totals->invalid_fills > 10000 && totals->faults > 1000);
 	check(totals->narrow_batches > 1000 && totals->parks > 10000);
 	check(totals->deferred_fence_i > 1000 && totals->new_code > 1000);
-	check(totals->deferred_unmaps > 5000);
+	check(totals->deferred_unmaps > 5000 && totals->replaced_pages > 5000);
 }
 
 int main(void)

@@ -10,6 +10,7 @@
  *   sched.c	its context switches, ASIDs and hotplug
  *   changes.c	what the mm code does to page tables
  *   reclaim.c	batches of unmaps, the kernel's and the module's
+ *   refault.c	what takes the place of their pages
  *   policies.c	the machines, and the settings that are tried on them
  *   main.c	random histories of all that
  */
@@ -22,6 +23,7 @@
 #define ENTRIES		512
 #define LEVELS		3
 #define NR_SPACES	6
+#define NR_BATCHES	2
 #define KERNEL_BASE	0xffffffc000000000UL
 
 #define level_size(level)	(PAGE_SIZE << 9 * (level))
@@ -33,6 +35,7 @@ struct table {
 
 struct space {
 	struct mm_struct mm;
+	struct vm_area_struct vma;	/* that reclaim finds */
 	struct table *root;	/* a new one with each life of the mm_struct */
 	unsigned long code_due;	/* the version of its code that must be fetched */
 	int users;
@@ -54,7 +57,7 @@ struct hart {
 struct totals {
 	unsigned long operations, fills, deferred, deferred_run, sinvals, ipis, sbi_errors;
 	unsigned long settings, invalid_fills, faults, narrow_batches, parks;
-	unsigned long deferred_fence_i, new_code, deferred_unmaps;
+	unsigned long deferred_fence_i, new_code, deferred_unmaps, replaced_pages;
 	/* These count only what has happened while some hart had a deferred flush. */
 	unsigned long rollovers, reuses, offlinings, policy_changes, unloads;
 };
@@ -65,7 +68,7 @@ extern struct space boot_space;	/* in satp before the first task, and while park
 extern struct totals *totals;
 
 /* Some histories dwell on a few pages and one kind of change, where races are likelier. */
-enum focus { ON_NOTHING, ON_RECLAIM, ON_LONG_BATCHES, ON_TABLES, ON_CODE, NR_FOCUSES };
+enum focus { ON_NOTHING, ON_RECLAIM, ON_LONG_BATCHES, ON_REFAULTS, ON_TABLES, ON_CODE, NR_FOCUSES };
 extern enum focus focus;
 
 #define me	(&harts[this_hart])
@@ -74,6 +77,7 @@ extern enum focus focus;
 _Noreturn void harts_run(void (*life)(void));
 void step(void);
 void relax(void);
+void linger_in_reclaim(void);
 void drain(unsigned int hart);
 void made_progress(void);
 void wait_for_all_preemptible(void);
@@ -95,6 +99,7 @@ void unmap_code(struct space *space);
 extern bool faults_are_patched;
 void linux_boot(void);
 void *enter_hook(const struct rvtlb_hook_set *set, unsigned int nth);
+bool enter_reclaim_hook(unsigned int nth);	/* Returns whether it is in place. */
 void leave_hook(const struct rvtlb_hook_set *set, unsigned int nth);
 
 /* sched.c */
@@ -115,6 +120,13 @@ void come_online(void);
 
 #define CALL(name, ...)	CALL_HOOKED(&rvtlb_flush_hooks, RVTLB_ENTRY_##name, name, __VA_ARGS__)
 
+/* What reclaim_ends.S does. The kernel's function itself has no part in a flush. */
+#define BEFORE(id, work) do {								\
+	if (enter_reclaim_hook(RVTLB_RECLAIM_##id) && atomic_long_read(&rvtlb_open_batches))	\
+		work;									\
+	leave_hook(&rvtlb_reclaim_hooks, RVTLB_RECLAIM_##id);				\
+} while (0)
+
 /* A slot of some table, and the address that it maps. */
 struct place {
 	struct space *space;
@@ -133,6 +145,17 @@ void retire(struct mapping **list);
 /* reclaim.c */
 void reclaim(const struct place *place);
 void free_pages_unseen(void);
+/* munmap, madvise or mprotect; or mremap. They find the PTEs cleared, and flush nothing. */
+void go_over_cleared_ptes(struct space *space);
+struct mapping *unmapped_by(int batch, const struct space *space);
+
+/* refault.c. The caller has locked the address space. */
+void choose_folio(struct mapping *page, const struct place *place);
+void refault(struct space *space);
+/* For a page that has just been unmapped, if it is of a kind that Linux replaces with no call. */
+void replace_unseen(struct mapping *page);
+/* Let the operations that are under way replace what they can. */
+void finish_replacements(struct space *space);
 
 /* policies.c */
 void choose_machine(void);

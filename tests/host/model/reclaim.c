@@ -7,13 +7,10 @@
 
 #include "base/machine.h"
 #include "fence/stats.h"
+#include "flush/pending.h"
 #include "flush/reclaim.h"
+#include "flush/state.h"
 #include "model.h"
-
-#define NR_BATCHES	2
-
-#define CALL_RECLAIM(nth, name, ...) \
-	CALL_HOOKED(&rvtlb_reclaim_hooks, RVTLB_RECLAIM_##nth, name, __VA_ARGS__)
 
 /* A task's, so that any hart may go on with it. */
 static struct batch {
@@ -23,20 +20,14 @@ static struct batch {
 	bool busy;
 } batches[NR_BATCHES];
 
-/* What reclaim_ends.S does. The kernel's functions have no part in a flush. */
-void rvtlb_free_unref_page_list(void *pages)
-{
-	rvtlb_before_freeing();
-}
+/* The hooks that call these functions are modelled by BEFORE(). */
+void rvtlb_free_unref_page_list(void) { }
+void rvtlb_tlb_finish_mmu(void) { }
+void rvtlb_vm_stat_account(void) { }
 
-void rvtlb_tlb_finish_mmu(struct mmu_gather *tlb)
+struct mapping *unmapped_by(int batch, const struct space *space)
 {
-	rvtlb_before_finish_mmu(tlb);
-}
-
-void rvtlb_vm_stat_account(struct mm_struct *mm, unsigned long flags, long pages)
-{
-	rvtlb_before_accounting(mm);
+	return batches[batch].unmapped[space - spaces];
 }
 
 /* Another hart may write to the page up to the last moment. */
@@ -46,56 +37,13 @@ pte_t ptep_get_and_clear(struct mm_struct *mm, unsigned long addr, pte_t *slot)
 	return (pte_t)clear_atomically((unsigned long *)slot, ~0UL);
 }
 
-static void add_to_kernels_batch(const struct place *place, struct batch *batch)
+/* Reclaim has unlocked the page and its table. */
+static void leave_in_batch(struct mapping *page, struct space *space, struct batch *batch)
 {
-	struct mm_struct *mm = &place->space->mm;
-	typeof(arch_tlbbatch_should_defer) *should_defer;
-	bool defer;
-
-	should_defer = enter_hook(&rvtlb_flush_hooks, RVTLB_ENTRY_arch_tlbbatch_should_defer);
-	defer = should_defer(mm);
-	leave_hook(&rvtlb_flush_hooks, RVTLB_ENTRY_arch_tlbbatch_should_defer);
-
-	if (!defer) {
-		change_leaves(place);
-	} else if (*place->slot) {
-		replace(place->slot, NULL, &batch->unmapped[place->space - spaces]);
-		CALL(arch_tlbbatch_add_pending, &batch->arch, mm, place->addr,
-		     place->addr + PAGE_SIZE);
-	}
-}
-
-/* By reclaim, or by khugepaged or compaction, which copy the page next. */
-static void unmap_page(const struct place *place, struct batch *batch)
-{
-	u64 *deferred = &this_cpu_ptr(&rvtlb_cpu_counts)->counts.stats[RVTLB_STAT_batched_unmaps];
-	struct mapping *old = *place->slot, **list = &batch->unmapped[place->space - spaces];
-	struct vm_area_struct vma = { .vm_mm = &place->space->mm };
-	bool khugepaged = one_in(16), compaction = one_in(16);
-
-	if (!old)
-		return;
-	old->page.compound = one_in(16);
-	current->flags = khugepaged ? 0 : PF_MEMALLOC;
-	current->caller = compaction ? ELSEWHERE : IN_TRY_TO_UNMAP;
-
-	*deferred = 0;
-	CALL_RECLAIM(CLEAR, ptep_clear_flush, &vma, place->addr, place->slot);
-	totals->deferred_unmaps += *deferred;
-
-	if (khugepaged || compaction || old->dirty || old->page.compound) {
-		retire(&old);
-	} else {
-		old->next = *list;
-		*list = old;
-	}
-
-	/* release_pages(), as when a write has completed. */
-	if (one_in(8)) {
-		set_irqs_disabled(!one_in(8));
-		CALL_RECLAIM(FREE, rvtlb_free_unref_page_list, NULL);
-		set_irqs_disabled(false);
-	}
+	page->next = batch->unmapped[space - spaces];
+	batch->unmapped[space - spaces] = page;
+	replace_unseen(page);
+	finish_replacements(space);
 }
 
 static void free_pages(struct batch *batch)
@@ -107,11 +55,82 @@ static void free_pages(struct batch *batch)
 	if (rvtlb_machine.kernel_batches)
 		CALL(arch_tlbbatch_flush, &batch->arch);
 	else
-		CALL_RECLAIM(FREE, rvtlb_free_unref_page_list, NULL);
+		BEFORE(FREE, rvtlb_before_freeing());
 	totals->narrow_batches += *narrow;
 	check(!*batch->arch.cpumask.bits);
 	for (int i = 0; i < NR_SPACES; i++)
 		retire(&batch->unmapped[i]);
+}
+
+static bool should_defer(struct mm_struct *mm)
+{
+	typeof(arch_tlbbatch_should_defer) *function;
+	bool defer;
+
+	function = enter_hook(&rvtlb_flush_hooks, RVTLB_ENTRY_arch_tlbbatch_should_defer);
+	defer = function(mm);
+	leave_hook(&rvtlb_flush_hooks, RVTLB_ENTRY_arch_tlbbatch_should_defer);
+	return defer;
+}
+
+/* By reclaim, or by migration, which keeps the page locked until it has ended the batch. */
+static void add_to_kernels_batch(const struct place *place, struct batch *batch)
+{
+	struct mapping *old = *place->slot;
+	struct page_vma_mapped_walk walk = { &place->space->vma, (unsigned long)old };
+	bool migration = one_in(16), defer;
+
+	current->caller = migration ? IN_TRY_TO_MIGRATE : IN_TRY_TO_UNMAP;
+	preempt_disable();
+	old->kernels_fault = migration || !rvtlb_current()->policy.flushes;
+	CALL_HOOKED(&rvtlb_reclaim_hooks, RVTLB_RECLAIM_WALK, page_vma_mapped_walk, &walk);
+	current->caller = ELSEWHERE;
+	defer = should_defer(walk.vma->vm_mm);
+	old->kernels_fault |= !rvtlb_current()->policy.flushes;
+
+	WRITE_ONCE(*place->slot, NULL);
+	if (defer)
+		CALL(arch_tlbbatch_add_pending, &batch->arch, walk.vma->vm_mm, place->addr,
+		     place->addr + PAGE_SIZE);
+	else
+		CALL(flush_tlb_page, walk.vma, place->addr);
+	drain(this_hart);
+	preempt_enable();
+
+	if (defer)
+		leave_in_batch(old, place->space, batch);
+	else
+		retire(&old);
+}
+
+/* By reclaim, or by khugepaged or compaction, which copy the page next. */
+static void unmap_page(const struct place *place, struct batch *batch)
+{
+	u64 *deferred = &this_cpu_ptr(&rvtlb_cpu_counts)->counts.stats[RVTLB_STAT_batched_unmaps];
+	bool khugepaged = one_in(16), compaction = one_in(16);
+	struct mapping *old = *place->slot;
+
+	old->page.compound = one_in(16);
+	current->flags = khugepaged ? 0 : PF_MEMALLOC;
+	current->caller = compaction ? ELSEWHERE : IN_TRY_TO_UNMAP;
+
+	*deferred = 0;
+	CALL_HOOKED(&rvtlb_reclaim_hooks, RVTLB_RECLAIM_CLEAR, ptep_clear_flush,
+		    &place->space->vma, place->addr, place->slot);
+	totals->deferred_unmaps += *deferred;
+	drain(this_hart);
+
+	if (khugepaged || compaction || old->dirty || old->page.compound)
+		retire(&old);
+	else
+		leave_in_batch(old, place->space, batch);
+
+	/* release_pages(), as when a write has completed. */
+	if (one_in(8)) {
+		set_irqs_disabled(!one_in(8));
+		BEFORE(FREE, rvtlb_before_freeing());
+		set_irqs_disabled(false);
+	}
 }
 
 /* Once the module's hooks are gone, each reclaiming task may free its pages at once. */
@@ -124,15 +143,14 @@ void free_pages_unseen(void)
 			retire(&batch->unmapped[i]);
 }
 
-/* munmap, madvise or mprotect; or mremap. They find the PTEs cleared, and flush nothing. */
-static void go_over_cleared_ptes(struct space *space)
+void go_over_cleared_ptes(struct space *space)
 {
 	if (rvtlb_machine.kernel_batches)
 		CALL(arch_flush_tlb_batched_pending, &space->mm);
 	else if (one_in(2))
-		CALL_RECLAIM(FINISH_MMU, rvtlb_tlb_finish_mmu, &(struct mmu_gather) { &space->mm });
+		BEFORE(FINISH_MMU, rvtlb_before_finish_mmu(&(struct mmu_gather) { &space->mm }));
 	else
-		CALL_RECLAIM(ACCOUNT, rvtlb_vm_stat_account, &space->mm, 0, 0);
+		BEFORE(ACCOUNT, rvtlb_flush_pending_mm(&space->mm));
 	for (int i = 0; i < NR_BATCHES; i++)
 		retire(&batches[i].unmapped[space - spaces]);
 }
@@ -141,20 +159,26 @@ void reclaim(const struct place *place)
 {
 	struct batch *batch = &batches[random_below(NR_BATCHES)];
 
+	place->space->vma.vm_mm = &place->space->mm;
 	if (focus != ON_LONG_BATCHES && one_in(8))
 		return go_over_cleared_ptes(place->space);
+	if (focus == ON_REFAULTS && one_in(2))
+		return refault(place->space);
 	if (batch->busy)
 		return;
 
 	batch->busy = true;
 	batch->task.active_mm = me->task.active_mm;
 	me->reclaimer = &batch->task;
-	if (one_in(focus == ON_LONG_BATCHES ? 16 : 4))
+	if (one_in(focus == ON_LONG_BATCHES ? 16 : 4)) {
 		free_pages(batch);
-	else if (rvtlb_machine.kernel_batches)
-		add_to_kernels_batch(place, batch);
-	else
-		unmap_page(place, batch);
+	} else if (*place->slot) {
+		choose_folio(*place->slot, place);
+		if (rvtlb_machine.kernel_batches)
+			add_to_kernels_batch(place, batch);
+		else
+			unmap_page(place, batch);
+	}
 	if (focus == ON_RECLAIM && one_in(2))
 		free_pages(batch);
 	/* As a context switch would. */

@@ -60,6 +60,11 @@ static bool is_stale(const struct entry *entry)
 	return false;
 }
 
+static const char *kind_of(const struct folio *folio)
+{
+	return folio->anon ? "anonymous memory" : folio->swapbacked ? "shmem" : "a file";
+}
+
 static void check_entry(unsigned int hart, const struct entry *entry)
 {
 	const struct space *space = entry->asid == X0 ? &kernel_space : harts[hart].satp;
@@ -69,6 +74,10 @@ static void check_entry(unsigned int hart, const struct entry *entry)
 	/* A leaf does no harm until an instruction uses it. */
 	if (space != &kernel_space && is_leaf(entry) && harts[hart].uses != space)
 		return;
+
+	if (entry->root == space->root && entry->path[entry->level]->superseded)
+		fail("stale data: hart %u can read the old copy of %s at %#lx, with %s", hart,
+		     kind_of(&entry->path[entry->level]->folio), entry->addr, describe_setup());
 
 	/* Without ASIDs a hart that parks has another's entries until it has fenced. */
 	if ((entry->root != space->root && space != &boot_space) || is_stale(entry))
