@@ -22,6 +22,18 @@ enum rvtlb_back_end_id {
 
 #define RVTLB_BACK_END_NAMES	"direct", "patch", "callback", "kprobes"
 
+/*
+ * The back end that has the @nth turn under hooks=auto. To remove a hook, ftrace waits for a
+ * worker on every CPU, which a real-time task on an isolated one may never let run.
+ */
+static inline enum rvtlb_back_end_id rvtlb_back_end_in_turn(unsigned int nth, bool prefers_patch,
+							    const struct rvtlb_machine *machine)
+{
+	if ((prefers_patch || machine->isolates) && nth <= RVTLB_PATCH)
+		return nth == RVTLB_DIRECT ? RVTLB_PATCH : RVTLB_DIRECT;
+	return nth;
+}
+
 /* Why no jump can be written into the kernel's text, the fault path included. */
 static inline const char *rvtlb_jump_unsupported(const struct rvtlb_machine *machine)
 {

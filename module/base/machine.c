@@ -4,7 +4,9 @@
 #include <linux/cpumask.h>
 #include <linux/of.h>
 #include <linux/sched.h>
+#include <linux/sched/isolation.h>
 #include <linux/smp.h>
+#include <linux/tick.h>
 #include <asm/csr.h>
 #include <rvtlb/interface.h>
 
@@ -105,6 +107,8 @@ int __init rvtlb_machine_probe(struct rvtlb_error *why)
 	machine->kernel_batches = HAS_BATCH;
 	machine->preempt_rt = IS_ENABLED(CONFIG_PREEMPT_RT);
 	machine->lto = IS_ENABLED(CONFIG_LTO);
+	machine->isolates = tick_nohz_full_enabled() ||
+			    !cpumask_subset(cpu_possible_mask, housekeeping_cpumask(HK_TYPE_DOMAIN));
 
 	machine->ftrace = IS_ENABLED(CONFIG_DYNAMIC_FTRACE);
 	machine->ftrace_redirects = FTRACE_REDIRECTS;

@@ -99,6 +99,8 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 	}
 
 	note_change(old, new);
+	if (new->policy.defers)
+		rvtlb_allow_deferral();
 	rcu_assign_pointer(rvtlb_state, new);
 	/* The caller may tell another hart to go ahead as soon as we return. */
 	smp_mb();

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include <linux/sched/task_stack.h>
+#include <asm/unistd.h>
+
 #include "base/compat.h"
 #include "base/machine.h"
 #include "fence/masks.h"
@@ -9,6 +12,7 @@
 #include "flush/state.h"
 #include "hook/hooks.h"
 #include "lazy/lazy.h"
+#include "watch/key.h"
 #include "watch/watch.h"
 
 static struct rvtlb_hook hooks[RVTLB_NR_ICACHE_HOOKS] __read_mostly = {
@@ -23,8 +27,38 @@ struct rvtlb_hook_set rvtlb_icache_hooks = {
 #define kernel_flush_icache_mm	((typeof(flush_icache_mm) *)hooks[RVTLB_ICACHE_MM].original)
 #define kernel_flush_icache_pte	((typeof(flush_icache_pte) *)hooks[RVTLB_ICACHE_PTE].original)
 
+/*
+ * The kernel ignores the range of riscv_flush_icache(), but that tells us whose code has changed.
+ * No other process can run the code in an anonymous mapping of our own.
+ */
+static bool code_is_private(struct mm_struct *mm)
+{
+	const struct pt_regs *regs = task_pt_regs(current);
+	struct vm_area_struct *vma;
+	bool private;
+
+	if (rvtlb_current_syscall() != __NR_riscv_flush_icache || !mmap_read_trylock(mm))
+		return false;
+	vma = vma_lookup(mm, regs->orig_a0);
+	private = vma && vma_is_anonymous(vma) && vma->vm_flags & VM_EXEC &&
+		  regs->orig_a0 < regs->a1 && regs->a1 <= vma->vm_end;
+	mmap_read_unlock(mm);
+	return private;
+}
+
+static void fence_private_code(struct mm_struct *mm, struct cpumask *others,
+			       enum rvtlb_transport transport)
+{
+	rvtlb_count_watched(NULL, icache_spared,
+			    rvtlb_defer_flush(others, mm, NULL, RVTLB_TO_RUNNING));
+	if (rvtlb_any_harts(others)) {
+		rvtlb_count_watched(NULL, icache_remote, 1);
+		rvtlb_remote_fence_i(transport, others);
+	}
+}
+
 /* Returns false if the kernel's own code has to do it. */
-static bool try_to_defer(struct mm_struct *mm, const struct rvtlb_settings *settings)
+static bool try_to_defer(struct mm_struct *mm, bool local, const struct rvtlb_settings *settings)
 {
 	enum rvtlb_transport transport;
 	struct cpumask others;
@@ -34,17 +68,17 @@ static bool try_to_defer(struct mm_struct *mm, const struct rvtlb_settings *sett
 	if (mm != current->active_mm || transport == RVTLB_VIA_KERNEL)
 		return false;
 
-	/* This fences here, sees to those that load @mm later, and ends with barrier A. */
+	/* This fences here, and ends with barrier A. */
 	kernel_flush_icache_mm(mm, true);
-	if (!rvtlb_other_harts(&others, mm_cpumask(mm)))
+	rvtlb_defer_fence_i(mm);
+	smp_mb();	/* B, for a hart that is not in mm_cpumask() yet */
+	if (local || !rvtlb_other_harts(&others, mm_cpumask(mm)))
 		return true;
 
-	rvtlb_count_watched(NULL, icache_spared,
-			    rvtlb_defer_flush(&others, mm, NULL, RVTLB_TO_RUNNING));
-	if (rvtlb_any_harts(&others)) {
-		rvtlb_count_watched(NULL, icache_remote, 1);
-		rvtlb_remote_fence_i(transport, &others);
-	}
+	if (code_is_private(mm))
+		fence_private_code(mm, &others, transport);
+	else
+		rvtlb_code_changed(&others);
 	return true;
 }
 
@@ -66,7 +100,7 @@ static void rvtlb_flush_icache_mm(struct mm_struct *mm, bool local)
 
 	preempt_disable();
 	state = rvtlb_current();
-	if (local || !state->defers_fence_i || !try_to_defer(mm, &state->settings)) {
+	if (!state->defers_fence_i || !try_to_defer(mm, local, &state->settings)) {
 		observe(mm, local);
 		kernel_flush_icache_mm(mm, local);
 	}
@@ -101,6 +135,15 @@ static noinline void leave_to_kernel(struct mm_struct *mm, pte_t pte)
 		map_code(mm, pte, 0);
 }
 
+/* Device memory has no struct page. What that means for code is the kernel's to say. */
+static noinline void map_raw_frame(struct mm_struct *mm, pte_t pte, unsigned long caller)
+{
+	if (pfn_valid(pte_pfn(pte)))
+		map_code(mm, pte, caller);
+	else
+		kernel_flush_icache_pte(ICACHE_PTE_ARGS(mm, pte));
+}
+
 /*
  * A program sets hundreds of such PTEs as it starts, and nearly all are of clean pages.
  * The older kernels do nothing for those, but one that is yet to come may.
@@ -109,8 +152,9 @@ static noinline void leave_to_kernel(struct mm_struct *mm, pte_t pte)
  */
 static void rvtlb_flush_icache_pte(ICACHE_PTE_PARAMS)
 {
-	if (HAS_ICACHE_PTE_MM &&
-	    unlikely(!pte_user(pte) || !rcu_dereference_raw(rvtlb_state)->defers_fence_i))
+	if (unlikely(!pte_user(pte) || pte_special(pte)))
+		map_raw_frame(ICACHE_PTE_MM, pte, _RET_IP_);
+	else if (HAS_ICACHE_PTE_MM && unlikely(!rcu_dereference_raw(rvtlb_state)->defers_fence_i))
 		leave_to_kernel(ICACHE_PTE_MM, pte);
 	else if (unlikely(rvtlb_is_new_code(pte_page(pte)) || !rvtlb_code_is_settled()))
 		map_code(ICACHE_PTE_MM, pte, _RET_IP_);

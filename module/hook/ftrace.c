@@ -172,7 +172,7 @@ static int disarm(struct filtered_ops *ours, void (*trampoline)(void))
 	if (!ftrace_is_alive())
 		return -ENOTRECOVERABLE;
 
-	rvtlb_wait_begin("any task that is preempted in rvtlb or in ftrace to get a CPU");
+	rvtlb_wait_begin("any task that is preempted in rvtlb, and ftrace's workers, to get a CPU");
 	if (trampoline)
 		unregister_ftrace_direct(&ours->ops, (unsigned long)trampoline, false);
 	else

@@ -35,8 +35,7 @@ static bool any_stuck;
 /* The back end that has the @nth turn for @set. */
 static enum rvtlb_back_end_id in_turn(const struct rvtlb_hook_set *set, unsigned int nth)
 {
-	static_assert(RVTLB_DIRECT == 0 && RVTLB_PATCH == 1);
-	return set->prefers_patch && nth <= RVTLB_PATCH ? RVTLB_PATCH - nth : nth;
+	return rvtlb_back_end_in_turn(nth, set->prefers_patch, &rvtlb_machine);
 }
 
 static bool is_able(enum rvtlb_back_end_id id, const struct rvtlb_hook_set *set)

@@ -44,7 +44,7 @@ static int disarm(struct rvtlb_hook_set *set)
 	unregister_kprobes(ours->members, ours->count);
 	rvtlb_free_insn_slots(ours->members, ours->count);
 	/* That saw out the handlers, but not the tasks that they redirected. */
-	rvtlb_synchronize_tasks();
+	rvtlb_synchronize_tasks(true);
 	return 0;
 }
 

@@ -57,7 +57,7 @@ static int arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 static int disarm(struct rvtlb_hook_set *set)
 {
 	rvtlb_jumps_remove(sets[set->index].first, sets[set->index].count);
-	rvtlb_synchronize_tasks();
+	rvtlb_synchronize_tasks(false);
 	return 0;
 }
 

@@ -8,8 +8,8 @@
  * has a bucket for each hash of an mm, with what is too large to keep for every ASID.
  *
  * Nothing here names an mm, so nothing has to be done when one is freed or its ASID rolls
- * over. A hart's first switch_mm() after a rollover flushes everything, straight after it
- * writes satp, so a deferred flush from before the rollover is needless but harmless.
+ * over. A hart's first switch_mm() after a rollover flushes everything (see rollover.h),
+ * so a deferred flush from before the rollover is needless but harmless.
  */
 #ifndef RVTLB_DEFERRED_H
 #define RVTLB_DEFERRED_H

@@ -73,8 +73,6 @@ unsigned int __hot_text rvtlb_defer_flush(struct cpumask *harts, struct mm_struc
 			rvtlb_deferred_add(group, bucket, (struct rvtlb_deferred_range) {
 				deferred, plan->start, rvtlb_asid(mm), rvtlb_deferred_pages(plan)
 			});
-		else
-			rvtlb_deferred_add_fence_i(bucket, deferred);
 		smp_mb();	/* B; pairs with C in rvtlb_lazy_take_up() */
 		deferred = without_targets(deferred, word, bucket, mm, targets);
 
@@ -85,6 +83,17 @@ unsigned int __hot_text rvtlb_defer_flush(struct cpumask *harts, struct mm_struc
 	/* The caller may copy the page next, so it must see the deferred harts' last stores. */
 	smp_acquire__after_ctrl_dep();
 	return count;
+}
+
+void rvtlb_defer_fence_i(struct mm_struct *mm)
+{
+	struct cpumask others;
+	unsigned int word;
+
+	rvtlb_other_harts(&others, cpu_online_mask);
+	for_each_mask_word(word)
+		rvtlb_deferred_add_fence_i(rvtlb_bucket(&rvtlb_groups[word], mm),
+					   cpumask_bits(&others)[word]);
 }
 
 bool __hot_text rvtlb_defer_flush_on_all(unsigned long harts, struct mm_struct *mm,
@@ -153,25 +162,32 @@ void rvtlb_lazy_flush_everything(void)
 	run_deferred_fence_i(this_cpu_ptr(&rvtlb_harts), true);
 }
 
-void rvtlb_lazy_start(struct mm_struct *held)
+bool rvtlb_lazy_start(void)
 {
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
+	struct mm_struct *held = current->active_mm;
 	unsigned int cpu = smp_processor_id();
 	struct rvtlb_bucket *bucket;
-	unsigned long flags;
 
-	local_irq_save(flags);
-	WARN_ON_ONCE(hart->bit || hart->saved_satp || current->mm);
+	lockdep_assert_irqs_disabled();
+	WARN_ON_ONCE(hart->bit || hart->saved_satp);
+	if ((csr_read(CSR_SATP) & SATP_PPN) != virt_to_pfn(held->pgd))
+		return false;
+
 	hart->group = rvtlb_groups[BIT_WORD(cpu)];
 	hart->bucket = NULL;
+	hart->generation = rvtlb_machine.asid_bits ? ULONG_MAX : 0;
 	/* The tables come before the bit; pairs with rvtlb_lazy_nr_deferred(). */
 	smp_store_release(&hart->bit, BIT_MASK(cpu));
-	rvtlb_enter_lazy_tlb(hart, NULL);
+	if (current->mm)
+		WRITE_ONCE(hart->running, held);
+	else
+		rvtlb_enter_lazy_tlb(hart, NULL);
 	rvtlb_lazy_satp_written(hart, held, rvtlb_bucket(&hart->group, held));
 	for_each_bucket(bucket, &hart->group)
 		if (bucket != hart->bucket)
 			atomic_long_andnot(BIT_MASK(cpu), &bucket->holders);
-	local_irq_restore(flags);
+	return true;
 }
 
 /* To senders, an untracked hart always looks about to switch to any address space. */

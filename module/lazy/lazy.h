@@ -59,6 +59,7 @@
  *	Then both pointers are RVTLB_ANY_MM, and it is among the holders of every bucket.
  * @group: a copy of that group
  * @bucket: the one that has it among the holders; NULL while it is parked
+ * @generation: of the last ASID that it has switched to; see rollover.h
  * @saved_satp: while it is parked, what the kernel has put in satp; otherwise 0
  *
  * Senders set @code_seen once the hart has fenced for them. Only the hart itself writes
@@ -71,12 +72,13 @@ struct rvtlb_hart {
 	unsigned long bit;
 	struct rvtlb_group group;
 	struct rvtlb_bucket *bucket;
+	unsigned long generation;
 	unsigned long saved_satp;
 };
 
 DECLARE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
 
-/* Counts the pages that were first mapped as code without a fence.i on every hart. */
+/* Counts the changes to code that any process may run, made without a fence.i on every hart. */
 extern atomic_long_t rvtlb_new_code;
 
 /**
@@ -84,7 +86,8 @@ extern atomic_long_t rvtlb_new_code;
  * @harts: other harts. Each hart whose flush is deferred is removed, and the caller has to
  *	interrupt the rest.
  * @mm: the address space
- * @plan: the fences, which a hart may later run as a full flush of the ASID; NULL for fence.i
+ * @plan: the fences, which a hart may later run as a full flush of the ASID; NULL for a
+ *	fence.i, which rvtlb_defer_fence_i() has recorded
  * @targets: which harts must fence now; not RVTLB_TO_ALL
  *
  * Its time grows with the number of harts that hold @mm, not with the number of deferrals.
@@ -94,6 +97,17 @@ extern atomic_long_t rvtlb_new_code;
  */
 unsigned int rvtlb_defer_flush(struct cpumask *harts, struct mm_struct *mm,
 			       const struct rvtlb_plan *plan, enum rvtlb_targets targets);
+
+/**
+ * rvtlb_defer_fence_i() - have every other hart execute fence.i when it next switches to an mm
+ * @mm: the address space
+ *
+ * The kernel keeps such a mask too. But its switch_mm() does not look at that if the mm stays the
+ * same, and its prctl can clear a hart's bit with no fence.i.
+ *
+ * Context: Preemption is off. The caller has changed the code and passed barrier A.
+ */
+void rvtlb_defer_fence_i(struct mm_struct *mm);
 
 /**
  * rvtlb_defer_flush_on_all() - defer a flush on all of @harts and count it, if none holds @mm
@@ -167,10 +181,10 @@ unsigned int rvtlb_lazy_nr_deferred(void);
 /* The rest is for track.c and park.c. Each function acts on this hart, with preemption off. */
 
 /*
- * Let senders defer this hart's flushes. The hooks are in place, and the caller is a kernel
- * thread, in lazy TLB mode on @held.
+ * Let senders defer this hart's flushes. The hooks are in place, and interrupts are off.
+ * Returns false, with nothing done, if satp has other tables than the task's: in exec, or in EFI.
  */
-void rvtlb_lazy_start(struct mm_struct *held);
+bool rvtlb_lazy_start(void);
 
 /* Flush everything, unpark, and have senders interrupt it for every flush from now on. */
 void rvtlb_lazy_stop(void);
@@ -181,7 +195,7 @@ void rvtlb_run_deferred(struct mm_struct *mm);
 /* Flush enough to cover every deferred flush of this hart, but leave their records in place. */
 void rvtlb_lazy_flush_everything(void);
 
-/* Flush all that it has cached of user addresses, on a machine without ASIDs. */
+/* Flush its entire TLB. */
 void rvtlb_forget_tables(void);
 
 /* Write satp behind the kernel's back. Returns what it was. */

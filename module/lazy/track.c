@@ -15,6 +15,7 @@
 
 #include <linux/cpu.h>
 #include <linux/cpuhotplug.h>
+#include <linux/delay.h>
 #include <linux/sched.h>
 #include <linux/smp.h>
 #include <linux/string.h>
@@ -25,6 +26,7 @@
 #include "base/sections.h"
 #include "hook/hooks.h"
 #include "lazy/park.h"
+#include "lazy/rollover.h"
 #include "lazy/track.h"
 
 static struct rvtlb_hook switch_mm_hook __hot_data = RVTLB_HOOK(switch_mm);
@@ -44,11 +46,37 @@ struct rvtlb_hook_set rvtlb_switch_to_hooks = {
 
 #define kernel_switch_mm	((typeof(switch_mm) *)switch_mm_hook.original)
 
+#define MAX_TRIES	1000	/* a millisecond apart, to start tracking a hart */
+
+atomic_long_t rvtlb_newest_generation __hot_data;
+
+/* Whether any flush may have been deferred. Tracking is also on for profile=on alone. */
+static unsigned long may_defer;
+
 static int hotplug_state;	/* 0 while tracking is off */
 static unsigned long lost;
 
 /* The compiler holds the replacement to the kernel's prototype. */
 static typeof(switch_mm) rvtlb_switch_mm;
+
+static noinline void switch_untracked(struct mm_struct *prev, struct mm_struct *next,
+				      struct task_struct *task)
+{
+	/* A thread that has flushed its code only for itself may be arriving. */
+	if (READ_ONCE(may_defer))
+		rvtlb_fence_i();
+	kernel_switch_mm(prev, next, task);
+	rvtlb_note_generation(next);
+}
+
+static noinline void switch_across_rollover(struct mm_struct *prev, struct mm_struct *next,
+					    struct task_struct *task)
+{
+	if (READ_ONCE(may_defer))
+		rvtlb_forget_tables();
+	kernel_switch_mm(prev, next, task);
+	this_cpu_ptr(&rvtlb_harts)->generation = rvtlb_note_generation(next);
+}
 
 static void __hot_text rvtlb_switch_mm(struct mm_struct *prev, struct mm_struct *next,
 				       struct task_struct *task)
@@ -57,16 +85,25 @@ static void __hot_text rvtlb_switch_mm(struct mm_struct *prev, struct mm_struct 
 	struct rvtlb_bucket *bucket;
 	unsigned long flags;
 
-	if (unlikely(!hart->bit))
-		return kernel_switch_mm(prev, next, task);
-
-	/* exec comes with interrupts on, and perf's could still read through the old satp. */
+	/*
+	 * exec comes with interrupts on. perf's could still read through the old satp, and
+	 * ours could start or stop the tracking.
+	 */
 	local_irq_save(flags);
+	if (unlikely(!hart->bit)) {
+		switch_untracked(prev, next, task);
+		goto out;
+	}
+
 	bucket = rvtlb_enter_switch_mm(hart, prev, next);
-	kernel_switch_mm(prev, next, task);
+	if (prev != next && unlikely(rvtlb_may_roll_over(hart, next)))
+		switch_across_rollover(prev, next, task);
+	else
+		kernel_switch_mm(prev, next, task);
 	/* A parked hart that the kernel takes to have @next already must be back on its tables. */
 	VM_WARN_ON_ONCE(csr_read(CSR_SATP) == rvtlb_kernel_satp);
 	rvtlb_lazy_satp_written(hart, next, bucket);
+out:
 	local_irq_restore(flags);
 }
 
@@ -109,24 +146,60 @@ void __hot_text rvtlb_before_switch_to(struct task_struct *prev, struct task_str
 	}
 }
 
+static void start_in_ipi(void *started)
+{
+	*(bool *)started = rvtlb_lazy_start();
+}
+
+static void stop_in_ipi(void *unused)
+{
+	rvtlb_lazy_stop();
+}
+
 /*
- * These two run in the hart's hotplug thread: when it comes and goes, and on
- * every online hart when tracking starts and stops.
+ * These two go by IPI, since a real-time task can keep a hart's hotplug thread from running.
+ * A hart that never starts is safe: every flush interrupts it.
  */
 static int start_hart(unsigned int cpu)
 {
-	preempt_disable();
-	rvtlb_lazy_start(current->active_mm);
-	preempt_enable();
+	unsigned int tries = MAX_TRIES;
+	bool started = false;
+
+	while (!smp_call_function_single(cpu, start_in_ipi, &started, true) && !started && --tries)
+		fsleep(USEC_PER_MSEC);
 	return 0;
 }
 
 static int stop_hart(unsigned int cpu)
 {
-	preempt_disable();
-	rvtlb_lazy_stop();
-	preempt_enable();
+	smp_call_function_single(cpu, stop_in_ipi, NULL, true);
 	return 0;
+}
+
+static int start_harts(void)
+{
+	unsigned int cpu;
+	int state;
+
+	/* Not every back end waits for a hart that was already in the kernel's switch_mm(). */
+	synchronize_rcu();
+
+	cpus_read_lock();
+	state = cpuhp_setup_state_nocalls_cpuslocked(CPUHP_AP_ONLINE_DYN, "rvtlb:tracking",
+						     start_hart, stop_hart);
+	for_each_online_cpu(cpu)
+		if (state >= 0)
+			start_hart(cpu);
+	cpus_read_unlock();
+	return state;
+}
+
+static void stop_harts(int state)
+{
+	cpus_read_lock();
+	cpuhp_remove_state_nocalls_cpuslocked(state);
+	on_each_cpu(stop_in_ipi, NULL, true);
+	cpus_read_unlock();
 }
 
 static struct probe {
@@ -222,7 +295,7 @@ static void stop_if_started(void)
 	if (!hotplug_state)
 		return;
 
-	cpuhp_remove_state(hotplug_state);
+	stop_harts(hotplug_state);
 	hotplug_state = 0;
 	untrack_lazy_tlb();
 	remove_hook();
@@ -257,7 +330,7 @@ int rvtlb_track_start(struct rvtlb_error *why)
 	if (err)
 		goto remove_hook;
 
-	err = cpuhp_setup_state(CPUHP_AP_ONLINE_DYN, "rvtlb:tracking", start_hart, stop_hart);
+	err = start_harts();
 	if (err < 0) {
 		err = rvtlb_refuse(why, err, "cannot follow context switches: %pe", ERR_PTR(err));
 		goto untrack;
@@ -284,6 +357,11 @@ bool rvtlb_track_is_lost(void)
 	return READ_ONCE(lost);
 }
 
+void rvtlb_allow_deferral(void)
+{
+	WRITE_ONCE(may_defer, true);
+}
+
 static void run_deferred_in_ipi(void *unused)
 {
 	rvtlb_lazy_flush_everything();
@@ -295,4 +373,5 @@ void rvtlb_run_deferred_everywhere(void)
 	synchronize_rcu();
 	on_each_cpu(run_deferred_in_ipi, NULL, true);
 	rvtlb_deferred_clear();
+	WRITE_ONCE(may_defer, false);
 }

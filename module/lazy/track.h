@@ -49,6 +49,9 @@ void rvtlb_track_stop(void);
  */
 bool rvtlb_track_is_lost(void);
 
+/* Call this before publishing settings that defer flushes. The next function undoes it. */
+void rvtlb_allow_deferral(void);
+
 /**
  * rvtlb_run_deferred_everywhere() - make every hart run its deferred flushes
  *

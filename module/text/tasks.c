@@ -20,6 +20,7 @@
 #include <linux/uaccess.h>
 #include <asm/unistd.h>
 
+#include "base/symbols.h"
 #include "base/waiting.h"
 #include "text/tasks.h"
 
@@ -76,9 +77,20 @@ struct holdout {
 	u64 progress;
 };
 
-static bool is_in_module(unsigned long address, const void *module)
+/* A tracer of returns puts one of these in the place of a return address, which may be ours. */
+static const char * const trampoline_names[] = {
+	"return_to_handler", "arch_rethook_trampoline", "__kretprobe_trampoline",
+};
+
+static bool may_lead_to_module(unsigned long address, const void *data)
 {
-	return within_module_core(address, module);
+	const struct rvtlb_extent *trampolines = data;
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(trampoline_names); i++)
+		if (rvtlb_extent_has(trampolines[i], address))
+			return true;
+	return within_module_core(address, THIS_MODULE);
 }
 
 /*
@@ -109,14 +121,18 @@ static int look_for_holdout(void *data)
 	return 0;
 }
 
-/* Only a tracer hides a return address, and a preemptible kernel with one has Tasks RCU. */
 static void synchronize_by_stacks(void)
 {
+	struct rvtlb_extent trampolines[ARRAY_SIZE(trampoline_names)];
 	struct holdout holdout = {
-		.search = { .matches = is_in_module, .data = THIS_MODULE, .searcher = current },
+		.search = { .matches = may_lead_to_module, .data = trampolines, .searcher = current },
 		.progress = U64_MAX,
 	};
 	unsigned long patience = jiffies + 10 * HZ;
+	unsigned int i;
+
+	for (i = 0; i < ARRAY_SIZE(trampolines); i++)
+		trampolines[i] = rvtlb_function(trampoline_names[i]);
 
 	while (stop_machine(look_for_holdout, &holdout, NULL)) {
 		rvtlb_wait_begin("task %d, which is preempted in rvtlb, to get a CPU",
@@ -128,10 +144,11 @@ static void synchronize_by_stacks(void)
 	}
 }
 
-void rvtlb_synchronize_tasks(void)
+void rvtlb_synchronize_tasks(bool reaped_too)
 {
 	rvtlb_wait_begin("any task that is preempted in rvtlb to get a CPU");
-	if (IS_ENABLED(CONFIG_TASKS_RCU))
+	/* Tasks RCU also waits for every task that a real-time one keeps from running. */
+	if (IS_ENABLED(CONFIG_TASKS_RCU) && reaped_too)
 		synchronize_rcu_tasks();
 	else if (IS_ENABLED(CONFIG_PREEMPTION))
 		synchronize_by_stacks();

@@ -39,12 +39,12 @@ bool rvtlb_any_task_in_ioctl(unsigned int command);
 
 /**
  * rvtlb_synchronize_tasks() - wait until no task is in a replacement or in displaced instructions
+ * @reaped_too: a task that is on no list may be there, which only Tasks RCU can find
  *
- * This is synchronize_rcu_tasks(), also for a preemptible kernel that was built
- * without it. Nothing may lead into that code any more.
+ * Nothing may lead into that code any more.
  *
  * Context: It sleeps, and may stop the machine.
  */
-void rvtlb_synchronize_tasks(void);
+void rvtlb_synchronize_tasks(bool reaped_too);
 
 #endif

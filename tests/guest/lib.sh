@@ -29,7 +29,8 @@ has_direct_calls() {
 export BACK_END=$HOOKS
 if [ "$BACK_END" = auto ]; then
 	BACK_END="patch"
-	! has_direct_calls || BACK_END=direct
+	! has_direct_calls || grep -qs '[0-9]' /sys/devices/system/cpu/isolated /sys/devices/system/cpu/nohz_full ||
+		BACK_END=direct
 fi
 
 # Fails, showing the log, if the kernel has complained since the last call.

@@ -42,6 +42,14 @@ test_code_settled_too_soon() { caught code-settled-too-soon "stale instruction";
 test_ptrace_taken_for_a_fault() { caught ptrace-taken-for-a-fault "stale instruction"; }
 test_migration_taken_for_a_fault() { caught migration-taken-for-a-fault "stale instruction"; }
 test_code_seen_before_the_fence() { caught code-seen-before-the-fence "stale instruction"; }
+test_code_changed_in_place_taken_for_private() { caught code-changed-in-place-taken-for-private "stale instruction"; }
+test_code_beyond_the_mapping_taken_for_private() { caught code-beyond-the-mapping-taken-for-private "stale instruction"; }
+test_shared_code_missed_at_the_switch() { caught shared-code-missed-at-the-switch "stale instruction"; }
+test_local_flush_left_to_the_kernel() { caught local-flush-left-to-the-kernel "stale instruction"; }
+test_device_taken_for_memory() { caught device-taken-for-memory "no struct page"; }
+test_no_flush_before_a_rollover() { caught no-flush-before-a-rollover "stale table"; }
+test_rollover_on_another_hart_missed() { caught rollover-on-another-hart-missed "stale table"; }
+test_tracking_started_in_exec() { caught tracking-started-in-exec stale; }
 test_kernel_range_deferred() { caught kernel-range-deferred; }
 test_kernel_range_with_asid() { caught kernel-range-with-asid; }
 test_wrong_asid() { caught wrong-asid; }

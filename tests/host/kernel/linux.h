@@ -144,6 +144,7 @@ extern struct cpumask online_harts, no_harts;
 #define for_each_online_cpu(cpu)	for_each_cpu(cpu, cpu_online_mask)
 
 void on_each_cpu_mask(const struct cpumask *mask, void (*function)(void *), void *arg, bool wait);
+int smp_call_function_single(int cpu, void (*function)(void *), void *arg, bool wait);
 void on_each_cpu(void (*function)(void *), void *arg, bool wait);
 
 /* The model makes one change of policy or of a hart's state at a time, so mutexes do nothing. */
@@ -168,6 +169,8 @@ void synchronize_rcu(void);
 #define kfree				free
 #define kvfree				free
 #define kfree_rcu(p, field)		((void)(p))
+#define USEC_PER_MSEC			1000
+#define fsleep(time)			barrier_full()
 #define ktime_get_mono_fast_ns()	1
 
 /* Address spaces and tasks. */
@@ -177,7 +180,12 @@ struct mm_struct {
 	} context;
 	struct cpumask harts, icache_stale;
 	unsigned long total_vm;
+	char pgd[1];		/* In satp, the address of the mm stands for its root table. */
 };
+
+#define virt_to_pfn(at)			((unsigned long)(at) - offsetof(struct mm_struct, pgd))
+#define mmap_read_trylock(mm)		true
+#define mmap_read_unlock(mm)
 
 #define VM_EXEC				4
 #define VM_UFFD_MISSING			8
@@ -187,8 +195,13 @@ struct mm_struct {
 struct vm_area_struct {
 	struct mm_struct *vm_mm;
 	unsigned long vm_flags;
+	unsigned long vm_end;
 	unsigned int huge_shift;
+	bool anonymous;
 };
+
+struct vm_area_struct *vma_lookup(struct mm_struct *mm, unsigned long addr);
+#define vma_is_anonymous(vma)		((vma)->anonymous)
 
 /* Return addresses. */
 enum { ELSEWHERE, IN_FAULT, IN_TRY_TO_UNMAP, IN_TRY_TO_MIGRATE };
@@ -203,7 +216,14 @@ struct task_struct {
 	unsigned long flags, in_user_fault;
 	struct mm_struct *mm, *active_mm;
 	unsigned long on_cpu, start_time, nvcsw, nivcsw;
+	struct pt_regs {
+		unsigned long orig_a0, a1;
+	} regs;
+	int syscall;
 };
+
+#define task_pt_regs(task)		(&(task)->regs)
+#define __NR_riscv_flush_icache		259
 
 struct arch_tlbflush_unmap_batch {
 	struct cpumask cpumask;
@@ -255,6 +275,7 @@ struct mapping {
 	struct folio folio;
 	struct mapping *next;	/* among those that wait for the same flush */
 	bool dirty;
+	bool device;		/* it has no struct page */
 	struct page {
 		unsigned long flags;
 		long _mapcount;
@@ -265,7 +286,10 @@ struct mapping {
 typedef struct mapping *pte_t;
 #define PG_dcache_clean			0
 #define PageCompound(page)		((page)->compound)
-#define pte_page(pte)			(&(pte)->page)
+struct page *pte_page(pte_t pte);
+#define pte_special(pte)		((pte)->device)
+#define pte_pfn(pte)			((unsigned long)(pte))
+#define pfn_valid(pfn)			(!((pte_t)(pfn))->device)
 #define page_folio(at)			pfn_folio((char *)(at) - offsetof(struct mapping, page))
 #define pfn_folio(pfn)			(&((pte_t)(pfn))->folio)
 #define pte_dirty(pte)			((pte)->dirty)
@@ -318,8 +342,8 @@ struct tracepoint {
 #define PWR_EVENT_EXIT	-1
 extern struct tracepoint sched_switch_point, cpu_idle_point;
 int setup_hotplug(int (*up)(unsigned int cpu), int (*down)(unsigned int cpu));
-void cpuhp_remove_state(int state);
-#define cpuhp_setup_state(state, name, up, down)	setup_hotplug(up, down)
+#define cpuhp_setup_state_nocalls_cpuslocked(state, name, up, down)	setup_hotplug(up, down)
+#define cpuhp_remove_state_nocalls_cpuslocked(state)			setup_hotplug(NULL, NULL)
 #define for_each_kernel_tracepoint(visit, arg) \
 	(visit(&sched_switch_point, arg), visit(&cpu_idle_point, arg))
 #define tracepoint_probe_register(point, f, data)	((point)->probe = (f), 0)
@@ -335,6 +359,10 @@ void cpuhp_remove_state(int state);
 #define SATP_ASID_BITS			4
 #define SATP_ASID_MASK			0xfUL
 
+#define SATP_PPN			(~0UL)
+
+unsigned long read_satp(void);
+#define csr_read(csr)			read_satp()
 unsigned long swap_satp(unsigned long space);
 #define csr_swap(csr, value)		swap_satp(value)
 

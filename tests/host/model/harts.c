@@ -265,6 +265,14 @@ void on_each_cpu_mask(const struct cpumask *mask, void (*function)(void *), void
 			relax();
 }
 
+int smp_call_function_single(int cpu, void (*function)(void *), void *arg, bool wait)
+{
+	preempt_disable();
+	on_each_cpu_mask(&(struct cpumask) { { BIT(cpu) } }, function, arg, wait);
+	preempt_enable();
+	return 0;
+}
+
 void on_each_cpu(void (*function)(void *), void *arg, bool wait)
 {
 	preempt_disable();

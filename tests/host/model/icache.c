@@ -5,14 +5,43 @@
  */
 
 #include "flush/icache.h"
+#include "flush/state.h"
 #include "model.h"
+#include "watch/key.h"
 
 #define NR_PAGES	2
 
 static struct code {
 	unsigned long own[NR_SPACES];	/* what a program writes for itself */
 	unsigned long pages[NR_PAGES];	/* of a file, which any may map */
+	unsigned long shared;		/* what one process changes in place for all */
 } memory, icaches[nr_cpu_ids];
+
+/* The stock kernel's flush of one process reaches each of its harts, whatever that hart runs. */
+static unsigned long shared_due[nr_cpu_ids];
+
+/* A process's anonymous code, and then its view of the shared code. */
+static struct vm_area_struct vmas[] = {
+	{ .vm_flags = VM_EXEC, .vm_end = PAGE_SIZE, .anonymous = true },
+	{ .vm_flags = VM_EXEC, .vm_end = 2 * PAGE_SIZE },
+};
+
+struct vm_area_struct *vma_lookup(struct mm_struct *mm, unsigned long addr)
+{
+	return addr < ARRAY_SIZE(vmas) * PAGE_SIZE ? &vmas[addr / PAGE_SIZE] : NULL;
+}
+
+int rvtlb_current_syscall(void)
+{
+	return current->syscall;
+}
+
+struct page *pte_page(pte_t pte)
+{
+	if (pte->device)
+		fail("no struct page: the module has looked for that of a device");
+	return &pte->page;
+}
 
 static struct file_page {
 	struct mapping pte;
@@ -39,11 +68,19 @@ void icache_check(unsigned int hart)
 
 	if (!space || harts[hart].switching)
 		return;
-	stale = icaches[hart].own[space - spaces] < space->code_due;
+	stale = icaches[hart].own[space - spaces] < space->code_due ||
+		icaches[hart].shared < shared_due[hart];
 	for (int i = 0; i < NR_PAGES; i++)
 		stale |= icaches[hart].pages[i] < file[i].due[space - spaces];
 	if (stale)
 		fail("stale instruction: on hart %u, with %s", hart, describe_setup());
+}
+
+void icache_check_arrival(const struct space *space, unsigned long due)
+{
+	if (due && icaches[this_hart].own[space - spaces] < due)
+		fail("stale instruction: a thread has moved to hart %u, with %s", this_hart,
+		     describe_setup());
 }
 
 void unmap_code(struct space *space)
@@ -54,14 +91,47 @@ void unmap_code(struct space *space)
 	}
 }
 
-/* riscv_flush_icache(), or ptrace. */
+/* By riscv_flush_icache(), or by ptrace. */
+static void flush_code(struct space *space, unsigned long start, unsigned long end, bool local)
+{
+	current->syscall = me->uses == space ? __NR_riscv_flush_icache : 0;
+	current->regs = (struct pt_regs) { start, end };
+	CALL_HOOKED(&rvtlb_icache_hooks, RVTLB_ICACHE_MM, flush_icache_mm, &space->mm, local);
+}
+
 static void change_own_code(struct space *space)
 {
 	unsigned long version = memory.own[space - spaces] + 1;
+	const struct rvtlb_state *state = rvtlb_current();
+	bool local = me->uses == space && one_in(4);
 
 	WRITE_ONCE(memory.own[space - spaces], version);
-	CALL_HOOKED(&rvtlb_icache_hooks, RVTLB_ICACHE_MM, flush_icache_mm, &space->mm, false);
-	space->code_due = version;
+	flush_code(space, 0, PAGE_SIZE, local);
+	drain(this_hart);
+	/* The kernel by itself forgets a local flush when the thread moves within its process. */
+	if (!local)
+		space->code_due = version;
+	else if (state == rvtlb_current() && state->defers_fence_i)
+		space->code_due_on_arrival = version;
+}
+
+/* The range that it names has the shared code in it, or is empty. */
+static void change_shared_code(struct space *space)
+{
+	unsigned long reached = *space->mm.harts.bits, version = ++memory.shared;
+
+	flush_code(space, random_below(2) * PAGE_SIZE, one_in(4) ? 0 : 2 * PAGE_SIZE, false);
+	for (int hart = 0; hart < nr_cpu_ids; hart++)
+		if (reached & *space->mm.harts.bits & BIT(hart))
+			shared_due[hart] = max(shared_due[hart], version);
+}
+
+static void map_device(void)
+{
+	preempt_disable();
+	CALL_HOOKED(&rvtlb_icache_hooks, RVTLB_ICACHE_PTE, flush_icache_pte,
+		    &(struct mapping) { .device = true, .page.flags = BIT(PG_dcache_clean) });
+	preempt_enable();
 }
 
 static void write_to_file(struct file_page *page)
@@ -113,6 +183,10 @@ void change_code(struct space *space)
 
 	if (one_in(4))
 		change_own_code(space);
+	else if (one_in(16))
+		change_shared_code(space);
+	else if (one_in(64))
+		map_device();
 	else if (one_in(4))
 		write_to_file(page);
 	else if (one_in(8))

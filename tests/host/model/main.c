@@ -57,7 +57,6 @@ static void make_a_transition(void)
 static void live(void)
 {
 	while (totals->operations < last_operation) {
-		run_pending_work();
 		if (one_in(150))
 			make_a_transition();
 		else if (one_in(2))

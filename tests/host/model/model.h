@@ -38,6 +38,7 @@ struct space {
 	struct vm_area_struct vma;	/* that reclaim finds */
 	struct table *root;	/* a new one with each life of the mm_struct */
 	unsigned long code_due;	/* the version of its code that must be fetched */
+	unsigned long code_due_on_arrival;	/* after a flush with the local flag */
 	int users;
 	bool locked, dead;
 };
@@ -87,11 +88,13 @@ unsigned int hot_index(int level);
 void tlb_speculate(unsigned int hart);
 void tlb_fence(unsigned int hart, unsigned long addr, unsigned long asid);
 void tlb_check(unsigned int hart);
+void tlb_check_tables(unsigned long asid);
 void tlb_check_fault(unsigned long start, unsigned long end);
 
 /* icache.c */
 void icache_fence(unsigned int hart);
 void icache_check(unsigned int hart);
+void icache_check_arrival(const struct space *space, unsigned long due);
 void change_code(struct space *space);
 void unmap_code(struct space *space);
 
@@ -108,7 +111,6 @@ void stock_switch_mm(struct mm_struct *prev, struct mm_struct *next);
 void switch_to(struct space *next);
 void exec(struct space *next);
 void idle(void);
-void run_pending_work(void);
 void go_offline(void);
 void come_online(void);
 

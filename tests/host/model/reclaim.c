@@ -168,6 +168,7 @@ void reclaim(const struct place *place)
 		return;
 
 	batch->busy = true;
+	batch->task.mm = me->task.mm;
 	batch->task.active_mm = me->task.active_mm;
 	me->reclaimer = &batch->task;
 	if (one_in(focus == ON_LONG_BATCHES ? 16 : 4)) {

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
 #include "base/machine.h"
+#include "flush/state.h"
 #include "lazy/track.h"
 #include "lazy/lazy.h"
 #include "model.h"
@@ -35,10 +36,15 @@ static unsigned long generation = GENERATION;
 static const struct table *asid_owners[NR_ASIDS];
 static struct cpumask must_flush_all;
 
+/* The generation as of the last switch that has returned, and as each hart began its own. */
+static unsigned long settled_generation = GENERATION, known_generation[nr_cpu_ids];
+
 /* An address space that some hart has loaded keeps its ASID. All flush at their next switch. */
 static void roll_over(void)
 {
 	totals->rollovers += !!harts_with_deferred(X0);
+	if (known_generation[this_hart] == generation)
+		known_generation[this_hart] += GENERATION;
 	generation += GENERATION;
 	memset(asid_owners, 0, sizeof(asid_owners));
 	for (int hart = 0; hart < nr_cpu_ids; hart++) {
@@ -67,7 +73,11 @@ static void renew_asid(struct space *space)
 	space->mm.context.id = generation | asid;
 }
 
-/* Where the kernel flushes straight after writing satp, the two are one step here. */
+/*
+ * Where the kernel flushes straight after writing satp, the two are one step here. But under
+ * lazy the hart may have no freed table for the new ASID in between, unless another hart has
+ * made the rollover during the call.
+ */
 void stock_switch_mm(struct mm_struct *prev, struct mm_struct *next)
 {
 	bool has_asids = rvtlb_machine.asid_bits;
@@ -87,6 +97,8 @@ void stock_switch_mm(struct mm_struct *prev, struct mm_struct *next)
 
 	me->loaded = space;
 	if (!has_asids || cpumask_test_cpu(this_hart, &must_flush_all)) {
+		if (has_asids && known_generation[this_hart] == generation)
+			tlb_check_tables(next->context.id & SATP_ASID_MASK);
 		if (has_asids)
 			tlb_fence(this_hart, X0, X0);
 		__cpumask_clear_cpu(this_hart, &must_flush_all);
@@ -101,9 +113,14 @@ void stock_switch_mm(struct mm_struct *prev, struct mm_struct *next)
 	__cpumask_clear_cpu(this_hart, &next->icache_stale);
 }
 
+unsigned long read_satp(void)
+{
+	return (unsigned long)READ_ONCE(me->satp);
+}
+
 unsigned long swap_satp(unsigned long space)
 {
-	unsigned long old = (unsigned long)READ_ONCE(me->satp);
+	unsigned long old = read_satp();
 
 	WRITE_ONCE(me->satp, space);
 	step();
@@ -122,10 +139,18 @@ void idle(void)
 
 static void load_space(struct space *space)
 {
+	bool lazy = rvtlb_current()->policy.defers && this_cpu_ptr(&rvtlb_harts)->bit;
+	bool changes = &space->mm != me->task.active_mm;
+	unsigned long code_due = space->code_due_on_arrival;
+
+	known_generation[this_hart] = lazy ? settled_generation : 0;
 	CALL_HOOKED(&rvtlb_switch_hooks, 0, switch_mm, me->task.active_mm, &space->mm, NULL);
 	step();
 	step();
 	drain(this_hart);
+	if (changes)
+		settled_generation = max(settled_generation, space->mm.context.id & -GENERATION);
+	icache_check_arrival(space, code_due);
 	if (me->satp != space)
 		fail("wrong tables: hart %u is left parked, with %s", this_hart, describe_setup());
 	me->task.active_mm = &space->mm;
@@ -199,43 +224,21 @@ void exec(struct space *next)
 /* Hotplug. Its callbacks run in a kernel thread on the hart that they are about. */
 
 static int (*hart_up)(unsigned int cpu), (*hart_down)(unsigned int cpu);
-static int (*pending_work[nr_cpu_ids])(unsigned int cpu);
 
-void run_pending_work(void)
+static void run_callback(int (*callback)(unsigned int cpu))
 {
-	if (!pending_work[this_hart])
+	if (!callback)
 		return;
 	switch_to(NULL);
-	pending_work[this_hart](this_hart);
+	callback(this_hart);
 	drain(this_hart);
-	pending_work[this_hart] = NULL;
-}
-
-static void run_on(unsigned int hart, int (*work)(unsigned int cpu))
-{
-	for (pending_work[hart] = work; pending_work[hart]; relax())
-		run_pending_work();
 }
 
 int setup_hotplug(int (*up)(unsigned int cpu), int (*down)(unsigned int cpu))
 {
-	unsigned int hart;
-
-	for_each_online_cpu(hart)
-		run_on(hart, up);
 	hart_up = up;
 	hart_down = down;
 	return 1;
-}
-
-void cpuhp_remove_state(int state)
-{
-	unsigned int hart;
-
-	for_each_online_cpu(hart)
-		run_on(hart, hart_down);
-	hart_up = NULL;
-	hart_down = NULL;
 }
 
 /* Tasks can still run on the hart after its callback. */
@@ -244,7 +247,7 @@ void go_offline(void)
 	struct space *last = &spaces[random_below(NR_SPACES)];
 
 	totals->offlinings += !!(harts_with_deferred(X0) & BIT(this_hart));
-	run_on(this_hart, hart_down);
+	run_callback(hart_down);
 	switch_to(last->dead ? NULL : last);
 	switch_to(NULL);
 	set_irqs_disabled(true);
@@ -263,5 +266,5 @@ void come_online(void)
 	__cpumask_set_cpu(this_hart, &online_harts);
 	tlb_fence(this_hart, X0, X0);
 	icache_fence(this_hart);
-	run_on(this_hart, hart_up);
+	run_callback(hart_up);
 }

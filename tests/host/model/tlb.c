@@ -95,6 +95,15 @@ void tlb_check(unsigned int hart)
 		check_entry(hart, entry);
 }
 
+/* This hart has just put @asid into satp, and has yet to flush for a rollover. */
+void tlb_check_tables(unsigned long asid)
+{
+	for_each_entry(entry, &tlbs[this_hart])
+		if (entry->asid == asid && !is_leaf(entry) && is_stale(entry))
+			fail("stale table: hart %u can walk one after a rollover, with %s", this_hart,
+			     describe_setup());
+}
+
 /* A fault has mapped these pages, and this hart is not to fault on them again. */
 void tlb_check_fault(unsigned long start, unsigned long end)
 {
