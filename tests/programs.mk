@@ -5,7 +5,7 @@ include debugfs-ui/rvtlbctl/flags.mk
 
 GUEST_CC := riscv64-linux-gnu-gcc -O2 -g -Werror $(TOOL_FLAGS)
 GUEST_PARTS := $(patsubst $(TOOL)/%.c,build/tool/%.o,$(TOOL_SOURCES))
-GUEST_FOLDERS := tests/guest tests/guest/tool
+GUEST_FOLDERS := tests/guest tests/guest/lazy tests/guest/tool
 GUEST_PROGRAMS := $(patsubst %.c,build/guest/%,$(notdir $(wildcard $(GUEST_FOLDERS:=/*.c))))
 vpath %.c $(GUEST_FOLDERS)
 

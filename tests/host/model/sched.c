@@ -201,17 +201,18 @@ void switch_to(struct space *next)
 
 /*
  * From a kernel thread. It names its new address space with interrupts on, and then loads it.
- * A hart that is parked lingers in between.
+ * A hart lingers in between if it is parked, or if its tracking is about to start.
  */
 void exec(struct space *next)
 {
+	bool starting = rvtlb_switch_hooks.state == RVTLB_HOOKED && !this_cpu_ptr(&rvtlb_harts)->bit;
 	struct mm_struct *prev = me->task.active_mm;
 
 	next->users++;
 	preempt_disable();
 	me->task.mm = &next->mm;
 	me->task.active_mm = &next->mm;
-	for (int turns = me->satp == me->loaded ? 1 : 64; turns; turns--)
+	for (int turns = starting ? 512 : me->satp == me->loaded ? 1 : 64; turns; turns--)
 		relax();
 	set_irqs_disabled(true);
 	me->task.active_mm = prev;

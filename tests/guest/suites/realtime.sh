@@ -1,0 +1,42 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=busybox
+# A real-time task on an isolated hart lets no kernel thread run there. Nothing may wait for one.
+
+before_test() {
+	[ ! -d "$R" ] || rmmod rvtlb
+}
+
+# Since 6.12 each CPU also has a server that runs its ordinary tasks.
+start_spinner() {
+	local server=/sys/kernel/debug/sched/fair_server/cpu3/runtime
+
+	echo -1 >/proc/sys/kernel/sched_rt_runtime_us
+	[ ! -e $server ] || echo 0 >$server
+	taskset -c 3 spinner /tmp/spinning &
+	spinner=$!
+	trap 'kill $spinner; rm /tmp/spinning' EXIT
+	await test -e /tmp/spinning
+
+	# This one stays runnable for good, as a kworker would.
+	rm -f /tmp/starved
+	taskset -c 3 touch /tmp/starved &
+	await grep -q '^Cpus_allowed_list:.3$' /proc/$!/status
+}
+
+# finishes COMMAND...: "await" gives up on one that hangs.
+finishes() {
+	rm -f /tmp/finished
+	("$@" && touch /tmp/finished) &
+	await test -e /tmp/finished
+}
+
+test_lazy_comes_and_goes_beside_a_task_that_never_yields() {
+	load
+	start_spinner
+	finishes rvtlbctl set lazy
+	expect policy "$(cat "$PARAMS/policy")" lazy
+	finishes rvtlbctl set stock
+	finishes rvtlbctl set lazy
+	finishes rmmod rvtlb
+	[ ! -e /tmp/starved ] || fail "an ordinary task has run on the hart"
+}
