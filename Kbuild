@@ -3,7 +3,8 @@
 obj-m := rvtlb.o
 
 # On the path of a flush, a fault or a context switch. Not traceable: patch sites would cost time.
-flush-path := $(addprefix module/lazy/,track.o park.o lazy.o deferred.o) module/fence/remote.o \
+flush-path := $(addprefix module/lazy/,track.o park.o lazy.o deferred.o uaccess.o) \
+	module/fence/remote.o \
 	$(addprefix module/flush/,entry.o flush.o batch.o code.o icache.o ranges.o reasons.o \
 		pending.o reclaim.o refault.o) module/fault/fault.o
 

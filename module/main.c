@@ -18,16 +18,17 @@
 #include "lazy/deferred.h"
 #include "lazy/tables.h"
 #include "lazy/track.h"
+#include "lazy/uaccess.h"
 #include "text/jump.h"
 #include "watch/key.h"
 
 #define CREATE_TRACE_POINTS
 #include "flush/trace.h"
 
-/* The back ends have room for all five sets. */
+/* The back ends have room for all six sets. */
 static_assert(RVTLB_NR_ENTRIES + RVTLB_NR_SWITCH_HOOKS + RVTLB_NR_ICACHE_HOOKS +
-	      RVTLB_NR_RECLAIM_HOOKS <= RVTLB_MAX_HOOKS);
-static_assert(RVTLB_TRACEABLE_SETS >= 2 && RVTLB_MAX_SETS >= 5);
+	      RVTLB_NR_RECLAIM_HOOKS + RVTLB_NR_UACCESS_HOOKS <= RVTLB_MAX_HOOKS);
+static_assert(RVTLB_TRACEABLE_SETS >= 2 && RVTLB_MAX_SETS >= 6);
 
 static int __init rvtlb_init(void)
 {
@@ -44,7 +45,8 @@ static int __init rvtlb_init(void)
 	rvtlb_origins_init();
 
 	err = rvtlb_hooks_init(rvtlb_params_hooks(), &why) ?: rvtlb_entries_init(&why) ?:
-	      rvtlb_track_init(&why) ?: rvtlb_icache_init(&why) ?: rvtlb_reclaim_init(&why);
+	      rvtlb_track_init(&why) ?: rvtlb_icache_init(&why) ?: rvtlb_reclaim_init(&why) ?:
+	      rvtlb_uaccess_init(&why);
 	if (err)
 		goto refuse;
 

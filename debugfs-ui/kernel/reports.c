@@ -18,6 +18,7 @@
 #include "hook/hooks.h"
 #include "lazy/lazy.h"
 #include "lazy/track.h"
+#include "lazy/uaccess.h"
 #include "reports.h"
 #include "timing.h"
 #include "ui.h"
@@ -217,6 +218,7 @@ static int info_show(struct seq_file *out, void *unused)
 	show_hooks(out, &rvtlb_switch_to_hooks);
 	show_hooks(out, &rvtlb_icache_hooks);
 	show_hooks(out, &rvtlb_reclaim_hooks);
+	show_hooks(out, &rvtlb_uaccess_hooks);
 	show_machine(out, &rvtlb_machine);
 	show_fault_paths(out);
 	seq_printf(out, "tracking_lost %d\n", rvtlb_track_is_lost());

@@ -17,6 +17,7 @@
 #include "hook/hooks.h"
 #include "lazy/park.h"
 #include "lazy/track.h"
+#include "lazy/uaccess.h"
 
 /* Serialises changes, and so the arming of hooks. */
 static DEFINE_MUTEX(settings_lock);
@@ -43,6 +44,8 @@ static void keep_only_for(const struct rvtlb_state *state)
 		rvtlb_fault_patch_disarm();
 	if (!state->batches_reclaim)
 		rvtlb_reclaim_stop();
+	if (!state->policy.defers)
+		rvtlb_hooks_disarm(&rvtlb_uaccess_hooks);
 	if (!state->tracks)
 		rvtlb_track_stop();
 	if (!state->policy.hooks) {
@@ -91,6 +94,8 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 		err = rvtlb_reclaim_start(why);
 	if (!err && new->tracks)
 		err = rvtlb_track_start(why);
+	if (!err && new->policy.defers)
+		err = rvtlb_uaccess_start(why);
 	if (!err && patches_faults(new))
 		err = rvtlb_fault_patch_arm(why);
 	if (err) {

@@ -3,9 +3,9 @@
 #ifndef RVTLB_BACK_END_H
 #define RVTLB_BACK_END_H
 
-#define RVTLB_MAX_SETS		5
+#define RVTLB_MAX_SETS		6
 #define RVTLB_TRACEABLE_SETS	2	/* only the first so many may use ftrace */
-#define RVTLB_MAX_HOOKS		30
+#define RVTLB_MAX_HOOKS		33
 
 #ifndef __ASSEMBLY__
 

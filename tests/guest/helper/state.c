@@ -28,7 +28,8 @@ static const char * const entries[] = {
 #endif
 	ADD_NEW_ANON_RMAP, "page_add_anon_rmap", "folio_add_anon_rmap_ptes",
 	"shmem_add_to_page_cache", "file_ra_state_init", "notify_change", "guard_install_set_pte",
-	"userfaultfd_ioctl",
+	"userfaultfd_ioctl", "copy_from_user_nofault", "strncpy_from_user_nofault",
+	"strnlen_user_nofault",
 	NULL
 };
 

@@ -90,6 +90,16 @@ test_ftrace_cannot_be_switched_off_while_flushes_are_deferred() {
 	expect_ftrace_to_be_kept_on
 }
 
+test_a_tracer_reads_no_user_memory_from_a_kernel_thread() {
+	only_with EVENT_TRACING
+	pin_shell 2
+	configure park=off
+	tell_helper read_user
+	expect_exit 1 "*Bad address" tell_helper read_user from_thread
+	configure policy=eager
+	tell_helper read_user from_thread
+}
+
 test_other_policies_leave_the_context_switch_alone() {
 	only_with HOTPLUG_CPU
 	expect switch_mm "$(info switch_mm)" hooked

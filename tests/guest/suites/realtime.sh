@@ -6,12 +6,15 @@ before_test() {
 	[ ! -d "$R" ] || rmmod rvtlb
 }
 
-# Since 6.12 each CPU also has a server that runs its ordinary tasks.
+# Since 6.12, each CPU also has a server that runs its ordinary tasks.
 start_spinner() {
 	local server=/sys/kernel/debug/sched/fair_server/cpu3/runtime
 
 	echo -1 >/proc/sys/kernel/sched_rt_runtime_us
+	kernel_is_quiet
 	[ ! -e $server ] || echo 0 >$server
+	# Linux 6.12 warns if the server was active.
+	dmesg -c >/dev/null
 	taskset -c 3 spinner /tmp/spinning &
 	spinner=$!
 	trap 'kill $spinner; rm /tmp/spinning' EXIT

@@ -11,6 +11,7 @@
 #include "hook/hooks.h"
 #include "lazy/track.h"
 #include "lazy/tables.h"
+#include "lazy/uaccess.h"
 #include "model.h"
 #include "text/calls.h"
 
@@ -266,6 +267,14 @@ void rvtlb_hooks_disarm(struct rvtlb_hook_set *set)
 		for_each_hook(hook, set)
 			while (inside[hart][hook->index])
 				relax();
+}
+
+/* No tracer reads user memory here. */
+struct rvtlb_hook_set rvtlb_uaccess_hooks;
+
+int rvtlb_uaccess_start(struct rvtlb_error *why)
+{
+	return 0;
 }
 
 bool faults_are_patched;
