@@ -65,7 +65,7 @@ module_param_string(hooks, hooks, sizeof(hooks), 0444);
 MODULE_PARM_DESC(hooks, "How to hook the kernel: auto, direct, patch, callback or kprobes");
 
 module_param_named(observe_only, rvtlb_observe_only, bool, 0444);
-MODULE_PARM_DESC(observe_only, "Allow no policy but observe and stock");
+MODULE_PARM_DESC(observe_only, "Allow no policy but observe and stock, and time no fence");
 
 const char *rvtlb_params_hooks(void)
 {

@@ -6,9 +6,17 @@
 
 #include <linux/fs.h>
 #include <linux/string.h>
+#include <rvtlb/unsupported.h>
 
+#include "config/knobs.h"
 #include "fence/costs.h"
 #include "timing.h"
+
+/* A vendor's kernel may wrap its fences in a workaround, which a timed fence would lack. */
+static int check_allowed(struct rvtlb_error *why)
+{
+	return rvtlb_observe_only ? rvtlb_refuse(why, -EOPNOTSUPP, RVTLB_ONLY_OBSERVES) : 0;
+}
 
 static ssize_t costs_write(struct file *file, const char __user *from, size_t len, loff_t *pos)
 {
@@ -23,7 +31,7 @@ static ssize_t costs_write(struct file *file, const char __user *from, size_t le
 		return PTR_ERR(text);
 	cpus = strim(text);
 	name = strsep(&cpus, " ");
-	err = (cpus ? cpulist_parse(cpus, &harts) : 0) ?:
+	err = (cpus ? cpulist_parse(cpus, &harts) : 0) ?: check_allowed(&why) ?:
 	      rvtlb_cost(name, &harts, &picoseconds, &why);
 	if (err && err != -EOPNOTSUPP)
 		return err;

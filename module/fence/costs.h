@@ -14,7 +14,8 @@
  * @picoseconds: the result: the mean of one short run, which may be negative for a refill
  * @why: the reason for a refusal
  *
- * It only adds flushes, and none that an erratum forbids, so it is safe under any settings.
+ * It only adds flushes, and none that an erratum forbids, so it is safe under any policy.
+ * The caller has to refuse it under observe_only.
  *
  * Context: It sleeps. The caller has an mm.
  * Return: 0, -EINVAL for no such primitive, -EOPNOTSUPP if this machine lacks it, or -ENOMEM.

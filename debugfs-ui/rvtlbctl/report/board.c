@@ -3,12 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <rvtlb/interface.h>
+#include <rvtlb/unsupported.h>
 
 #include "lib/json.h"
 #include "lib/util.h"
 #include "report/board.h"
 #include "report/report.h"
 #include "report/words.h"
+#include "sys/module.h"
 #include "sys/platform.h"
 
 #define WIDEST		78	/* a line of a mail */
@@ -66,7 +68,8 @@ static char *gain(const struct summary *summary)
 	char *text;
 
 	if (!summary->workloads)
-		return xstrdup("Not measured.");
+		return xasprintf("Not measured%s.",
+				 module_only_observes() ? ", since " RVTLB_ONLY_OBSERVES : "");
 
 	text = xasprintf("Of %d workloads, %s is faster than stock in %d", summary->workloads,
 			 summary->policy, summary->faster);

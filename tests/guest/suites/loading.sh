@@ -82,6 +82,23 @@ test_observe_only_never_lets_rvtlb_flush() {
 	expect_counts 1 "flush_tlb_page 7000" requests=1 sfence=0 sbi=0 ipi=0 "$(kernel_flush_count)"
 }
 
+test_observe_only_times_no_fence_and_says_so() {
+	load observe_only=1
+	rvtlbctl costs --rounds 2 --json >/tmp/json
+	expect reasons "$(grep -o '"unsupported": [^}]*' /tmp/json | sort -u)" \
+		'"unsupported": "the module may only observe: reload it without observe_only"'
+	expect_exit 0 "*of one ASID  *-  *reload it without observe_only*" rvtlbctl costs --rounds 2
+}
+
+test_observe_only_neither_parks_nor_defers_for_the_profile() {
+	load observe_only=1 profile=on park=on
+	expect_counts 0 "flush_tlb_page 7000" requests=1 harts_spared=0
+	make_visits
+	for counter in sfence sinval sbi ipi parks catchups; do
+		expect $counter "$(total $counter)" 0
+	done
+}
+
 test_a_taken_hook_leaves_all_others_alone() {
 	[ "$BACK_END" = direct ] || skip "it is about ftrace's direct calls"
 	load policy=stock hooks=direct
