@@ -5,12 +5,15 @@
  * setters under the module's parameter lock, which also covers @phase.
  */
 
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
 #include <linux/module.h>
 #include <linux/string.h>
 #include <rvtlb/rules.h>
 
 #include "base/machine.h"
 #include "config/change.h"
+#include "config/policies.h"
 #include "ui.h"
 
 static enum { LOADING, LIVE, GONE } phase;
@@ -72,17 +75,23 @@ const char *rvtlb_params_hooks(void)
 	return strim(hooks);
 }
 
-/* Whoever gives a knob that "observe" leaves idle wants rvtlb to flush. */
-static bool implies_flushing(const struct rvtlb_settings *settings)
+/* Whoever gives a knob that does something only once rvtlb flushes wants it to flush. */
+static void imply_policy(struct rvtlb_settings *settings)
 {
+	struct rvtlb_settings flushing = *settings;
 	int id;
 
-	if (at_load[RVTLB_KNOB_policy].given || rvtlb_observe_only)
-		return false;
+	if (!rvtlb_observe_only)
+		flushing.policy = rvtlb_implied_policy(&rvtlb_machine);
+	for (id = 0; id < RVTLB_NR_KNOBS; id++)
+		if (at_load[id].given && !rvtlb_knob_matters(id, settings) &&
+		    rvtlb_knob_matters(id, &flushing))
+			*settings = flushing;
+
 	for (id = 0; id < RVTLB_NR_KNOBS; id++)
 		if (at_load[id].given && !rvtlb_knob_matters(id, settings))
-			return true;
-	return false;
+			pr_notice("%s does nothing under policy=%s with these settings\n",
+				  rvtlb_knobs[id].name, rvtlb_policies[settings->policy].name);
 }
 
 static int start_locked(struct rvtlb_error *why)
@@ -97,8 +106,8 @@ static int start_locked(struct rvtlb_error *why)
 		if (err)
 			return err;
 	}
-	if (implies_flushing(&settings))
-		settings.policy = rvtlb_implied_policy(&rvtlb_machine);
+	if (!at_load[RVTLB_KNOB_policy].given)
+		imply_policy(&settings);
 	return rvtlb_settings_start(&settings, why);
 }
 

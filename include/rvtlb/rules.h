@@ -114,7 +114,7 @@ static inline const char *rvtlb_policy_unsupported(const struct rvtlb_policy *po
 	return NULL;
 }
 
-/* The policy for a user who sets a knob that "observe" leaves idle, and names no policy. */
+/* The policy for a user who sets a knob that shapes a flush, and names no policy. */
 static inline unsigned int rvtlb_implied_policy(const struct rvtlb_machine *machine)
 {
 	return machine->batch_unsupported ? RVTLB_EAGER : RVTLB_BATCHED;

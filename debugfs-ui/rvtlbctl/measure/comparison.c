@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <rvtlb/knobs.h>
 
 #include "lib/progress.h"
 #include "lib/util.h"
@@ -67,15 +68,31 @@ struct config config_prepare(const char *text, const struct pairs *start)
 	return config;
 }
 
+static const struct rvtlb_knob knobs[] = { RVTLB_KNOBS(RVTLB_KNOB_ROW) };
+
+/* Whether the knob @name does something under "batched" or, unless @batches, under "eager". */
+static bool shapes_flushes(const char *name, bool batches, const struct pairs *settings)
+{
+	bool balances = !strcmp(pairs_get(settings, "threshold"), "balance");
+
+	for (const struct rvtlb_knob *knob = knobs; knob < knobs + ARRAY_SIZE(knobs); knob++)
+		if (!strcmp(knob->name, name))
+			return knob->needs == RVTLB_NEEDS_FLUSHES ||
+			       (knob->needs == RVTLB_NEEDS_BATCHES && batches) ||
+			       (knob->needs == RVTLB_NEEDS_BALANCE && balances);
+	return false;
+}
+
 void config_leave_observe(struct pairs *settings, const struct pairs *named)
 {
 	char *policies = module_fact("policies"), *idle = module_fact("idle_knobs");
-	const char *policy = has_word(policies, "batched") ? "batched" : "eager";
+	bool batches = has_word(policies, "batched");
+	const char *policy = batches ? "batched" : "eager";
 
 	for_each_pair(knob, named) {
 		if (strcmp(pairs_get(settings, "policy"), "observe") != 0 ||
 		    pairs_get(named, "policy") || module_only_observes() ||
-		    !has_word(idle, knob->name))
+		    !has_word(idle, knob->name) || !shapes_flushes(knob->name, batches, settings))
 			continue;
 		notice("%s does nothing under policy=observe, so policy=%s takes its place",
 		       knob->name, policy);

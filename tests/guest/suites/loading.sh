@@ -29,12 +29,28 @@ test_a_bare_insmod_leaves_every_flush_to_the_kernel() {
 }
 
 test_a_knob_that_observe_would_leave_idle_still_means_batched() {
-	for knob in threshold=64 transport=ipi batch=tracked park=on icache=stock tlb_entries=40; do
+	for knob in threshold=64 transport=ipi batch=tracked; do
 		expect_policy batched $knob
 	done
+	expect_policy batched threshold=balance tlb_entries=40 park=off
 	expect_policy observe profile=on park=off
 	expect_policy observe threshold=8 policy=observe
 	expect_policy observe threshold=8 observe_only=1
+}
+
+test_a_knob_that_batched_would_leave_idle_too_starts_no_flushing() {
+	for knob in park=off icache=stock tlb_entries=40; do
+		kernel_is_quiet
+		expect_policy observe $knob
+		expect_like log "$(dmesg)" "*rvtlb: ${knob%=*} does nothing under policy=observe*"
+	done
+}
+
+test_nor_does_rvtlbctl_leave_observe_for_such_a_knob() {
+	load
+	for knob in park=off icache=stock tlb_entries=40; do
+		expect_exit 2 "*$knob does nothing under policy=observe *" rvtlbctl ab observe $knob -- true
+	done
 }
 
 # As a user of each release would have saved them, from the file "config".
