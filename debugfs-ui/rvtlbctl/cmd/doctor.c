@@ -22,13 +22,14 @@ static struct finding {
 	const char *kind, *name;
 	const char *reason;	/* NULL if it will work */
 	const char *choice;	/* what "auto" comes to */
+	const char *unknown;	/* without a reason: why it may fail all the same */
 } *findings;
 static int nr_findings;
 
 static const char *note(const char *kind, const char *name, const char *reason)
 {
 	findings = xgrow(findings, nr_findings + 1, sizeof(*findings));
-	findings[nr_findings++] = (struct finding) { kind, name, reason, NULL };
+	findings[nr_findings++] = (struct finding) { kind, name, reason, NULL, NULL };
 	return reason;
 }
 
@@ -58,7 +59,7 @@ static const char *check_hooks(const struct rvtlb_machine *machine)
 		const char *reason = rvtlb_back_end_unsupported(id, machine) ?: switched_off(id);
 
 		if (!note("hooks", names[id], reason) && !findings[any].choice)
-			findings[any] = (struct finding) { "hooks", "auto", NULL, names[id] };
+			findings[any] = (struct finding) { "hooks", "auto", NULL, names[id], NULL };
 	}
 	return findings[any].reason;
 }
@@ -85,17 +86,22 @@ static bool is_locked_down(void)
 	       file_has("/sys/kernel/security/lockdown", "[confidentiality]");
 }
 
-/* Of the module that "make" has left here, if any. */
-static const char *built_module_unsupported(void)
-{
-	char *mismatch = access(BUILT_MODULE, F_OK) ? NULL : module_mismatch(BUILT_MODULE);
-	static char text[300];
+/* What is known of the module that "make" has left here, if any. */
+static struct finding built;
 
-	if (!mismatch)
-		return NULL;
-	snprintf(text, sizeof(text), BUILT_MODULE " %s: run make clean, then make", mismatch);
-	free(mismatch);
-	return text;
+static void check_built_module(void)
+{
+	struct module_fit fit;
+
+	if (access(BUILT_MODULE, F_OK))
+		return;
+	fit = module_fit(BUILT_MODULE);
+	built.name = "built";
+	if (fit.mismatch)
+		built.reason = xasprintf(BUILT_MODULE " %s: run make clean, then make", fit.mismatch);
+	else if (fit.unknown)
+		built.unknown = xasprintf(BUILT_MODULE ": %s", fit.unknown);
+	free(fit.mismatch);
 }
 
 static bool is_riscv(void)
@@ -114,7 +120,7 @@ static const char *check_insmod(const char *no_hooks)
 	       unless(!has_symbol("report_cfi_failure"), "turn off CONFIG_CFI") ?:
 	       unless(!defers_flushes(),
 		      "this kernel defers flushes itself (tlb_stale_mask): use one without") ?:
-	       (module_is_loaded() ? NULL : built_module_unsupported()) ?: no_hooks;
+	       (module_is_loaded() ? NULL : built.reason) ?: no_hooks;
 }
 
 /* The context switch is patched if there is no tracepoint to track it by. */
@@ -159,8 +165,8 @@ static void check_setup(void)
 	sysinfo(&machine);
 	note("setup", "headers", unless(!access(headers, F_OK),
 					"to build here, install this kernel's headers"));
-	if (!access(BUILT_MODULE, F_OK))
-		note("setup", "built", built_module_unsupported());
+	if (built.name && !note("setup", built.name, built.reason))
+		findings[nr_findings - 1].unknown = built.unknown;
 	note("setup", "unsigned",
 	     unless(!is_locked_down() &&
 		    !file_has("/sys/module/module/parameters/sig_enforce", "Y"),
@@ -184,8 +190,9 @@ static void print_findings(void)
 		printf("%-9s %s\n", fact->name, fact->value);
 	putchar('\n');
 	for (const struct finding *each = findings; each < findings + nr_findings; each++) {
-		printf("%-7s %-16s %s%s", each->kind, each->name, each->reason ? "no: " : "yes",
-		       each->reason ?: "");
+		printf("%-7s %-16s %s%s", each->kind, each->name,
+		       each->reason ? "no: " : each->unknown ? "unknown: " : "yes",
+		       each->reason ?: each->unknown ?: "");
 		if (each->choice)
 			printf(" (%s)", each->choice);
 		putchar('\n');
@@ -203,6 +210,8 @@ static void json_findings(void)
 		json_string("name", each->name);
 		json_bool("works", !each->reason);
 		json_string("reason", each->reason);
+		if (each->unknown)
+			json_string("unknown", each->unknown);
 		if (each->choice)
 			json_string("choice", each->choice);
 		json_close();
@@ -214,9 +223,13 @@ static void json_findings(void)
 void cmd_doctor(const struct options *options)
 {
 	struct rvtlb_machine machine = machine_guess(is_riscv());
-	const char *no_insmod = note("module", "insmod", check_insmod(check_hooks(&machine)));
-	const char *refused = no_insmod ? needs_module : NULL;
+	const char *no_insmod, *refused;
 
+	check_built_module();
+	no_insmod = note("module", "insmod", check_insmod(check_hooks(&machine)));
+	if (!no_insmod && !module_is_loaded())
+		findings[nr_findings - 1].unknown = built.unknown;
+	refused = no_insmod ? needs_module : NULL;
 	if (refused && options->summary && !module_is_loaded())
 		snprintf(options->summary->refusal, sizeof(options->summary->refusal), "%s",
 			 no_insmod);

@@ -33,7 +33,12 @@ bool has_symbol(const char *name);
 /* Whether @part stands anywhere in the list, where a space comes before each name. */
 bool has_symbol_like(const char *part);
 
-/* How the module at @path does not fit it, in words that follow the path; or NULL. Free it. */
-char *module_mismatch(const char *path);
+struct module_fit {
+	char *mismatch;		/* why it is refused, in words that follow its path; free it */
+	const char *unknown;	/* without a mismatch: why there may be one all the same */
+};
+
+/* Whether the kernel takes the module at @path, by its vermagic and its symbol versions. */
+struct module_fit module_fit(const char *path);
 
 #endif
