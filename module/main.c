@@ -7,6 +7,7 @@
 #include <rvtlb/interface.h>
 
 #include "../debugfs-ui/kernel/ui.h"
+#include "base/layout.h"
 #include "base/machine.h"
 #include "base/symbols.h"
 #include "fault/patch.h"
@@ -35,7 +36,7 @@ static int __init rvtlb_init(void)
 	struct rvtlb_error why;
 	int err;
 
-	err = rvtlb_symbols_init(&why) ?: rvtlb_machine_probe(&why);
+	err = rvtlb_symbols_init(&why) ?: rvtlb_machine_probe(&why) ?: rvtlb_layout_check(&why);
 	if (err)
 		goto refuse;
 

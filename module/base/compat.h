@@ -217,7 +217,12 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 	 !__is_defined(KERNEL_HAS_TABLES_BY_TRANSPORT))
 
 #if !defined(CONFIG_MMU_NOTIFIER) || !defined(KERNEL_HAS_SECONDARY_TLBS)
+#define HAS_SECONDARY_TLBS	false
 #define mm_has_notifiers(mm)	false
+#define mm_enable_notifiers(mm)	0
+#else
+#define HAS_SECONDARY_TLBS	true
+#define mm_enable_notifiers(mm)	mmu_notifier_register(NULL, mm)
 #endif
 
 /* 6.8 and 6.9 have direct calls too, but rvtlb has never been tried with theirs. */

@@ -3,14 +3,12 @@
 #include <linux/acpi.h>
 #include <linux/cpumask.h>
 #include <linux/of.h>
-#include <linux/sched.h>
 #include <linux/sched/isolation.h>
 #include <linux/smp.h>
 #include <linux/tick.h>
 #include <asm/csr.h>
 #include <rvtlb/interface.h>
 
-#include "base/asid.h"
 #include "base/compat.h"
 #include "base/machine.h"
 #include "base/sections.h"
@@ -63,19 +61,17 @@ static void __init probe_asid_bits(void *bits)
 	local_flush_tlb_all();
 	local_irq_restore(flags);
 
-	*(unsigned int *)bits = fls_long((kept >> SATP_ASID_SHIFT) & SATP_ASID_MASK);
+	*(unsigned int *)bits = fls_long(rvtlb_satp_asid(kept));
 }
 
 /*
  * The width that the kernel chose, which it keeps to itself. It measured the hart
- * that it booted on, and uses no ASIDs at all if that has too few. Then an mm
- * has no id, where it would otherwise have at least a generation.
+ * that it booted on, and uses no ASIDs at all if that has too few. Only then does
+ * a process run under ASID 0.
  */
 static int __init find_asid_bits(struct rvtlb_machine *machine, struct rvtlb_error *why)
 {
-	unsigned long ours, loaded;
-
-	if (!atomic_long_read(&current->mm->context.id))
+	if (!rvtlb_satp_asid(csr_read(CSR_SATP)))
 		return 0;
 
 	if (smp_call_function_single(0, probe_asid_bits, &machine->asid_bits, true)) {
@@ -84,15 +80,6 @@ static int __init find_asid_bits(struct rvtlb_machine *machine, struct rvtlb_err
 					    "the width of an ASID is CPU 0's: bring that online");
 		probe_asid_bits(&machine->asid_bits);
 	}
-
-	preempt_disable();
-	ours = rvtlb_context_asid(current->mm, machine->asid_bits);
-	loaded = csr_read(CSR_SATP) >> SATP_ASID_SHIFT & SATP_ASID_MASK;
-	preempt_enable();
-	if (ours != loaded)
-		return rvtlb_refuse(why, -EOPNOTSUPP,
-				    "this kernel does not keep a %u-bit ASID where mainline does",
-				    machine->asid_bits);
 	return 0;
 }
 

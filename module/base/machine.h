@@ -19,12 +19,15 @@ extern void (*rvtlb_notify_secondary_tlbs)(struct mm_struct *mm, unsigned long s
 /* The kernel's function that flushes what open batches hold of an address space. */
 extern struct rvtlb_extent rvtlb_batched_pending;
 
+/* The ASID in a value of satp. */
+#define rvtlb_satp_asid(satp)	((satp) >> SATP_ASID_SHIFT & SATP_ASID_MASK)
+
 /**
  * rvtlb_machine_probe() - fill in the variables above
  * @why: the reason for a refusal
  *
- * Context: The module's init, after rvtlb_symbols_init().
- * Return: 0, or an errno if we cannot tell which ASID an address space has.
+ * Context: The module's init, after rvtlb_symbols_init(). It reads no task and no mm.
+ * Return: 0, or an errno if we cannot tell how wide an ASID is.
  */
 int rvtlb_machine_probe(struct rvtlb_error *why);
 

@@ -45,7 +45,7 @@ test_those_of_another_kernel() {
 test_those_of_another_build() {
 	says 0 'Warning: *another build*from "#1 SMP"*install*' 6.6.63 "#2 SMP"
 	echo CONFIG_NUMA=y >>"$kdir/.config"
-	says 0 "Warning: *another build*differ in CONFIG_NUMA*install*" 6.6.63 "#1 SMP"
+	says 0 "Warning: *another build*differ in CONFIG_NUMA*refuse to load*install*" 6.6.63 "#1 SMP"
 }
 
 # Here RISC-V is the foreign machine, as x86 is on a board.
