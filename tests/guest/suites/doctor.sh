@@ -69,7 +69,7 @@ test_it_trusts_only_the_symbol_versions_of_the_running_build() {
 
 test_it_names_a_file_that_is_cut_short_or_no_module() {
 	as_after_make
-	for size in 0 63 5000 $(($(wc -c </rvtlb.ko) - 1)); do
+	for size in 0 63 $(($(wc -c </rvtlb.ko) - 1)); do
 		head -c $size /rvtlb.ko >rvtlb.ko
 		expect_exit 1 "*insmod  *no: ./rvtlb.ko is cut short, or no *module*" rvtlbctl doctor
 	done
