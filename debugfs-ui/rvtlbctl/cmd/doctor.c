@@ -55,7 +55,8 @@ static const char *check_hooks(const struct rvtlb_machine *machine)
 	int any = nr_findings;
 
 	note("hooks", "auto", rvtlb_patch_unsupported(machine));
-	for (int id = 0; id < RVTLB_NR_BACK_ENDS; id++) {
+	for (unsigned int nth = 0; nth < RVTLB_NR_BACK_ENDS; nth++) {
+		enum rvtlb_back_end_id id = rvtlb_back_end_in_turn(nth, false, machine);
 		const char *reason = rvtlb_back_end_unsupported(id, machine) ?: switched_off(id);
 
 		if (!note("hooks", names[id], reason) && !findings[any].choice)
@@ -98,7 +99,8 @@ static void check_built_module(void)
 	fit = module_fit(BUILT_MODULE);
 	built.name = "built";
 	if (fit.mismatch)
-		built.reason = xasprintf(BUILT_MODULE " %s: run make clean, then make", fit.mismatch);
+		built.reason = xasprintf(BUILT_MODULE " %s: run make clean, then make",
+					 fit.mismatch);
 	else if (fit.unknown)
 		built.unknown = xasprintf(BUILT_MODULE ": %s", fit.unknown);
 	free(fit.mismatch);

@@ -171,7 +171,8 @@ static struct bytes section(struct bytes module, const char *name)
 
 	names = part_of(module, each.sh_offset, each.sh_size);
 	for (size_t at = 0; copy_part(&each, table, at, sizeof(each)); at += sizeof(each))
-		if (each.sh_flags & SHF_ALLOC && !strcmp(string_at(names, each.sh_name) ?: "", name))
+		if (each.sh_flags & SHF_ALLOC &&
+		    !strcmp(string_at(names, each.sh_name) ?: "", name))
 			return part_of(module, each.sh_offset, each.sh_size);
 	return (struct bytes) { };
 }
@@ -318,7 +319,7 @@ struct module_fit module_fit(const char *path)
 		if (symvers)
 			compare_versions(&fit, module, symvers);
 		else
-			fit.unknown = "to compare symbol versions, install this very build's headers";
+			fit.unknown = "to compare symbol versions, install this build's headers";
 		free(symvers);
 	}
 	if (module.start != MAP_FAILED)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -125,6 +126,16 @@ static bool stacks_need_faults(void)
 	return is_sv39 && kernel_is_before("6.5") && has_symbol("handle_bad_stack");
 }
 
+/* An empty list may read as "(null)". */
+static bool lists_a_cpu(const char *path)
+{
+	char *text = read_file(path);
+	bool any = text && isdigit((unsigned char)*text);
+
+	free(text);
+	return any;
+}
+
 struct rvtlb_machine machine_guess(bool is_riscv)
 {
 	bool by_ipi = is_riscv && kernel_uses_ipi();
@@ -139,6 +150,8 @@ struct rvtlb_machine machine_guess(bool is_riscv)
 		.kernel_batches = has_symbol("arch_tlbbatch_flush"),
 		.preempt_rt = strstr(kernel_name()->version, "PREEMPT_RT"),
 		.lto = kernel_has_lto(),
+		.isolates = lists_a_cpu("/sys/devices/system/cpu/isolated") ||
+			    lists_a_cpu("/sys/devices/system/cpu/nohz_full"),
 		.fault_code_unsupported = fault_code_unsupported(),
 		.stacks_need_faults = stacks_need_faults(),
 	};
