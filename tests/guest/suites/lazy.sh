@@ -145,6 +145,8 @@ test_nor_does_reclaim() {
 
 	only_with SWAP
 	present flush_tlb_mm_range || calls=1
-	expect_remote $calls reclaim
 	expect_remote $calls reclaim-dirty
+	# 6.6 ends with a range, but one of 512 entries.
+	kernel_batches || calls=1
+	expect_remote $calls reclaim
 }
