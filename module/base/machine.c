@@ -95,7 +95,7 @@ int __init rvtlb_machine_probe(struct rvtlb_error *why)
 	machine->preempt_rt = IS_ENABLED(CONFIG_PREEMPT_RT);
 	machine->lto = IS_ENABLED(CONFIG_LTO);
 	machine->isolates = tick_nohz_full_enabled() ||
-			    !cpumask_subset(cpu_possible_mask, housekeeping_cpumask(HK_TYPE_DOMAIN));
+		!cpumask_subset(cpu_possible_mask, housekeeping_cpumask(HK_TYPE_DOMAIN));
 
 	machine->ftrace = IS_ENABLED(CONFIG_DYNAMIC_FTRACE);
 	machine->ftrace_redirects = FTRACE_REDIRECTS;

@@ -111,6 +111,8 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 	smp_mb();
 
 	rvtlb_parking_set(new->policy.defers && new->settings.park == RVTLB_PARK_ON);
+	if (new->policy.flushes && !old->policy.flushes)
+		rvtlb_reclaim_take_over();
 	if (old->policy.defers && !new->policy.defers)
 		rvtlb_run_deferred_everywhere();
 	keep_only_for(new);

@@ -48,23 +48,24 @@ static void interrupt(const struct cpumask *harts)
 		rvtlb_remote_fence_i(transport, harts);
 }
 
-/* Fence those of @harts that run @mm. Returns how many other harts it has interrupted. */
-static unsigned int fence_harts(const struct cpumask *harts, struct mm_struct *mm,
-				unsigned long new_code)
+/* Returns how many other harts it has interrupted. */
+static unsigned int fence_running_harts(struct mm_struct *mm)
 {
+	struct fenced fenced = { atomic_long_read(&rvtlb_new_code), mm };
 	struct cpumask running, others;
 	bool settled = true;
 	unsigned int cpu;
 
 	smp_mb();	/* B, for new code; pairs with C in rvtlb_lazy_take_up() */
 
+	/* Not only mm_cpumask(): a hart joins that after it has looked at the count. */
 	cpumask_clear(&running);
 	for_each_online_cpu(cpu) {
 		struct rvtlb_hart *hart = per_cpu_ptr(&rvtlb_harts, cpu);
 
-		if (READ_ONCE(hart->code_seen) >= new_code)
+		if (READ_ONCE(hart->code_seen) >= fenced.new_code)
 			continue;
-		if (cpumask_test_cpu(cpu, harts) && rvtlb_lazy_runs_code(hart, mm))
+		if (rvtlb_lazy_runs_code(hart, mm))
 			__cpumask_set_cpu(cpu, &running);
 		else if (rvtlb_lazy_runs_code(hart, RVTLB_ANY_MM))
 			settled = false;
@@ -77,28 +78,12 @@ static unsigned int fence_harts(const struct cpumask *harts, struct mm_struct *m
 	/* Only now may another sender skip them. An older value only costs a fence.i. */
 	smp_mb();
 	for_each_cpu(cpu, &running)
-		WRITE_ONCE(per_cpu_ptr(&rvtlb_harts, cpu)->code_seen, new_code);
+		WRITE_ONCE(per_cpu_ptr(&rvtlb_harts, cpu)->code_seen, fenced.new_code);
 
 	if (settled)
-		WRITE_ONCE(rvtlb_settled_code, new_code);
+		WRITE_ONCE(rvtlb_settled_code, fenced.new_code);
+	*this_cpu_ptr(&last_fenced) = fenced;
 	return rvtlb_nr_harts(&others);
-}
-
-static unsigned int fence_running_harts(struct mm_struct *mm)
-{
-	struct fenced *last = this_cpu_ptr(&last_fenced);
-
-	*last = (struct fenced) { atomic_long_read(&rvtlb_new_code), mm };
-	/* Not only mm_cpumask(): a hart joins that after it has looked at the count. */
-	return fence_harts(cpu_online_mask, mm, last->new_code);
-}
-
-void rvtlb_code_changed(const struct cpumask *others)
-{
-	unsigned long new_code = atomic_long_inc_return(&rvtlb_new_code);
-
-	rvtlb_count_watched(NULL, icache_spared,
-			    rvtlb_nr_harts(others) - fence_harts(others, RVTLB_ANY_MM, new_code));
 }
 
 void rvtlb_code_fence(struct mm_struct *mm, unsigned long caller)

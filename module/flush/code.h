@@ -43,12 +43,6 @@ static __always_inline bool rvtlb_code_is_settled(void)
 /* Give every hart a deferred fence.i for @page, and mark the page clean. */
 void rvtlb_code_add(struct mm_struct *mm, struct page *page, unsigned long caller);
 
-/*
- * Code that other processes may be running has been changed in place. The kernel would interrupt
- * all of @others, so interrupt those that run any process. Every hart gets a deferred fence.i.
- */
-void rvtlb_code_changed(const struct cpumask *others);
-
 /* Make the harts that are running the PTE's address space execute their deferred fence.i. */
 void rvtlb_code_fence(struct mm_struct *mm, unsigned long caller);
 

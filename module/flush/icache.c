@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include <linux/sched/task_stack.h>
-#include <asm/unistd.h>
-
 #include "base/compat.h"
 #include "base/machine.h"
 #include "fence/masks.h"
@@ -12,7 +9,6 @@
 #include "flush/state.h"
 #include "hook/hooks.h"
 #include "lazy/lazy.h"
-#include "watch/key.h"
 #include "watch/watch.h"
 
 static struct rvtlb_hook hooks[RVTLB_NR_ICACHE_HOOKS] __read_mostly = {
@@ -26,36 +22,6 @@ struct rvtlb_hook_set rvtlb_icache_hooks = {
 
 #define kernel_flush_icache_mm	((typeof(flush_icache_mm) *)hooks[RVTLB_ICACHE_MM].original)
 #define kernel_flush_icache_pte	((typeof(flush_icache_pte) *)hooks[RVTLB_ICACHE_PTE].original)
-
-/*
- * The kernel ignores the range of riscv_flush_icache(), but that tells us whose code has changed.
- * No other process can run the code in an anonymous mapping of our own.
- */
-static bool code_is_private(struct mm_struct *mm)
-{
-	const struct pt_regs *regs = task_pt_regs(current);
-	struct vm_area_struct *vma;
-	bool private;
-
-	if (rvtlb_current_syscall() != __NR_riscv_flush_icache || !mmap_read_trylock(mm))
-		return false;
-	vma = vma_lookup(mm, regs->orig_a0);
-	private = vma && vma_is_anonymous(vma) && vma->vm_flags & VM_EXEC &&
-		  regs->orig_a0 < regs->a1 && regs->a1 <= vma->vm_end;
-	mmap_read_unlock(mm);
-	return private;
-}
-
-static void fence_private_code(struct mm_struct *mm, struct cpumask *others,
-			       enum rvtlb_transport transport)
-{
-	rvtlb_count_watched(NULL, icache_spared,
-			    rvtlb_defer_flush(others, mm, NULL, RVTLB_TO_RUNNING));
-	if (rvtlb_any_harts(others)) {
-		rvtlb_count_watched(NULL, icache_remote, 1);
-		rvtlb_remote_fence_i(transport, others);
-	}
-}
 
 /* Returns false if the kernel's own code has to do it. */
 static bool try_to_defer(struct mm_struct *mm, bool local, const struct rvtlb_settings *settings)
@@ -75,10 +41,11 @@ static bool try_to_defer(struct mm_struct *mm, bool local, const struct rvtlb_se
 	if (local || !rvtlb_other_harts(&others, mm_cpumask(mm)))
 		return true;
 
-	if (code_is_private(mm))
-		fence_private_code(mm, &others, transport);
-	else
-		rvtlb_code_changed(&others);
+	rvtlb_count_watched(NULL, icache_spared, rvtlb_defer_fence_i_if_idle(&others));
+	if (rvtlb_any_harts(&others)) {
+		rvtlb_count_watched(NULL, icache_remote, 1);
+		rvtlb_remote_fence_i(transport, &others);
+	}
 	return true;
 }
 

@@ -2,7 +2,7 @@
 /*
  * The instruction cache of user address spaces. The kernel already puts fence.i off
  * for harts outside mm_cpumask(), but with ASIDs that mask never shrinks. With
- * icache=lazy we also defer it on each hart that is not running the mm: see lazy.h.
+ * icache=lazy we also defer it on each hart that is running no process: see lazy.h.
  */
 #ifndef RVTLB_ICACHE_H
 #define RVTLB_ICACHE_H

@@ -74,6 +74,7 @@ static typeof(page_vma_mapped_walk) rvtlb_page_vma_mapped_walk;
 static bool defer(struct vm_area_struct *vma, unsigned long address, struct folio *folio)
 {
 	struct rvtlb_open_batch *batch = NULL;
+	struct mm_struct *mm = vma->vm_mm;
 	bool deferred;
 
 	/* rvtlb_reclaim_stop() waits for whoever has seen the old settings. */
@@ -81,7 +82,7 @@ static bool defer(struct vm_area_struct *vma, unsigned long address, struct foli
 	if (rvtlb_current()->batches_reclaim && rvtlb_may_batch(vma, folio))
 		batch = rvtlb_open_batch();
 	deferred = batch &&
-		   rvtlb_batch_add(&batch->arch.cpumask, vma->vm_mm, address, address + PAGE_SIZE) &&
+		   rvtlb_batch_add(&batch->arch.cpumask, mm, address, address + PAGE_SIZE) &&
 		   rvtlb_note_batched(batch, &batch->arch.cpumask, vma, address, folio);
 	preempt_enable();
 	return deferred;
@@ -144,6 +145,7 @@ void rvtlb_before_finish_mmu(struct mmu_gather *tlb)
 
 /**
  * struct unmap - what the kernel does not tell its entry points about the page in hand
+ * @task: that has it in hand. A task that was in the walk before the hook has left no record.
  * @vma: from which the page is being unmapped
  * @pfn: of the page's folio
  * @migrates: it is for migration, which keeps the folio locked until it has flushed
@@ -152,6 +154,7 @@ void rvtlb_before_finish_mmu(struct mmu_gather *tlb)
  * It holds for as long as the hart keeps the lock of the page's table.
  */
 struct unmap {
+	struct task_struct *task;
 	struct vm_area_struct *vma;
 	unsigned long pfn;
 	bool migrates;
@@ -167,7 +170,7 @@ static bool rvtlb_page_vma_mapped_walk(struct page_vma_mapped_walk *walk)
 
 	if (!KERNELS(page_vma_mapped_walk, RVTLB_RECLAIM_WALK)(walk))
 		return false;
-	*this_cpu_ptr(&unmaps) = (struct unmap) { walk->vma, walk->pfn, migrates, false };
+	*this_cpu_ptr(&unmaps) = (struct unmap) { current, walk->vma, walk->pfn, migrates, false };
 	return true;
 }
 
@@ -176,11 +179,17 @@ bool rvtlb_reclaim_may_defer(void)
 	const struct rvtlb_state *state = rvtlb_current();
 	struct unmap *unmap = this_cpu_ptr(&unmaps);
 
+	unmap->needs_note = false;
 	if (!state->batches_reclaim)
 		return !state->policy.flushes;
+	if (unmap->task != current)
+		return false;
 	if (unmap->migrates)
 		return true;
-	unmap->needs_note = rvtlb_may_batch(unmap->vma, pfn_folio(unmap->pfn));
+
+	/* Only reclaim holds each folio until its flush. khugepaged may let go of one earlier. */
+	unmap->needs_note = current->flags & PF_MEMALLOC &&
+			    rvtlb_may_batch(unmap->vma, pfn_folio(unmap->pfn));
 	return unmap->needs_note;
 }
 
@@ -225,8 +234,18 @@ int rvtlb_reclaim_start(struct rvtlb_error *why)
 	return err;
 }
 
+void rvtlb_reclaim_take_over(void)
+{
+	if (!rvtlb_machine.kernel_batches)
+		return;
+	synchronize_rcu();
+	ORIGINAL(flush_tlb_all)();
+}
+
 void rvtlb_reclaim_stop(void)
 {
+	unsigned int cpu;
+
 	if (rvtlb_reclaim_hooks.state != RVTLB_HOOKED)
 		return;
 
@@ -236,6 +255,8 @@ void rvtlb_reclaim_stop(void)
 	rvtlb_hooks_disarm(&rvtlb_reclaim_hooks);
 	rvtlb_close_all_batches();
 	rvtlb_refaults_stop();
+	for_each_possible_cpu(cpu)
+		*per_cpu_ptr(&unmaps, cpu) = (struct unmap) { };
 }
 
 static bool __init shrinks_a_list(const char *name)
@@ -257,7 +278,7 @@ static const char * __init find_reclaim(void)
 	if (CALLERS_KNOW_CLOBBERS)
 		return RVTLB_KNOWN_CLOBBERS;
 
-	/* A backport may have kept that function, and yet have reclaim free its pages by another. */
+	/* A backport may have kept that function, and have reclaim free its pages by another. */
 	try_to_unmap_one = rvtlb_function("try_to_unmap_one");
 	if (!try_to_unmap_one.size ||
 	    !rvtlb_find_callee(rvtlb_find_callee(caller, shrinks_a_list), frees_a_list).size)

@@ -52,6 +52,13 @@ int rvtlb_reclaim_init(struct rvtlb_error *why);
 int rvtlb_reclaim_start(struct rvtlb_error *why);
 
 /**
+ * rvtlb_reclaim_take_over() - flush the pages that the kernel has batched with no note of ours
+ *
+ * Context: It sleeps. rvtlb has just taken the flushes over from the kernel.
+ */
+void rvtlb_reclaim_take_over(void);
+
+/**
  * rvtlb_reclaim_stop() - flush every open batch, and take the hooks away
  *
  * Context: It sleeps, and stops the machine. The settings in effect do not batch, and

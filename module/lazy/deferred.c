@@ -76,11 +76,6 @@ static void take_ranges(const struct rvtlb_group *group, struct rvtlb_bucket *bu
 	raw_spin_unlock(&bucket->lock);
 }
 
-static __always_inline bool take(atomic_long_t *mask, unsigned long hart)
-{
-	return atomic_long_read(mask) & hart && atomic_long_fetch_andnot(hart, mask) & hart;
-}
-
 void __hot_text rvtlb_deferred_take(const struct rvtlb_group *group, struct rvtlb_bucket *bucket,
 				    unsigned long asid, unsigned long hart,
 				    struct rvtlb_plans *plans)
@@ -89,15 +84,10 @@ void __hot_text rvtlb_deferred_take(const struct rvtlb_group *group, struct rvtl
 	/* In this order: until the lock is ours, one of our ranges may drop out. */
 	if (READ_ONCE(bucket->have_ranges) & hart)
 		take_ranges(group, bucket, asid, hart, plans);
-	if (take(&group->stale[asid], hart)) {
+	if (rvtlb_take_bit(&group->stale[asid], hart)) {
 		plans->each[0] = (struct rvtlb_plan) { .asid = asid };
 		plans->count = 1;
 	}
-}
-
-bool __hot_text rvtlb_deferred_take_fence_i(struct rvtlb_bucket *bucket, unsigned long hart)
-{
-	return take(&bucket->stale_code, hart);
 }
 
 static unsigned long nr_asids(void)

@@ -165,7 +165,10 @@ static __always_inline unsigned long rvtlb_deferred_on(const struct rvtlb_group 
 void rvtlb_deferred_take(const struct rvtlb_group *group, struct rvtlb_bucket *bucket,
 			 unsigned long asid, unsigned long hart, struct rvtlb_plans *plans);
 
-/* The same for a fence.i. Returns whether the hart had a deferred one. */
-bool rvtlb_deferred_take_fence_i(struct rvtlb_bucket *bucket, unsigned long hart);
+/* Clear @bit in @mask, and return whether it was set. If so, this is fully ordered. */
+static __always_inline bool rvtlb_take_bit(atomic_long_t *mask, unsigned long bit)
+{
+	return atomic_long_read(mask) & bit && atomic_long_fetch_andnot(bit, mask) & bit;
+}
 
 #endif

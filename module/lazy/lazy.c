@@ -69,10 +69,9 @@ unsigned int __hot_text rvtlb_defer_flush(struct cpumask *harts, struct mm_struc
 		if (!deferred)
 			continue;
 
-		if (plan)
-			rvtlb_deferred_add(group, bucket, (struct rvtlb_deferred_range) {
-				deferred, plan->start, rvtlb_asid(mm), rvtlb_deferred_pages(plan)
-			});
+		rvtlb_deferred_add(group, bucket, (struct rvtlb_deferred_range) {
+			deferred, plan->start, rvtlb_asid(mm), rvtlb_deferred_pages(plan)
+		});
 		smp_mb();	/* B; pairs with C in rvtlb_lazy_take_up() */
 		deferred = without_targets(deferred, word, bucket, mm, targets);
 
@@ -94,6 +93,26 @@ void rvtlb_defer_fence_i(struct mm_struct *mm)
 	for_each_mask_word(word)
 		rvtlb_deferred_add_fence_i(rvtlb_bucket(&rvtlb_groups[word], mm),
 					   cpumask_bits(&others)[word]);
+}
+
+unsigned int rvtlb_defer_fence_i_if_idle(struct cpumask *harts)
+{
+	unsigned int cpu, count = 0;
+
+	for_each_cpu(cpu, harts) {
+		struct rvtlb_hart *hart = per_cpu_ptr(&rvtlb_harts, cpu);
+
+		if (rvtlb_lazy_runs_code(hart, RVTLB_ANY_MM))
+			continue;
+		if (!atomic_long_read(&hart->stale_code))
+			atomic_long_or(1, &hart->stale_code);
+		smp_mb();	/* B, for one hart */
+		if (rvtlb_lazy_runs_code(hart, RVTLB_ANY_MM))
+			continue;
+		__cpumask_clear_cpu(cpu, harts);
+		count++;
+	}
+	return count;
 }
 
 bool __hot_text rvtlb_defer_flush_on_all(unsigned long harts, struct mm_struct *mm,
@@ -125,6 +144,7 @@ static __always_inline void run_deferred_fence_i(struct rvtlb_hart *hart, bool d
 	/* The code comes before its count; pairs with flush/code.c. */
 	unsigned long new_code = atomic_long_read_acquire(&rvtlb_new_code);
 
+	deferred |= rvtlb_take_bit(&hart->stale_code, 1);
 	if (deferred || READ_ONCE(hart->code_seen) != new_code) {
 		rvtlb_fence_i();
 		WRITE_ONCE(hart->code_seen, new_code);
@@ -144,7 +164,7 @@ void __hot_text rvtlb_run_deferred(struct mm_struct *mm)
 		plan->asid = rvtlb_plan_asid(plan->asid, &rvtlb_machine);
 	rvtlb_count(RVTLB_STAT_catchups, plans.count);
 	rvtlb_local_fence(&plans);
-	run_deferred_fence_i(hart, rvtlb_deferred_take_fence_i(bucket, hart->bit));
+	run_deferred_fence_i(hart, rvtlb_take_bit(&bucket->stale_code, hart->bit));
 }
 
 void __hot_text rvtlb_forget_tables(void)

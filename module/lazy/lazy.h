@@ -55,6 +55,7 @@
  *	and perf may read the user task's stack until its successor is on the CPU.
  * @held: the address space in its satp, RVTLB_PARKED or RVTLB_ANY_MM
  * @code_seen: a value that rvtlb_new_code had before its last fence.i; see flush/code.c
+ * @stale_code: it has to execute fence.i before it runs any process
  * @bit: its bit in the masks of its group, or 0 if its context switches are not tracked.
  *	Then both pointers are RVTLB_ANY_MM, and it is among the holders of every bucket.
  * @group: a copy of that group
@@ -62,13 +63,14 @@
  * @generation: of the last ASID that it has switched to; see rollover.h
  * @saved_satp: while it is parked, what the kernel has put in satp; otherwise 0
  *
- * Senders set @code_seen once the hart has fenced for them. Only the hart itself writes
+ * Senders set @stale_code, and @code_seen once the hart has fenced for them. Only the hart writes
  * the rest. The pointers to an mm hold no reference, and are only ever compared.
  */
 struct rvtlb_hart {
 	struct mm_struct *running;
 	struct mm_struct *held;
 	unsigned long code_seen;
+	atomic_long_t stale_code;
 	unsigned long bit;
 	struct rvtlb_group group;
 	struct rvtlb_bucket *bucket;
@@ -78,7 +80,7 @@ struct rvtlb_hart {
 
 DECLARE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
 
-/* Counts the changes to code that any process may run, made without a fence.i on every hart. */
+/* Counts the pages that were first mapped as code without a fence.i on every hart. */
 extern atomic_long_t rvtlb_new_code;
 
 /**
@@ -86,8 +88,7 @@ extern atomic_long_t rvtlb_new_code;
  * @harts: other harts. Each hart whose flush is deferred is removed, and the caller has to
  *	interrupt the rest.
  * @mm: the address space
- * @plan: the fences, which a hart may later run as a full flush of the ASID; NULL for a
- *	fence.i, which rvtlb_defer_fence_i() has recorded
+ * @plan: the fences, which a hart may later run as a full flush of the ASID
  * @targets: which harts must fence now; not RVTLB_TO_ALL
  *
  * Its time grows with the number of harts that hold @mm, not with the number of deferrals.
@@ -108,6 +109,18 @@ unsigned int rvtlb_defer_flush(struct cpumask *harts, struct mm_struct *mm,
  * Context: Preemption is off. The caller has changed the code and passed barrier A.
  */
 void rvtlb_defer_fence_i(struct mm_struct *mm);
+
+/**
+ * rvtlb_defer_fence_i_if_idle() - defer a fence.i on the harts that run no user code
+ * @harts: other harts. Each hart whose fence.i is deferred is removed.
+ *
+ * Another process may be running the code that has changed, and rely on the kernel to reach
+ * its hart. So each hart fences now, or before it next runs any process.
+ *
+ * Context: Preemption is off. The caller has changed the code and passed barrier A.
+ * Return: The number of harts whose fence.i was deferred.
+ */
+unsigned int rvtlb_defer_fence_i_if_idle(struct cpumask *harts);
 
 /**
  * rvtlb_defer_flush_on_all() - defer a flush on all of @harts and count it, if none holds @mm
@@ -232,6 +245,7 @@ static __always_inline struct rvtlb_bucket *rvtlb_lazy_take_up(struct rvtlb_hart
 	atomic_long_or(hart->bit, &bucket->holders);
 	smp_mb();	/* C; pairs with B in rvtlb_defer_flush() */
 	if (unlikely(rvtlb_deferred_on(&hart->group, bucket, rvtlb_asid(mm)) & hart->bit ||
+		     atomic_long_read(&hart->stale_code) ||
 		     READ_ONCE(hart->code_seen) != atomic_long_read(&rvtlb_new_code)))
 		rvtlb_run_deferred(mm);
 	rvtlb_unpark(hart);

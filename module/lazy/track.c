@@ -148,7 +148,8 @@ void __hot_text rvtlb_before_switch_to(struct task_struct *prev, struct task_str
 
 static void start_in_ipi(void *started)
 {
-	*(bool *)started = rvtlb_lazy_start();
+	/* Without the hook, on_sched_switch() reports the loss. */
+	*(bool *)started = rvtlb_hook_is_gone(&switch_mm_hook) || rvtlb_lazy_start();
 }
 
 static void stop_in_ipi(void *unused)

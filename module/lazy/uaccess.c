@@ -5,6 +5,7 @@
 
 #include "base/machine.h"
 #include "hook/hooks.h"
+#include "lazy/lazy.h"
 #include "lazy/uaccess.h"
 
 static struct rvtlb_hook hooks[RVTLB_NR_UACCESS_HOOKS] __read_mostly = {
@@ -20,19 +21,25 @@ struct rvtlb_hook_set rvtlb_uaccess_hooks = {
 
 #define KERNELS(name, id)	((typeof(name) *)hooks[RVTLB_UACCESS_##id].original)
 
+/* When a kernel thread calls exec, it has an mm for a moment before the hart switches to that. */
+static bool runs_own_mm(void)
+{
+	return current->mm && this_cpu_read(rvtlb_harts.running) != (void *)RVTLB_LAZY_TLB;
+}
+
 static long copy(void *to, const void __user *from, size_t size)
 {
-	return current->mm ? KERNELS(copy_from_user_nofault, COPY)(to, from, size) : -EFAULT;
+	return runs_own_mm() ? KERNELS(copy_from_user_nofault, COPY)(to, from, size) : -EFAULT;
 }
 
 static long copy_string(char *to, const void __user *from, long size)
 {
-	return current->mm ? KERNELS(strncpy_from_user_nofault, STRING)(to, from, size) : -EFAULT;
+	return runs_own_mm() ? KERNELS(strncpy_from_user_nofault, STRING)(to, from, size) : -EFAULT;
 }
 
 static long string_length(const void __user *from, long size)
 {
-	return current->mm ? KERNELS(strnlen_user_nofault, LENGTH)(from, size) : 0;
+	return runs_own_mm() ? KERNELS(strnlen_user_nofault, LENGTH)(from, size) : 0;
 }
 
 static bool is_needed(void)

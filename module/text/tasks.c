@@ -34,20 +34,36 @@ static bool stack_matches(struct task_struct *task, const struct rvtlb_search *s
 	return false;
 }
 
+/*
+ * Whether @task has gone to sleep and has been woken since. It may now wait for ever behind a
+ * real-time task, so a dead word must not count. Its last frame is that of __schedule().
+ */
+static bool has_slept(struct task_struct *task, struct rvtlb_extent sleep)
+{
+	unsigned long caller;
+
+	return IS_ENABLED(CONFIG_FRAME_POINTER) &&
+	       !get_kernel_nofault(caller, (unsigned long *)task->thread.s[0] - 1) &&
+	       rvtlb_extent_has(sleep, caller);
+}
+
 struct task_struct *rvtlb_find_preempted(const struct rvtlb_search *search)
 {
 	struct task_struct *process, *task, *found = NULL;
+	struct rvtlb_extent sleep;
+	char name[KSYM_SYMBOL_LEN];
 
 	lockdep_assert_irqs_disabled();
 	if (!IS_ENABLED(CONFIG_PREEMPTION))
 		return NULL;
 
+	sleep = rvtlb_symbol_at((unsigned long)schedule, name);
 	rcu_read_lock();
 	for_each_process_thread(process, task) {
 		if (!task->on_rq || task->on_cpu || task == search->searcher)
 			continue;
 		if (task->pid >= search->first_pid && (!found || task->pid < found->pid) &&
-		    stack_matches(task, search))
+		    !has_slept(task, sleep) && stack_matches(task, search))
 			found = task;
 	}
 	rcu_read_unlock();
@@ -125,7 +141,9 @@ static void synchronize_by_stacks(void)
 {
 	struct rvtlb_extent trampolines[ARRAY_SIZE(trampoline_names)];
 	struct holdout holdout = {
-		.search = { .matches = may_lead_to_module, .data = trampolines, .searcher = current },
+		.search = {
+			.matches = may_lead_to_module, .data = trampolines, .searcher = current,
+		},
 		.progress = U64_MAX,
 	};
 	unsigned long patience = jiffies + 10 * HZ;

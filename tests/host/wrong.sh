@@ -42,8 +42,7 @@ test_code_settled_too_soon() { caught code-settled-too-soon "stale instruction";
 test_ptrace_taken_for_a_fault() { caught ptrace-taken-for-a-fault "stale instruction"; }
 test_migration_taken_for_a_fault() { caught migration-taken-for-a-fault "stale instruction"; }
 test_code_seen_before_the_fence() { caught code-seen-before-the-fence "stale instruction"; }
-test_code_changed_in_place_taken_for_private() { caught code-changed-in-place-taken-for-private "stale instruction"; }
-test_code_beyond_the_mapping_taken_for_private() { caught code-beyond-the-mapping-taken-for-private "stale instruction"; }
+test_other_process_not_interrupted() { caught other-process-not-interrupted "stale instruction"; }
 test_shared_code_missed_at_the_switch() { caught shared-code-missed-at-the-switch "stale instruction"; }
 test_local_flush_left_to_the_kernel() { caught local-flush-left-to-the-kernel "stale instruction"; }
 test_device_taken_for_memory() { caught device-taken-for-memory "no struct page"; }
@@ -99,6 +98,8 @@ test_batched_during_a_hole_punch() { caught batched-during-a-hole-punch "stale d
 test_dirty_file_batched() { caught dirty-file-batched "stale data"; }
 test_remote_file_batched() { caught remote-file-batched "stale data"; }
 test_written_file_batched() { caught written-file-batched "stale data"; }
+test_khugepaged_in_the_kernels_batch() { caught khugepaged-in-the-kernels-batch; }
+test_earlier_batch_left_open() { caught earlier-batch-left-open "stale data"; }
 test_no_second_look_at_the_file() { caught no-second-look-at-the-file "stale data"; }
 test_asid_named_without_asids() { caught asid-named-without-asids "a fence that is not known"; }
 test_fault_one_page_short() { caught fault-one-page-short "spurious fault"; }

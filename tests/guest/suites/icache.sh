@@ -27,12 +27,14 @@ test_exactly_the_busy_hart_is_interrupted() {
 	done
 }
 
-test_it_is_deferred_on_a_hart_that_runs_another_process() {
+# That process may share the code, so the flush reaches it if the stock kernel's would.
+test_new_pages_are_deferred_on_a_hart_that_runs_another_process() {
 	only_with MEMCG
+	calls=$(uses_asids && echo 1 || echo 0)
 	taskset -c 2 sh -c ': >/tmp/spinning; while :; do :; done' &
 	trap 'kill $!; rm /tmp/spinning' EXIT
 	until [ -e /tmp/spinning ]; do usleep 10000; done
-	expect_counts 0 @jit icache_remote=0 firmware_fence_i=0
+	expect_counts 0 @jit "icache_remote=$calls" "firmware_fence_i=$(kernel_uses_sbi && echo "$calls" || echo 0)"
 }
 
 # copy_calls CONFIG: for running a fresh copy of a program, on which module and firmware agree.

@@ -141,6 +141,7 @@ extern struct cpumask online_harts, no_harts;
 	for ((cpu) = 0; (cpu) < nr_cpu_ids; (cpu)++) \
 		if (cpumask_test_cpu(cpu, mask))
 #define num_online_cpus()		cpumask_weight(cpu_online_mask)
+#define for_each_possible_cpu(cpu)	for ((cpu) = 0; (cpu) < nr_cpu_ids; (cpu)++)
 #define for_each_online_cpu(cpu)	for_each_cpu(cpu, cpu_online_mask)
 
 void on_each_cpu_mask(const struct cpumask *mask, void (*function)(void *), void *arg, bool wait);
@@ -184,8 +185,6 @@ struct mm_struct {
 };
 
 #define virt_to_pfn(at)			((unsigned long)(at) - offsetof(struct mm_struct, pgd))
-#define mmap_read_trylock(mm)		true
-#define mmap_read_unlock(mm)
 
 #define VM_EXEC				4
 #define VM_UFFD_MISSING			8
@@ -195,13 +194,8 @@ struct mm_struct {
 struct vm_area_struct {
 	struct mm_struct *vm_mm;
 	unsigned long vm_flags;
-	unsigned long vm_end;
 	unsigned int huge_shift;
-	bool anonymous;
 };
-
-struct vm_area_struct *vma_lookup(struct mm_struct *mm, unsigned long addr);
-#define vma_is_anonymous(vma)		((vma)->anonymous)
 
 /* Return addresses. */
 enum { ELSEWHERE, IN_FAULT, IN_TRY_TO_UNMAP, IN_TRY_TO_MIGRATE };
@@ -216,14 +210,7 @@ struct task_struct {
 	unsigned long flags, in_user_fault;
 	struct mm_struct *mm, *active_mm;
 	unsigned long on_cpu, start_time, nvcsw, nivcsw;
-	struct pt_regs {
-		unsigned long orig_a0, a1;
-	} regs;
-	int syscall;
 };
-
-#define task_pt_regs(task)		(&(task)->regs)
-#define __NR_riscv_flush_icache		259
 
 struct arch_tlbflush_unmap_batch {
 	struct cpumask cpumask;
@@ -271,6 +258,7 @@ struct mapping {
 	bool retired;		/* its flush has returned: the memory may be anybody's */
 	bool superseded;	/* its data now lives in another page */
 	bool kernels_fault;	/* it went into a batch that rvtlb does not answer for */
+	bool migrates;
 	unsigned long addr;
 	struct folio folio;
 	struct mapping *next;	/* among those that wait for the same flush */

@@ -7,7 +7,6 @@
 #include "flush/icache.h"
 #include "flush/state.h"
 #include "model.h"
-#include "watch/key.h"
 
 #define NR_PAGES	2
 
@@ -19,22 +18,6 @@ static struct code {
 
 /* The stock kernel's flush of one process reaches each of its harts, whatever that hart runs. */
 static unsigned long shared_due[nr_cpu_ids];
-
-/* A process's anonymous code, and then its view of the shared code. */
-static struct vm_area_struct vmas[] = {
-	{ .vm_flags = VM_EXEC, .vm_end = PAGE_SIZE, .anonymous = true },
-	{ .vm_flags = VM_EXEC, .vm_end = 2 * PAGE_SIZE },
-};
-
-struct vm_area_struct *vma_lookup(struct mm_struct *mm, unsigned long addr)
-{
-	return addr < ARRAY_SIZE(vmas) * PAGE_SIZE ? &vmas[addr / PAGE_SIZE] : NULL;
-}
-
-int rvtlb_current_syscall(void)
-{
-	return current->syscall;
-}
 
 struct page *pte_page(pte_t pte)
 {
@@ -92,10 +75,8 @@ void unmap_code(struct space *space)
 }
 
 /* By riscv_flush_icache(), or by ptrace. */
-static void flush_code(struct space *space, unsigned long start, unsigned long end, bool local)
+static void flush_code(struct space *space, bool local)
 {
-	current->syscall = me->uses == space ? __NR_riscv_flush_icache : 0;
-	current->regs = (struct pt_regs) { start, end };
 	CALL_HOOKED(&rvtlb_icache_hooks, RVTLB_ICACHE_MM, flush_icache_mm, &space->mm, local);
 }
 
@@ -106,7 +87,7 @@ static void change_own_code(struct space *space)
 	bool local = me->uses == space && one_in(4);
 
 	WRITE_ONCE(memory.own[space - spaces], version);
-	flush_code(space, 0, PAGE_SIZE, local);
+	flush_code(space, local);
 	drain(this_hart);
 	/* The kernel by itself forgets a local flush when the thread moves within its process. */
 	if (!local)
@@ -115,12 +96,11 @@ static void change_own_code(struct space *space)
 		space->code_due_on_arrival = version;
 }
 
-/* The range that it names has the shared code in it, or is empty. */
 static void change_shared_code(struct space *space)
 {
 	unsigned long reached = *space->mm.harts.bits, version = ++memory.shared;
 
-	flush_code(space, random_below(2) * PAGE_SIZE, one_in(4) ? 0 : 2 * PAGE_SIZE, false);
+	flush_code(space, false);
 	for (int hart = 0; hart < nr_cpu_ids; hart++)
 		if (reached & *space->mm.harts.bits & BIT(hart))
 			shared_due[hart] = max(shared_due[hart], version);

@@ -108,7 +108,7 @@ static void the_histories_tried_everything(void)
 	       totals->settings);
 	printf("# with flushes deferred: %lu rollovers, %lu reuses of an ASID, %lu harts offline\n",
 	       totals->rollovers, totals->reuses, totals->offlinings);
-	printf("# %lu batches flushed by address, %lu unmaps put off, %lu of their pages replaced\n",
+	printf("# %lu batches flushed by address, %lu unmaps put off, %lu pages replaced\n",
 	       totals->narrow_batches, totals->deferred_unmaps, totals->replaced_pages);
 	check(totals->operations >= 1000000);
 	check(totals->fills > totals->operations / 2);

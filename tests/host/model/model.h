@@ -146,7 +146,7 @@ void retire(struct mapping **list);
 
 /* reclaim.c */
 void reclaim(const struct place *place);
-void free_pages_unseen(void);
+void settle_batches(void);	/* after a change of settings */
 /* munmap, madvise or mprotect; or mremap. They find the PTEs cleared, and flush nothing. */
 void go_over_cleared_ptes(struct space *space);
 struct mapping *unmapped_by(int batch, const struct space *space);

@@ -90,7 +90,7 @@ void change_settings(void)
 		check(!rvtlb_settings_start(&settings, &why));
 	}
 
-	free_pages_unseen();
+	settle_batches();
 	if (!rvtlb_policies[settings.policy].defers && harts_with_deferred(X0))
 		fail("a deferred flush was never run, with %s", describe_setup());
 }

@@ -73,17 +73,27 @@ static bool should_defer(struct mm_struct *mm)
 	return defer;
 }
 
-/* By reclaim, or by migration, which keeps the page locked until it has ended the batch. */
+/*
+ * By reclaim; by migration, which keeps the page locked until it has ended the batch; or by
+ * khugepaged, which may let go of it. The task may have entered the walk before it was hooked.
+ */
 static void add_to_kernels_batch(const struct place *place, struct batch *batch)
 {
 	struct mapping *old = *place->slot;
 	struct page_vma_mapped_walk walk = { &place->space->vma, (unsigned long)old };
-	bool migration = one_in(16), defer;
+	bool khugepaged = one_in(16), defer;
 
-	current->caller = migration ? IN_TRY_TO_MIGRATE : IN_TRY_TO_UNMAP;
-	preempt_disable();
-	old->kernels_fault = migration || !rvtlb_current()->policy.flushes;
-	CALL_HOOKED(&rvtlb_reclaim_hooks, RVTLB_RECLAIM_WALK, page_vma_mapped_walk, &walk);
+	old->migrates = !khugepaged && one_in(16);
+	current->flags = khugepaged ? 0 : PF_MEMALLOC;
+	current->caller = old->migrates ? IN_TRY_TO_MIGRATE : IN_TRY_TO_UNMAP;
+	if (rvtlb_reclaim_hooks.state == RVTLB_HOOKED) {
+		preempt_disable();
+		CALL_HOOKED(&rvtlb_reclaim_hooks, RVTLB_RECLAIM_WALK, page_vma_mapped_walk, &walk);
+	} else {
+		linger_in_reclaim();
+		preempt_disable();
+	}
+	old->kernels_fault = old->migrates || !rvtlb_current()->policy.flushes;
 	current->caller = ELSEWHERE;
 	defer = should_defer(walk.vma->vm_mm);
 	old->kernels_fault |= !rvtlb_current()->policy.flushes;
@@ -97,7 +107,7 @@ static void add_to_kernels_batch(const struct place *place, struct batch *batch)
 	drain(this_hart);
 	preempt_enable();
 
-	if (defer)
+	if (defer && (!khugepaged || old->kernels_fault))
 		leave_in_batch(old, place->space, batch);
 	else
 		retire(&old);
@@ -133,14 +143,22 @@ static void unmap_page(const struct place *place, struct batch *batch)
 	}
 }
 
-/* Once the module's hooks are gone, each reclaiming task may free its pages at once. */
-void free_pages_unseen(void)
+void settle_batches(void)
 {
-	if (rvtlb_machine.kernel_batches || rvtlb_reclaim_hooks.state == RVTLB_HOOKED)
-		return;
-	for (struct batch *batch = batches; batch < batches + NR_BATCHES; batch++)
-		for (int i = 0; i < NR_SPACES; i++)
-			retire(&batch->unmapped[i]);
+	bool ours = !rvtlb_machine.kernel_batches;
+
+	for (struct batch *batch = batches; batch < batches + NR_BATCHES; batch++) {
+		for (struct mapping **list = batch->unmapped; list < batch->unmapped + NR_SPACES;
+		     list++) {
+			/* Once the module's hooks are gone, a task may free its pages at once. */
+			if (ours && rvtlb_reclaim_hooks.state != RVTLB_HOOKED)
+				retire(list);
+			/* From now on, rvtlb answers for what the kernel has batched. */
+			for (struct mapping *page = *list; page; page = page->next)
+				page->kernels_fault &= page->migrates ||
+						       !rvtlb_current()->policy.flushes;
+		}
+	}
 }
 
 void go_over_cleared_ptes(struct space *space)

@@ -131,7 +131,7 @@ static void open_or_close(void)
 	}
 }
 
-/* It unmaps the range first, and removes the pages later, by when they may have been mapped again. */
+/* It unmaps the range first. By the time that it removes the pages, they may be mapped again. */
 static void punch_hole(struct space *space)
 {
 	struct file *file = &shmem[space - spaces];

@@ -205,7 +205,8 @@ void switch_to(struct space *next)
  */
 void exec(struct space *next)
 {
-	bool starting = rvtlb_switch_hooks.state == RVTLB_HOOKED && !this_cpu_ptr(&rvtlb_harts)->bit;
+	bool starting = rvtlb_switch_hooks.state == RVTLB_HOOKED &&
+			!this_cpu_ptr(&rvtlb_harts)->bit;
 	struct mm_struct *prev = me->task.active_mm;
 
 	next->users++;

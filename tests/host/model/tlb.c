@@ -100,8 +100,8 @@ void tlb_check_tables(unsigned long asid)
 {
 	for_each_entry(entry, &tlbs[this_hart])
 		if (entry->asid == asid && !is_leaf(entry) && is_stale(entry))
-			fail("stale table: hart %u can walk one after a rollover, with %s", this_hart,
-			     describe_setup());
+			fail("stale table: hart %u can walk one after a rollover, with %s",
+			     this_hart, describe_setup());
 }
 
 /* A fault has mapped these pages, and this hart is not to fault on them again. */
