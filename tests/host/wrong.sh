@@ -99,6 +99,7 @@ test_dirty_file_batched() { caught dirty-file-batched "stale data"; }
 test_remote_file_batched() { caught remote-file-batched "stale data"; }
 test_written_file_batched() { caught written-file-batched "stale data"; }
 test_khugepaged_in_the_kernels_batch() { caught khugepaged-in-the-kernels-batch; }
+test_walk_before_the_hook_trusted() { caught walk-before-the-hook-trusted "in history * (status 0x*b)"; }
 test_earlier_batch_left_open() { caught earlier-batch-left-open "stale data"; }
 test_no_second_look_at_the_file() { caught no-second-look-at-the-file "stale data"; }
 test_asid_named_without_asids() { caught asid-named-without-asids "a fence that is not known"; }

@@ -10,6 +10,8 @@ before_test() {
 start_spinner() {
 	local server=/sys/kernel/debug/sched/fair_server/cpu3/runtime
 
+	[ -e $server ] || ! grep -q ' dl_server_start$' /proc/kallsyms ||
+		skip "this kernel always lets ordinary tasks run"
 	echo -1 >/proc/sys/kernel/sched_rt_runtime_us
 	kernel_is_quiet
 	[ ! -e $server ] || echo 0 >$server
