@@ -114,6 +114,30 @@ test_or_until_that_thread_overwrites_the_page() {
 	EOF
 }
 
+test_or_until_another_frame_is_mapped_there() {
+	run_bare
+	expect_results <<-EOF
+		another frame is mapped: hart 1: stale load at 0x201000, replaced
+		the same frame is mapped again:
+		a swap entry is left: in_flight=1
+		another frame has come and gone: hart 1: stale load at 0x201000, replaced
+		break, fence, make:
+		a huge page is mapped over it: in_flight=1 hart 1: stale load at 0x201000, replaced
+		a load that may have come before the new PTE: in_flight=1
+		the load after that one: hart 0: stale load at 0x201000, replaced
+	EOF
+}
+
+test_unless_the_program_is_discarding_that_page() {
+	run_bare
+	expect_results <<-EOF
+		refilled during MADV_DONTNEED: in_flight=1
+		once that has returned: hart 1: stale load at 0x201000
+		refilled during another call: hart 1: stale load at 0x201000, replaced
+		refilled during MADV_PAGEOUT: hart 1: stale load at 0x201000, replaced
+	EOF
+}
+
 test_an_old_table_is_reported_while_a_hart_could_walk_it() {
 	run_bare
 	expect_results <<-EOF

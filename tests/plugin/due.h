@@ -7,8 +7,12 @@
  * flush is also due once that thread overwrites the page which it mapped, as it does
  * to free the page under init_on_free=1. Until then the flush is in flight.
  *
- * This is all that the plugin knows of Linux: a thread is its tp in the kernel,
- * and that value is in sscratch while it is in user mode.
+ * Whoever is still flushing, an old leaf may not be used once another frame is mapped
+ * at its address. The one exception is a page that the program is itself discarding
+ * with MADV_DONTNEED: Linux lets other threads refill it before that call has flushed.
+ *
+ * This is all that the plugin knows of Linux: a thread is its tp in the kernel, that
+ * value is in sscratch while it is in user mode, and how it calls madvise().
  */
 #ifndef PLUGIN_DUE_H
 #define PLUGIN_DUE_H
@@ -20,12 +24,16 @@ struct change {
 	uint64_t time;		/* counts changes from 1 */
 	uint64_t thread, pc;
 	unsigned int hart;
+	bool discards;		/* the thread is in MADV_DONTNEED */
 };
 
 /* The instruction at @offset, in the page that @hart is executing, has made one. */
 struct change change_made(struct hart *hart, unsigned int offset);
 
 uint64_t last_change(void);
+
+/* @hart has trapped for a system call, and has run no instruction of the kernel yet. */
+void system_call_begins(struct hart *hart);
 
 /* @hart has entered user mode. */
 void changes_fall_due(struct hart *hart);

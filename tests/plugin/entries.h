@@ -21,6 +21,9 @@ struct entry {
 	uint64_t root;		/* of the tables that it came from */
 	struct change change;	/* that made it old, unless its time is 0 */
 	bool cut_off;		/* that was to a table above it */
+	bool discarded;		/* the program has asked for its page to go */
+	uint64_t replacement;	/* a PTE that has since mapped another frame there, or 0 */
+	uint64_t replaced_at;	/* the hart's count of accesses by then */
 	bool doomed;		/* by a sinval.vma whose bracket is still open */
 
 	LIST_ENTRY(entry) links[NR_INDEXES];

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include "due.h"
 #include "events.h"
 #include "icache.h"
 #include "judge.h"
@@ -9,6 +10,7 @@
 
 #define SSTATUS_SPP		0x100
 
+#define CAUSE_USER_ECALL	8
 #define CAUSE_FETCH_PAGE_FAULT	12
 #define CAUSE_LOAD_PAGE_FAULT	13
 #define CAUSE_STORE_PAGE_FAULT	15
@@ -88,6 +90,8 @@ static void take_trap(struct hart *hart, enum mode mode)
 		take_page_fault(hart, LOAD);
 	else if (cause == CAUSE_STORE_PAGE_FAULT)
 		take_page_fault(hart, STORE);
+	else if (cause == CAUSE_USER_ECALL && is_judge())
+		system_call_begins(hart);
 }
 
 static void read_csrs(struct hart *hart, struct progress *progress)

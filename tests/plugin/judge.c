@@ -16,6 +16,9 @@
 
 #define NR_SHORTCUTS	512
 
+/* We hear of an access after it was made, and an atomic instruction makes two. */
+#define UNHEARD_ACCESSES	2
+
 /* A page whose entry was found good, so that most accesses take no lock. */
 struct shortcut {
 	uint64_t page, frame, generation;
@@ -63,6 +66,23 @@ static bool is_overdue(const struct tlb *tlb, const struct entry *entry)
 
 	return is_of_other_tables(tlb, entry) ||
 	       (entry->change.time && change_is_due(&entry->change, frame));
+}
+
+/* @now is what the tables hold for @addr, which the old @entry of @tlb translates. */
+static void note_replacement(const struct tlb *tlb, struct entry *entry, const struct step *now,
+			     uint64_t addr)
+{
+	if (entry->replacement || entry->discarded || !(now->pte & PTE_V) ||
+	    leaf_translate(now, addr) == leaf_translate(&entry->step, addr))
+		return;
+	entry->replacement = now->pte;
+	entry->replaced_at = __atomic_load_n(&harts[tlb - tlbs].counts.accesses, __ATOMIC_RELAXED);
+}
+
+/* Whether the access that is being judged surely began after another frame was mapped. */
+static bool follows_replacement(const struct hart *hart, const struct entry *entry)
+{
+	return entry->replacement && hart->counts.accesses > entry->replaced_at + UNHEARD_ACCESSES;
 }
 
 /* Returns whether it is new. A store that came before it was in the set has not marked it. */
@@ -117,13 +137,13 @@ static void fill(struct hart *hart, const struct use *use, const struct walk *wa
 }
 
 /* Returns whether the entry stays. @leaf is what the tables say now. */
-static bool judge_entry(struct hart *hart, const struct use *use, const struct entry *entry,
+static bool judge_entry(struct hart *hart, const struct use *use, struct entry *entry,
 			const struct step *leaf)
 {
 	static const char * const names[] = {
 		[FETCH] = "fetch", [LOAD] = "load", [STORE] = "store",
 	};
-	bool permitted = leaf && leaf_permits(leaf, use->access, use->user);
+	bool permitted = leaf && leaf_permits(leaf, use->access, use->user), overdue;
 
 	/* The hart would fault for nothing, or walk again, and then be rid of the entry. */
 	if (!leaf_permits(&entry->step, use->access, use->user)) {
@@ -133,12 +153,16 @@ static bool judge_entry(struct hart *hart, const struct use *use, const struct e
 	if (permitted && leaf_translate(leaf, use->addr) == leaf_translate(&entry->step, use->addr))
 		return true;
 
-	if (!is_overdue(&tlbs[hart->id], entry)) {
+	/* No store to the entry's own slot tells of a frame that is mapped by another table. */
+	if (leaf)
+		note_replacement(&tlbs[hart->id], entry, leaf, use->addr);
+	overdue = is_overdue(&tlbs[hart->id], entry);
+	if (!overdue && !follows_replacement(hart, entry)) {
 		hart->counts.in_flight++;
 		return true;
 	}
 	report_entry(hart, names[use->access], use->addr,
-		     use->faulted ? use->pc : hart_pc(hart, use->pc), entry);
+		     use->faulted ? use->pc : hart_pc(hart, use->pc), entry, overdue);
 	return false;
 }
 
@@ -222,6 +246,16 @@ static void cut_off_leaves(struct tlb *tlb, const struct entry *table, bool glob
 	}
 }
 
+static void mark_leaf(const struct tlb *tlb, struct entry *entry, uint64_t pte,
+		      const struct change *change)
+{
+	struct step now = { .tag = entry->step.tag, .pte = pte };
+
+	entry->discarded |= change->discards;
+	if (pte & PTE_RWX)
+		note_replacement(tlb, entry, &now, now.tag.start);
+}
+
 /* The first change counts, unless the PTE is put back: Linux clears one in order to alter it. */
 static void mark_old(struct tlb *tlb, uint64_t slot, const struct change *change)
 {
@@ -235,7 +269,13 @@ static void mark_old(struct tlb *tlb, uint64_t slot, const struct change *change
 			continue;
 		if (step_holds(&entry->step, pte)) {
 			entry->change.time = 0;
-		} else if (!entry->change.time) {
+			entry->replacement = 0;
+			entry->discarded = false;
+			continue;
+		}
+		if (entry->step.tag.leaf)
+			mark_leaf(tlb, entry, pte, change);
+		if (!entry->change.time) {
 			entry->change = *change;
 			forget_shortcuts(tlb);
 			if (entry->step.tag.leaf)
@@ -342,7 +382,7 @@ static bool judge_tables_like(struct hart *hart, const struct tag *like, uint64_
 		if (!entry->change.time && adopt(hart, entry))
 			continue;
 		if (is_overdue(tlb, entry)) {
-			report_entry(hart, "table", tag->start, pc, entry);
+			report_entry(hart, "table", tag->start, pc, entry, true);
 			entries_drop(&tlb->entries, entry);
 		} else {
 			left = true;

@@ -71,10 +71,11 @@ static void end(struct hart *hart, FILE *to)
 }
 
 void report_entry(struct hart *hart, const char *what, uint64_t addr, uint64_t pc,
-		  const struct entry *entry)
+		  const struct entry *entry, bool overdue)
 {
 	const struct step *step = &entry->step;
-	FILE *to = begin(hart, MAX_UNREAD);
+	/* Mainline's batch causes many that are not overdue, which must not hide the others. */
+	FILE *to = begin(hart, overdue ? MAX_UNREAD : MAX_UNREAD / 2);
 
 	fprintf(to, "stale %s at 0x%lx, ASID 0x%lx, pc 0x%lx\n", what, addr, satp_asid(hart->satp),
 		pc);
@@ -87,6 +88,9 @@ void report_entry(struct hart *hart, const char *what, uint64_t addr, uint64_t p
 			entry->change.pc);
 	else
 		fputs("  changed:      satp, to other tables with the same ASID\n", to);
+	if (!overdue)
+		fprintf(to, "  replaced:     by PTE 0x%lx, with the flush still in flight\n",
+			entry->replacement);
 	end(hart, to);
 }
 

@@ -8,9 +8,12 @@
 /* For the reports of this hart to end with. */
 void note_fence(struct hart *hart, const char *instruction, const struct fence *fence, uint64_t pc);
 
-/* @what is an access to @addr, or says what a hart could have done. */
+/*
+ * @what is an access to @addr, or says what a hart could have done. Unless the flush is
+ * @overdue, the only fault is that another frame has been mapped there.
+ */
 void report_entry(struct hart *hart, const char *what, uint64_t addr, uint64_t pc,
-		  const struct entry *entry);
+		  const struct entry *entry, bool overdue);
 void report_reserved_bits(struct hart *hart, uint64_t operand, uint64_t pc);
 void report_code(struct hart *hart, uint64_t pc, uint32_t cached, uint32_t in_memory);
 

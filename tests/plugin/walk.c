@@ -10,7 +10,6 @@
 #include "walk.h"
 
 #define NAPOT_SIZE	(16 * PAGE_SIZE)
-#define PTE_RWX		(PTE_R | PTE_W | PTE_X)
 
 static char *ram;
 uint64_t ram_size;

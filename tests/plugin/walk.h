@@ -27,6 +27,7 @@
 #define PTE_G		0x20UL
 #define PTE_A		0x40UL
 #define PTE_D		0x80UL
+#define PTE_RWX		(PTE_R | PTE_W | PTE_X)
 #define PTE_N		(1UL << 63)
 #define PTE_PPN_SHIFT	10
 #define PPN_MASK	((1UL << 44) - 1)

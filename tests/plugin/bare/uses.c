@@ -7,6 +7,9 @@
 #define INSN_RET	0x00008067
 #define INSN_NOP	0x00000013
 #define INSN_ECALL	0x00000073
+#define INSN_LI(rd, n)	(INSN_NOP | (rd) << 7 | (n) << 20)
+#define A2		12
+#define A7		17
 #define MANY_TABLES	80	/* of 512 pages each: more than a hart has room for */
 
 static uint64_t *leaf, *table;
@@ -44,7 +47,7 @@ static void print_count(const char *name, uint64_t count)
 	print_number(count);
 }
 
-/* The counts that are not 0, and the start of each report. */
+/* The counts that are not 0, the start of each report, and whether it has a line "replaced". */
 static void end(const char *name)
 {
 	struct counts counts = counted();
@@ -56,12 +59,16 @@ static void end(const char *name)
 	print_count(" evictions=", counts.evictions);
 	for (; counts.reports; counts.reports--) {
 		char *rest = answer.report;
+		bool replaced = false;
 
 		set_mark(MARK_REPORT, &answer);
+		for (const char *at = answer.report; *at; at++)
+			replaced |= at[0] == '\n' && at[1] && at[3] == 'r';
 		while (*rest != ',')
 			rest++;
 		*rest = '\0';
 		print(answer.report + sizeof("judge"));
+		print(replaced ? ", replaced" : "");
 	}
 	print("\n");
 }
@@ -103,7 +110,7 @@ static void try_flushes_in_flight(void)
 {
 	begin(DATA, load_page);
 	on_other_hart(load_page);
-	set_pte(leaf, NEW_FRAME, DATA);
+	set_pte(leaf, 0, 0);
 	fence_everything();
 	on_other_hart(load_page);
 	end("before the thread returns");
@@ -134,6 +141,87 @@ static void try_flushes_in_flight(void)
 	overwrite_old_frame();
 	load_page();
 	end("after it has freed it");
+}
+
+/* The other hart has the page cached, and this hart's thread has not flushed it yet. */
+static void begin_unmapped(void)
+{
+	begin(DATA, load_page);
+	on_other_hart(load_page);
+	set_pte(leaf, 0, 0);
+	fence_everything();
+}
+
+static void try_refill(const char *name, uint64_t frame, uint64_t flags)
+{
+	set_pte(leaf, frame, flags);
+	on_other_hart(load_page);
+	end(name);
+}
+
+static void try_replacements(void)
+{
+	uint64_t pte = NEW_FRAME >> PAGE_SHIFT << PTE_PPN_SHIFT | DATA;
+
+	begin_unmapped();
+	try_refill("another frame is mapped", NEW_FRAME, READ_ONLY);
+	begin_unmapped();
+	try_refill("the same frame is mapped again", OLD_FRAME, READ_ONLY);
+	begin_unmapped();
+	try_refill("a swap entry is left", NEW_FRAME, DATA & ~PTE_V);
+
+	begin_unmapped();
+	set_pte(leaf, NEW_FRAME, DATA);
+	try_refill("another frame has come and gone", 0, 0);
+
+	begin_unmapped();
+	on_other_hart(fence_everything);
+	try_refill("break, fence, make", NEW_FRAME, DATA);
+
+	begin_unmapped();
+	set_pte(table, NEW_FRAME, DATA);
+	on_other_hart(load_page);
+	on_other_hart(load_page);
+	end("a huge page is mapped over it");
+
+	begin(DATA, load_page);
+	asm volatile("sd %0, 0(%1)\n\tlb zero, 0(%2)" : : "r" (pte), "r" (leaf), "r" (PAGE)
+		     : "memory");
+	end("a load that may have come before the new PTE");
+	load_page();
+	end("the load after that one");
+}
+
+enum advice { DONTNEED, PAGEOUT, NO_CALL };
+
+/* This hart's thread goes to user mode, and comes back by a system call of Linux's. */
+static void call_madvise(enum advice advice)
+{
+	static uint32_t code[][3] = {
+		[DONTNEED] = { INSN_LI(A2, 4), INSN_LI(A7, 233), INSN_ECALL },
+		[PAGEOUT] = { INSN_LI(A2, 21), INSN_LI(A7, 233), INSN_ECALL },
+		[NO_CALL] = { INSN_LI(A2, 4), INSN_LI(A7, 0), INSN_ECALL },
+	};
+	uint64_t thread;
+
+	asm("mv %0, tp" : "=r" (thread));
+	visit_user_mode((uint64_t)code[advice] + USER_ALIAS, thread);
+}
+
+static void try_discards(void)
+{
+	call_madvise(DONTNEED);
+	begin_unmapped();
+	try_refill("refilled during MADV_DONTNEED", NEW_FRAME, DATA);
+	call_madvise(NO_CALL);
+	on_other_hart(load_page);
+	end("once that has returned");
+	begin_unmapped();
+	try_refill("refilled during another call", NEW_FRAME, DATA);
+
+	call_madvise(PAGEOUT);
+	begin_unmapped();
+	try_refill("refilled during MADV_PAGEOUT", NEW_FRAME, DATA);
 }
 
 static void unlink_table(void)
@@ -259,6 +347,8 @@ void try_uses(void)
 {
 	try_leaves();
 	try_flushes_in_flight();
+	try_replacements();
+	try_discards();
 	try_tables();
 	try_asids();
 	try_many_pages();
