@@ -54,6 +54,27 @@ judge_is_quiet() {
 	esac
 }
 
+# Whether reclaim's batch is now the kernel's alone, which lets a page be replaced before its flush.
+has_refault_bug() {
+	kernel_batches && { [ ! -d "$PARAMS" ] || ! info policy_traits | grep -qw flushes; }
+}
+
+# The judge's reports on the input, but for that bug: reclaim cleared the PTE, and its flush was
+# not yet due, but another frame was mapped. Addresses of equal length compare as strings.
+without_refault_bug() {
+	local start end
+
+	start=$(address_of try_to_unmap_one)
+	end=$(awk -v start="$start" '"at" $1 > "at" start { print $1; exit }' /proc/kallsyms)
+	awk -v start="0x$start" -v end="0x$end" '
+		function finish() { if (!by_reclaim || !replaced) printf "%s", report }
+		/^[^ ]/ { finish(); report = ""; by_reclaim = replaced = 0 }
+		$1 == "changed:" && $2 == "by" { by_reclaim = "pc" $NF >= "pc" start && "pc" $NF < "pc" end }
+		$1 == "replaced:" { replaced = 1 }
+		{ report = report $0 "\n" }
+		END { finish() }'
+}
+
 # load PARAMETER...: with the hooks that this guest is to test.
 # shellcheck disable=SC2120 # the suites pass some
 load() {
@@ -98,6 +119,16 @@ kernel_batches() {
 
 only_with_kernels_batch() {
 	kernel_batches || skip "this kernel has no batch of its own"
+}
+
+# The option for "stale" while the kernel may be left to flush by itself.
+refault_excuse() {
+	! kernel_batches || echo -k
+}
+
+# only_refaults_are_stale FILE: verify has written it, and blames the kernel's batch alone.
+only_refaults_are_stale() {
+	grep -q "^In refault" "$1" && ! grep -qE "^(In shared-code|A hart used)|: not tested:" "$1"
 }
 
 # Where the own instructions of an entry point start.
@@ -289,16 +320,22 @@ reserve_huge_pages() {
 	done
 }
 
+has_disk() {
+	[ -e /dev/ram1 ] && { [ -e /ext4.ko ] || grep -qw ext2 /proc/filesystems; }
+}
+
 # mount_disk: a file system with a page cache and direct I/O, on /disk, for the rest of this guest.
+# It is /var/tmp too, where verify looks for one.
 mount_disk() {
+	has_disk || skip "this kernel has no ext2 or no RAM disk"
 	[ ! -d /disk/lost+found ] || return 0
 	for module in crc16 crc32c_generic mbcache jbd2 ext4; do
 		[ ! -e /$module.ko ] || insmod /$module.ko
 	done
-	grep -qw ext2 /proc/filesystems || only_with EXT2_FS
 	mke2fs -b 4096 /dev/ram1 32768 >/dev/null
-	mkdir /disk
+	mkdir -p /disk /var
 	mount -t ext2 /dev/ram1 /disk
+	ln -s /disk /var/tmp
 }
 
 # pin_shell MASK: this subshell, and what it starts from now on.

@@ -33,6 +33,20 @@ static const char * const variations[] = {
 static struct tally *tally;
 static char *stamp;
 
+static bool kernel_batches;
+
+/* Whether the CONFIG that is being tested leaves in place what the kernel has of that bug. */
+static bool is_left_to_kernel(enum kernel_bug bug)
+{
+	const struct config *config = &tally->config;
+
+	/* Only icache=lazy takes new pages of code out of the kernel's hands. */
+	if (bug == SHARED_CODE_BUG)
+		return has_word(config->idle_knobs, "icache") ||
+		       strcmp(pairs_get(&config->settings, "icache"), "lazy") != 0;
+	return bug == REFAULT_BUG && kernel_batches && !config_has(config, "flushes");
+}
+
 /* The report comes last, and a machine that loses flushes may not live to print it. */
 static void count_outcome(const struct outcome *outcome, int done, int total)
 {
@@ -41,11 +55,11 @@ static void count_outcome(const struct outcome *outcome, int done, int total)
 		notice("\"%s\" was stale under %s", outcome->name, tally->config.name);
 	module_check_stamp(&tally->config.settings, stamp);
 
-	/* Only icache=lazy takes new pages of code out of the kernel's hands. */
-	tally->kernels_own += outcome->stale && outcome->is_of_shared_code &&
-			      !pairs_get(&tally->stale, outcome->name) &&
-			      (has_word(tally->config.idle_knobs, "icache") ||
-			       strcmp(pairs_get(&tally->config.settings, "icache"), "lazy") != 0);
+	if (is_left_to_kernel(outcome->like) && !pairs_get(&tally->stale, outcome->name)) {
+		tally->kernels_own++;
+		tally->by_shared_code |= outcome->like == SHARED_CODE_BUG;
+		tally->by_refault |= outcome->like == REFAULT_BUG;
+	}
 	if (outcome->stale || *outcome->remark)
 		pairs_set(outcome->stale ? &tally->stale : &tally->skipped, outcome->name,
 			  outcome->remark);
@@ -191,12 +205,15 @@ static void verify_until(struct findings *findings, double deadline)
 
 static void summarise(struct summary *summary, const struct findings *findings)
 {
-	summary->first_passed = findings->tallies->passed && !findings->tallies->stale.count;
-	for (tally = findings->tallies; tally < findings->tallies + findings->count; tally++) {
+	tally = findings->tallies;
+	summary->first_passed = tally->passed && !is_stale_by_rvtlb();
+	summary->first_has_kernel_bug = tally->kernels_own > 0;
+	for (; tally < findings->tallies + findings->count; tally++) {
 		summary->configs++;
 		summary->cases += tally->passed;
 		summary->skipped += (int)tally->skipped.count;
-		summary->stale_by_kernel |= tally->kernels_own > 0;
+		summary->stale_code |= tally->by_shared_code;
+		summary->stale_data |= tally->by_refault;
 		if (is_stale_by_rvtlb())
 			snprintf(summary->stale, sizeof(summary->stale), "%s", tally->config.name);
 	}
@@ -207,6 +224,7 @@ void cmd_verify(const struct options *options)
 	static struct findings findings;
 	bool all_tested = true;
 	struct pairs start;
+	char *batching;
 
 	lock_machine();
 	start = options->summary ? config_defaults() :
@@ -220,6 +238,9 @@ void cmd_verify(const struct options *options)
 		add_all_configs(&findings, &start, options);
 	pairs_free(&start);
 
+	batching = module_fact("batching");
+	kernel_batches = !strcmp(batching, "kernel");
+	free(batching);
 	provide_huge_pages();
 	if (module_only_observes())
 		pairs_set(&findings.untested, "any flush of rvtlb's own", RVTLB_ONLY_OBSERVES);

@@ -58,8 +58,13 @@ static char *safety(const struct board_report *report)
 	text = xasprintf("As far as tested. Under %d setting%s, %d cases passed and %d %s",
 			 summary->configs, summary->configs == 1 ? "" : "s", summary->cases,
 			 summary->skipped, "were skipped. Nothing was stale because of rvtlb.");
-	if (summary->stale_by_kernel)
-		append(&text, " The kernel by itself can run stale code, which policy=lazy cures.");
+	if (summary->stale_data)
+		append(&text, " The kernel by itself can read stale data, %s",
+		       "which eager, batched and lazy each cure.");
+	if (summary->stale_code)
+		append(&text, " The kernel by itself can run stale code, which %s",
+		       !strcmp(summary->policy, "lazy") ? "policy=lazy cures." :
+		       "no policy that is on offer here cures.");
 	return text;
 }
 
@@ -141,8 +146,9 @@ void board_print_conclusion(const struct board_report *report)
 
 	for_each_pair(line, &lines) {
 		if (report->deploy && !strcmp(line->name, "deploy"))
-			printf("%-8s%s\n%8s%s\n", line->name, line->value, "",
-			       "in /etc/modprobe.d/" RVTLB_NAME ".conf. It has passed verify.");
+			printf("%-8s%s\n%8sin /etc/modprobe.d/" RVTLB_NAME ".conf. %s\n",
+			       line->name, line->value, "", report->summary->first_has_kernel_bug ?
+			       "Only the kernel's bug failed verify." : "It has passed verify.");
 		else
 			print_folded(line->name, 8, one_line(line->value));
 	}

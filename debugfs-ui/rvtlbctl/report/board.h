@@ -12,9 +12,10 @@ struct summary {
 	char refusal[300];	/* why the module does not load */
 	char policy[32];	/* the best that the module offers */
 	char stale[200];	/* the first CONFIG with a stale translation, but for the next */
-	bool stale_by_kernel;	/* the kernel failed the case shared-code by itself */
+	bool stale_code, stale_data;	/* the kernel failed shared-code or a refault by itself */
 	int configs, cases, skipped;	/* verified so far */
-	bool first_passed;	/* the first CONFIG of the latest verify */
+	bool first_passed;	/* the first CONFIG of the latest verify, but for the next */
+	bool first_has_kernel_bug;
 	int workloads, faster, slower, quieter;
 	char gains[700], losses[700];
 	char tuned[200];	/* the knobs that tune recommends */

@@ -67,13 +67,18 @@ static void print_tally(const struct tally *tally)
 
 static void print_blame(const struct findings *findings)
 {
-	bool kernels = false, other = false;
+	bool shared_code = false, refault = false, other = false;
 
 	for_each_tally(tally, findings) {
-		kernels |= tally->kernels_own > 0;
+		shared_code |= tally->by_shared_code;
+		refault |= tally->by_refault;
 		other |= tally->stale.count > tally->kernels_own;
 	}
-	if (kernels)
+	if (refault)
+		puts("In refault, a thread read old data from a page that reclaim had taken.\n"
+		     "That fault is the kernel's own, and needs no rvtlb to show.\n"
+		     "The policies eager, batched and lazy each cure it.");
+	if (shared_code)
 		puts("In shared-code, a process ran old code from a file that was rewritten.\n"
 		     "That fault is the kernel's own, and needs no rvtlb to show.\n"
 		     "The setting policy=lazy,icache=lazy cures it.");

@@ -10,6 +10,7 @@ struct tally {
 	struct config config;
 	int passed;
 	size_t kernels_own;		/* stale cases in which rvtlb had no part */
+	bool by_shared_code, by_refault;	/* the kernel's bugs that are among those */
 	struct pairs stale, skipped;	/* by case, with the remark */
 };
 

@@ -13,6 +13,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -71,7 +72,7 @@ int try_access(char *probe, char value)
 	return result;
 }
 
-static bool is_present(const char *probe)
+bool is_present(const char *probe)
 {
 	off_t page = (off_t)((uintptr_t)probe / SMALL_PAGE);
 	uint64_t entry;
@@ -81,6 +82,12 @@ static bool is_present(const char *probe)
 	if (pread(pagemap, &entry, sizeof(entry), page * (off_t)sizeof(entry)) < 0)
 		die("/proc/self/pagemap: %s", strerror(errno));
 	return entry >> 63;
+}
+
+void give_way(void)
+{
+	setpriority(PRIO_PROCESS, gettid(), 19);
+	sched_setscheduler(0, SCHED_IDLE, &(struct sched_param) { });
 }
 
 void spin(void)
@@ -202,7 +209,7 @@ static const char *make_pageout(void)
 		if (!present)
 			return NULL;
 	}
-	return "the pages stayed in memory: is there swap? Add some with swapon (zram will do)";
+	return NO_SWAP;
 }
 
 static int node_of(char *probe)

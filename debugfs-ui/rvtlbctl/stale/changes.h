@@ -11,6 +11,8 @@
 #define HUGE_PAGE	(2UL << 20)
 #define MAX_PROBES	8
 
+#define NO_SWAP	"the pages stayed in memory: is there swap? Add some with swapon (zram will do)"
+
 /* What a byte may hold, or an access come to. */
 enum { OLD = 1, NEW, NEIGHBOUR, DECOY, FAULT = -1 };
 
@@ -42,12 +44,13 @@ struct change {
 	const char *(*prepare)(void);	/* the same, before the witness comes */
 	void (*use)(char *probe);	/* on the witness, before the change; else it writes */
 	const char *(*try_alone)(void);	/* in place of all those */
+	const struct refault *refault;	/* or this, for try_refault() */
 	bool never_hugetlb, only_small;
 	bool takes_tables;		/* it changes all that the range's tables map */
 };
 
 extern struct trial *trial;
-extern const struct change changes[];	/* ends with a row that has no name */
+extern const struct change changes[], refaults[];	/* each ends with a row that has no name */
 
 /*
  * Cases that have processes and threads of their own kind. Each makes one trial, on
@@ -55,6 +58,7 @@ extern const struct change changes[];	/* ends with a row that has no name */
  */
 const char *try_shared_code(void);
 const char *try_pressure(void);
+const char *try_refault(const struct refault *refault);
 
 /* Before and after the pressure case, in its parent. The first returns as they do. */
 const char *pressure_begin(void);
@@ -62,6 +66,12 @@ void pressure_end(void);
 
 /* Whether the cases of @change compact memory on this machine. */
 bool change_compacts(const struct change *change);
+
+/* Whether the page at @probe has a PTE. */
+bool is_present(const char *probe);
+
+/* From now on the calling thread runs only while its hart has nothing else to do. */
+void give_way(void);
 
 /* Keep this hart busy until trial->spin_over is set. */
 void spin(void);

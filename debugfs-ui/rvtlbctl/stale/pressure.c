@@ -16,7 +16,6 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -61,8 +60,7 @@ const char *pressure_begin(void)
 
 static void *press(void *unused)
 {
-	setpriority(PRIO_PROCESS, gettid(), 19);
-	sched_setscheduler(0, SCHED_IDLE, &(struct sched_param) { });
+	give_way();
 	while (READ_ONCE(pressing))
 		write_file(CGROUP "/memory.reclaim", "256K");
 	return unused;

@@ -237,6 +237,8 @@ static const char *run_trial(const struct setup *setup)
 	trial->hart = cpus_count() > 1 ? 1 + (int)(turn / 2) % (cpus_count() - 1) : 0;
 	trial->asleep = setup->witness != SPINNING;
 	trial->spin_over = 0;
+	if (setup->change->refault)
+		return try_refault(setup->change->refault);
 	if (setup->change->try_alone)
 		return setup->change->try_alone();
 
@@ -259,8 +261,9 @@ static void on_child(int number, siginfo_t *info, void *context)
 
 static const char *run_trials(const struct setup *setup)
 {
-	/* Small pages come in more sizes of range, and cost less. */
-	long left = setup->search->rounds * (setup->kind->page == SMALL_PAGE ? 4 : 1);
+	/* Small pages come in more sizes of range, and cost less. A refault has only one size. */
+	long left = setup->search->rounds *
+		    (setup->kind->page == SMALL_PAGE && !setup->change->refault ? 4 : 1);
 	sem_t *semaphores[] = {
 		&trial->begin, &trial->cached, &trial->changed, &trial->judged,
 		&trial->child_may_look, &trial->decoy_begin, &trial->decoy_done,
@@ -278,7 +281,7 @@ static const char *run_trials(const struct setup *setup)
 	sigaction(SIGALRM, &(struct sigaction) { .sa_handler = on_alarm }, NULL);
 	if (setup->witness == DISPLACED && !undo_fork())
 		decoy();
-	if (!setup->change->try_alone &&
+	if (!setup->change->try_alone && !setup->change->refault &&
 	    pthread_create(&thread, NULL, witness, (void *)setup->change))
 		return "no thread could be started";
 
@@ -332,7 +335,7 @@ static bool run_case(const struct setup *setup, struct outcome *outcome)
 	const char *reason;
 	pid_t child;
 
-	*outcome = (struct outcome) { .is_of_shared_code = setup->change == &shared_code };
+	*outcome = (struct outcome) { };
 	snprintf(outcome->name, sizeof(outcome->name), "%s %s %s", setup->change->name,
 		 setup->kind->name, witnesses[setup->witness]);
 	if (!starts_with(outcome->name, setup->search->only ?: ""))
@@ -357,6 +360,9 @@ static bool run_case(const struct setup *setup, struct outcome *outcome)
 	if (setup->change == &pressure)
 		pressure_end();
 	outcome->stale = trial->stale || trial->crash;
+	if (trial->stale && !trial->crash)
+		outcome->like = setup->change == &shared_code ? SHARED_CODE_BUG :
+				setup->change->refault ? REFAULT_BUG : NO_KERNEL_BUG;
 	if (outcome->stale)
 		snprintf(outcome->remark, sizeof(outcome->remark), "%s",
 			 trial->crash == SIGALRM ? "it faults again and again" :
@@ -385,6 +391,10 @@ bool find_stale(const struct search *search)
 				cases[count++] = (struct setup) { search, change, kind, witness };
 			}
 		}
+	}
+	for (const struct change *change = refaults; change->name; change++) {
+		cases = xgrow(cases, count + 1, sizeof(*cases));
+		cases[count++] = (struct setup) { search, change, kinds, SPINNING };
 	}
 	cases = xgrow(cases, count + 3, sizeof(*cases));
 	cases[count++] = (struct setup) { search, &shared_code, kinds, SPINNING };

@@ -8,11 +8,14 @@
 /* What the witness's hart does during the change. */
 enum witness { SPINNING, ASLEEP, DISPLACED, NR_WITNESSES };
 
+/* The bugs by which some kernels fail a case by themselves. */
+enum kernel_bug { NO_KERNEL_BUG, SHARED_CODE_BUG, REFAULT_BUG, NR_KERNEL_BUGS };
+
 /* How one case went. */
 struct outcome {
 	char name[48];		/* the change, the kind of page and the witness */
 	bool stale;
-	bool is_of_shared_code;	/* a case that some kernels fail by themselves */
+	enum kernel_bug like;	/* the bug that would make it stale in just this way */
 	char remark[128];	/* how it failed, or why it could not be tested; else empty */
 };
 

@@ -21,3 +21,18 @@ test_it_has_all_five_parts_and_verifies_the_line_that_it_recommends() {
 	expect "what is unfit for a mailing list" "$(awk 'length > 78 || /secret/' /tmp/report)" ""
 	[ ! -d "$PARAMS" ] || fail "the module that it loaded is still there"
 }
+
+# Under "unlazy" every policy on offer fails the case shared-code, and stock may fail refaults.
+test_it_goes_on_after_the_kernels_own_faults_when_batched_is_the_best_policy() {
+	unlazy report --budget 4min /tmp/unlazy >/dev/null 2>&1 &
+	until grep -qsE 'this step: suite|^run +(Finished|Stopped)' /tmp/unlazy; do
+		kill -0 $!
+		sleep 1
+	done
+	kill -INT $! || :
+	wait $! || :
+	expect_like report "$(squeeze </tmp/unlazy)" \
+		"*safe As far as tested*stale code, which no policy that is on offer here cures*suite did not finish*batched: STALE*"
+	! grep -q 'STALE refault' /tmp/unlazy ||
+		expect_like report "$(squeeze </tmp/unlazy)" "*stale data, which eager, batched and lazy each cure*"
+}

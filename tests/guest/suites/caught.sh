@@ -24,7 +24,7 @@ expect_report_to_stop() {
 test_the_variant_is_caught() {
 	case $VARIANT in
 	no-remote-flush)
-		expect_stale batched ".* (spinning|asleep)" 45
+		expect_stale batched ".* (spinning|asleep)" 51
 		expect_report_to_stop
 		;;
 	deferred-not-run-in-same-mm) expect_stale lazy,park=off "(mprotect|dontneed) (small|thp) asleep" 4 ;;

@@ -117,6 +117,6 @@ test_under_observe_only_each_command_says_to_reload() {
 	expect_like report "$(squeeze </tmp/observed)" \
 		"*gain Not measured*without observe_only*deploy *== costs ==*one ASID - *without observe_only*"
 	expect_exit 0 "*policy *observe *yes*policy *lazy *no: *reload it without observe_only*" rvtlbctl doctor
-	expect_exit 0 "Not tested:*rvtlb's own*reload it*observe: ok*not all was*" \
-		sh -c 'rvtlbctl verify observe --rounds 1 2>/dev/null'
+	rvtlbctl verify observe --rounds 1 >/tmp/verify 2>/dev/null || only_refaults_are_stale /tmp/verify
+	expect_like verify "$(cat /tmp/verify)" "Not tested:*rvtlb's own*reload it*observe: * cases passed*"
 }

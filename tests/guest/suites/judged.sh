@@ -8,7 +8,8 @@
 test_the_kernel_with_no_module() {
 	rmmod rvtlb
 	reserve_huge_pages
-	expect_no_report "no module" stale
+	# shellcheck disable=SC2046 # a word or none
+	expect_no_report "no module" stale $(refault_excuse)
 }
 
 test_lazy_with_tracked_batches() {
@@ -38,6 +39,19 @@ test_a_hart_goes_and_comes_with_flushes_deferred() {
 
 test_the_hooks_go_and_come_with_flushes_deferred() {
 	with_flushes_deferred "=policy=stock" "=policy=lazy"
+}
+
+test_each_policy_that_flushes_cures_the_kernels_fault_with_refaults() {
+	only_with_kernels_batch
+	only_with SWAP
+	configure policy=stock
+	expect_exit 1 "STALE refault-private*" stale 4 refault-private
+	expect_exit 1 "*stale load*replaced: *" judge
+	for policy in $(flushing_policies); do
+		configure "policy=$policy"
+		stale 1 refault
+		expect_exit 0 "accesses=*" judge
+	done
 }
 
 # Once for a witness that sleeps, and once for one that spins.

@@ -29,4 +29,6 @@ test_while_policies_flip_and_the_module_comes_and_goes() {
 	done
 	lose 1
 	stop_hog
+	# Some of those policies have left the batch to the kernel.
+	! kernel_batches || expect reports "$(judge | without_refault_bug | grep -v ^accesses= || :)" ""
 }

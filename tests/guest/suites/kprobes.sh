@@ -27,7 +27,9 @@ test_deferred_flushes_run_when_kprobes_are_switched_off() {
 test_nothing_is_stale_while_they_go_off_and_on() {
 	trap 'echo 1 >$SWITCH' EXIT
 	reserve_huge_pages
-	stale 3 >/tmp/stale &
+	# While they are off, the batch is the kernel's alone.
+	# shellcheck disable=SC2046 # a word or none
+	stale $(refault_excuse) 3 >/tmp/stale &
 	while kill -0 $! 2>/dev/null; do
 		configure policy=lazy
 		usleep 300000

@@ -227,10 +227,10 @@ test_verify_passes_on_all_that_can_be_recommended() {
 	local pools
 
 	pools=$(cat /sys/kernel/mm/hugepages/*/nr_hugepages)
-	rvtlbctl verify --rounds 1 >/tmp/verify 2>&1
+	rvtlbctl verify --rounds 1 >/tmp/verify 2>&1 || only_refaults_are_stale /tmp/verify
 	expect_like notice "$(head -n 1 /tmp/verify)" "*switches the whole machine's*"
 	expect_like "what comes first" "$(sed -n 2,6p /tmp/verify | squeeze)" "Not tested: could not test*napot*Svnapot*"
-	expect settings "$(sed -n 's/: ok: [5-8][0-9] cases passed.*//p' /tmp/verify | xargs)" "$(choices policy) \
+	expect settings "$(sed -n 's/: \(ok\|STALE\): [5-9][0-9] cases passed.*//p' /tmp/verify | xargs)" "$(choices policy) \
 lazy threshold=511 transport=ipi lazy threshold=511 fence=sfence transport=sbi batch=whole park=off icache=stock \
 lazy threshold=0 transport=ipi"
 	! grep 'migration small' /tmp/verify || fail "compaction did not serve for migration"
@@ -239,9 +239,16 @@ lazy threshold=0 transport=ipi"
 	expect config "$(cat "$R/config")" "$(cat /tmp/defaults)"
 }
 
+test_verify_tells_the_kernels_fault_with_refaults() {
+	only_with_kernels_batch
+	mount_disk
+	expect_exit 1 "*stock: STALE*STALE refault-*eager: ok*the kernel's own*eager, batched and lazy each cure it.?An emulator*" \
+		rvtlbctl verify stock eager --rounds 1
+}
+
 test_verify_tells_the_kernels_fault_with_shared_code_from_rvtlbs() {
 	expect_exit 1 "*STALE shared-code*the kernel's own*policy=lazy,icache=lazy cures it.?An emulator*" \
-		forgetful verify observe --rounds 1
+		forgetful verify eager --rounds 1
 	expect_exit 1 "*STALE shared-code small asleep?A hart used*Do not use those settings here*" \
 		forgetful verify lazy --rounds 1
 }

@@ -24,5 +24,5 @@ test_it_compares_and_puts_the_settings_back() {
 }
 
 test_it_verifies() {
-	expect_exit 0 "*observe: ok: *lazy: ok: *" rvtlbctl verify observe lazy --rounds 1
+	expect_exit 0 "*eager: ok: *lazy: ok: *" rvtlbctl verify eager lazy --rounds 1
 }

@@ -3,7 +3,7 @@
 # No hart uses a translation after its flush. See stale.c.
 
 expect_nothing_stale() {
-	local excused="napot.*no such huge pages"
+	local excused="napot.*no such huge pages" option=
 
 	[ "$MACHINE" != svnapot ] || excused="^\$"
 	[ -d /sys/devices/system/node/node1 ] || excused="$excused|migration (thp|hugetlb|napot).*NUMA node"
@@ -11,14 +11,17 @@ expect_nothing_stale() {
 	kernel_has HUGETLBFS || excused="$excused|hugetlb.*no such huge pages"
 	kernel_has TRANSPARENT_HUGEPAGE || excused="$excused| thp "
 	kernel_has MEMCG || excused="$excused|pressure.*cgroup v2"
-	kernel_has TMPFS || excused="$excused|shared-code.*memfd"
-	kernel_has SWAP || excused="$excused|pageout.*is there swap"
+	kernel_has TMPFS || excused="$excused|(shared-code|refault).*memfd"
+	kernel_has SWAP || excused="$excused|(pageout|refault).*is there swap"
+	has_disk || excused="$excused|refault-direct.*TMPDIR"
 
 	configure "$@"
 	reserve_huge_pages
-	stale >/tmp/stale || fail "under $*: $(grep -v ^ok /tmp/stale)"
+	! has_disk || mount_disk
+	! has_refault_bug || option=-k excused="$excused|^excused refault"
+	stale $option >/tmp/stale || fail "under $*: $(grep -v ^ok /tmp/stale)"
 	expect "cases not tried under $*" "$(grep -v ^ok /tmp/stale | grep -Ev "$excused" || :)" ""
-	expect cases "$(wc -l </tmp/stale)" 59
+	expect cases "$(wc -l </tmp/stale)" 66
 }
 
 test_under_observe_and_eager() {

@@ -5,6 +5,7 @@
 test_huge_pages_are_flushed_at_their_own_stride() {
 	only_with_entry flush_tlb_mm_range
 	reserve_huge_pages
+	mount_disk
 	trace_flushes "size == 0x200000 || size == 0x10000"
 	stale >/tmp/stale || fail "$(grep STALE /tmp/stale)"
 	sed 's/.* flush: entry=//; s/ start=[^ ]*//; s/ asid=.* count/ count/; s/ via.*//' \
