@@ -17,7 +17,7 @@ HOST_HEADERS := $(wildcard include/rvtlb/*.h module/*/*.h tests/host/*.h tests/h
 HOST_TESTS := plan rules move strict statistics fit figures climb trials sentences
 
 .PHONY: guest host
-guest: build/plugin/tlb.so build/guest/rvtlbctl $(GUEST_PROGRAMS)
+guest: build/plugin/tlb.so build/guest/rvtlbctl build/guest/data $(GUEST_PROGRAMS)
 host: $(addprefix build/host/,$(HOST_TESTS) loops mover recognise rvtlbctl rvtlbctl-plain \
 	terminal) build/plugin/tlb.so build/plugin/bare
 
@@ -36,6 +36,10 @@ build/guest/rvtlbctl: $(GUEST_PARTS)
 build/guest/%: %.c build/tool/parts.a tests/plugin/marks.h $(wildcard tests/guest/*.h)
 	mkdir -p $(@D)
 	$(GUEST_CC) -Itests -static -s -o $@ $(filter-out %.h,$^) -lm
+
+build/guest/data: $(wildcard tests/guest/data/*.[ch]) build/tool/parts.a
+	mkdir -p $(@D)
+	$(GUEST_CC) -static -s -o $@ $(filter-out %.h,$^) -lm
 
 build/plugin/tlb.so: $(wildcard tests/plugin/*.[ch])
 	mkdir -p $(@D)

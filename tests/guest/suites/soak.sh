@@ -1,6 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=busybox
 # Everything at once, for SOAK_SECONDS: "make soak" makes that ten minutes.
+# The test of data then runs for half as long.
+
+# shellcheck source=tests/guest/checking.sh
+. /tests/checking.sh
 
 # again COMMAND...: until the time is up, and at least once.
 again() {
@@ -28,7 +32,8 @@ flip_and_reload() {
 
 # The search needs its harts to stay, so it takes turns with that, while the policies flip.
 unplug_harts() {
-	stale >/tmp/stale || fail "$(grep -v ^ok /tmp/stale)"
+	# shellcheck disable=SC2046 # a word or none
+	stale $(refault_excuse) >/tmp/stale || fail "$(grep -v ^ok /tmp/stale)"
 	kernel_has HOTPLUG_CPU || return 0
 	for cpu in 1 2 3; do
 		echo 0 >/sys/devices/system/cpu/cpu$cpu/online
@@ -55,4 +60,23 @@ test_policies_harts_and_the_module_come_and_go_under_load() {
 	expect_stressors_unharmed
 	rmmod rvtlb
 	expect "the kernel" "$(kernel_state)" "$before"
+}
+
+# A kernel that batches by itself loses data under stock and observe, so there they are left out.
+test_memory_holds_what_was_written_while_the_settings_change() {
+	local others="policy=eager policy=batched"
+
+	only_with SWAP
+	kernel_batches || others="$others policy=observe policy=stock"
+	check_data $((SOAK_SECONDS / 2)) &
+	while kill -0 $! 2>/dev/null; do
+		for other in $others; do
+			for config in "$other" "policy=lazy batch=whole" "policy=batched batch=tracked" policy=lazy; do
+				configure "$config"
+				sleep 1
+			done
+			kill -0 $! 2>/dev/null || break
+		done
+	done
+	wait $!
 }
