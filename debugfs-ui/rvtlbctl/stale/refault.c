@@ -104,7 +104,7 @@ static const char *map_shared_file(void)
 /* The file has no name, so it goes when we do, and only the probes take up room. */
 static const char *map_disk_file(void)
 {
-	static const char *lack = "it needs direct I/O in /var/tmp: set TMPDIR to a folder on a disk";
+	const char *lack = "it needs direct I/O in /var/tmp: set TMPDIR to a folder on a disk";
 	const char *folder = getenv("TMPDIR") ?: "/var/tmp";
 	struct statfs about;
 	int created;
@@ -318,7 +318,7 @@ const char *try_refault(const struct refault *refault)
 		return reason;
 	if (!count)
 		return refault->needs_swap ? NO_SWAP : "MADV_PAGEOUT took no page";
-	return count < MAX_PROBES ? NULL : "reclaim always ended too soon: run it on an idle machine";
+	return count < MAX_PROBES ? NULL : "reclaim ended too soon: run it on an idle machine";
 }
 
 #define REFAULT(its_name, ...) \

@@ -50,9 +50,10 @@ static bool cool(const struct range *range)
 bool discard(const struct range *range)
 {
 	must(advise(range, MADV_DONTNEED), "MADV_DONTNEED", range);
-	if (range->area->row.traits & PRIVATE)
-		for_each_page(page, range)
+	for_each_page(page, range) {
+		if (page.area->row.traits & PRIVATE)
 			*copy_of(&page, this_process) = (struct copy) { };
+	}
 	return true;
 }
 
@@ -117,7 +118,8 @@ static bool remap(const struct range *range)
 	if (there == MAP_FAILED)
 		return false;
 	for_each_page(page, range)
-		check_mapped(&page, this_process, READ_ONCE(there[page.first * PAGE / 8]), "mremap");
+		check_mapped(&page, this_process, READ_ONCE(there[page.first * PAGE / 8]),
+			     "mremap");
 	must(mremap(there, size, size, flags, area->start) != MAP_FAILED, "mremap", &all);
 	return true;
 }

@@ -4,6 +4,7 @@
  * those: with everything at once, most moves would undo what another had prepared.
  */
 
+#include <limits.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,15 +15,16 @@
 #define NR_THREADS	4	/* in each process */
 #define MAX_HOT		32
 #define MAX_MOVES	3
-#define ROUND_SECONDS	0.15
-#define MIN_USES	64	/* by each user in a round */
+#define ROUND_MS	200
+#define MIN_USES	64	/* by each reader and user in a round */
 
-/* A user reads and writes the hot pages until the movers have finished. */
-enum role { IDLE, USER, MOVER };
+/* A reader loads from the hot pages. So does a user, but now and then it takes another way. */
+enum role { IDLE, READER, USER, MOVER };
 
 static struct round {
 	pthread_barrier_t barrier;
-	double run_began, ends;
+	double run_began;
+	long ends;		/* in milliseconds; the first move sets it */
 	long number;
 	uint64_t seed;
 	bool is_last;
@@ -31,16 +33,26 @@ static struct round {
 	const struct move *moves[MAX_MOVES];
 	long nr_moves;
 	long ways;		/* a bit for each that may be used besides loads */
-	long loads, uses_per_nap;	/* each is how many, on average, for one of the other */
+	long uses_per_nap;	/* on average */
+	long pause;		/* the most microseconds for which a user only loads */
 	enum role roles[NR_PROCESSES][NR_THREADS];
 	long first_cpu, nr_cpus;	/* with none, the scheduler chooses */
 	bool alone;		/* only one process takes part */
 	bool lowly_movers;	/* a user that wakes stops a mover wherever it is */
 	bool lets_go;		/* afterwards each process drops its pages of the shared areas */
-	int movers;
 } *round_now;
 
 static cpu_set_t all_cpus;
+
+static long now_in_ms(void)
+{
+	return (long)(now() * 1000);
+}
+
+static bool is_over(void)
+{
+	return now_in_ms() > READ_ONCE(round_now->ends);
+}
 
 static struct area *some_area(void)
 {
@@ -49,8 +61,6 @@ static struct area *some_area(void)
 
 static const struct way *some_way(const struct area *area)
 {
-	if (below(round_now->loads + 1))
-		return &ways[LOAD];
 	for (int tries = 0; tries < 4 * NR_WAYS; tries++) {
 		long way = below(NR_WAYS);
 
@@ -60,17 +70,29 @@ static const struct way *some_way(const struct area *area)
 	return &ways[LOAD];
 }
 
-static void use(void)
+static void use(enum role role)
 {
-	for (long uses = 0; uses < MIN_USES || READ_ONCE(round_now->movers); uses++) {
+	double pause_ends = 0;
+
+	for (long uses = 1; uses % MIN_USES || !is_over(); uses++) {
 		struct area *area = some_area();
 		long page = round_now->hot[below(round_now->nr_hot)] % area->pages;
+		const struct way *way = &ways[LOAD];
 
-		use_page(some_way(area), &(struct range) { area, page, 1 },
+		if (role == USER && now() > pause_ends) {
+			way = pause_ends ? some_way(area) : way;
+			pause_ends = now() + (double)below(round_now->pause) / 1e6;
+		}
+		use_page(way, &(struct range) { area, page, 1 },
 			 round_now->alone ? this_process : (int)below(NR_PROCESSES), random_bits());
 		if (!below(round_now->uses_per_nap))
 			usleep(below(300));
 	}
+}
+
+static void set_policy(int policy)
+{
+	sched_setscheduler(0, policy, &(struct sched_param) { });
 }
 
 static void make_move(const struct move *move, struct area *area)
@@ -91,8 +113,13 @@ static void make_move(const struct move *move, struct area *area)
 	locked = move->locks == LOCKS_AREA ? whole(area) : range;
 	if (move->locks == UNLOCKED)
 		locked.count = 0;
+	if (READ_ONCE(round_now->ends) == LONG_MAX)
+		WRITE_ONCE(round_now->ends, now_in_ms() + ROUND_MS);
 	lock(&locked);
+	if (round_now->lowly_movers)
+		set_policy(SCHED_IDLE);
 	worked = move->make(&range);
+	set_policy(SCHED_OTHER);
 	unlock(&locked);
 	if (worked)
 		count_use(&move->row);
@@ -101,12 +128,11 @@ static void make_move(const struct move *move, struct area *area)
 static void move_pages_about(void)
 {
 	make_move(round_now->moves[0], round_now->areas[0]);
-	while (now() < round_now->ends)
+	while (!is_over())
 		make_move(round_now->moves[below(round_now->nr_moves)], some_area());
-	__atomic_sub_fetch(&round_now->movers, 1, __ATOMIC_RELAXED);
 }
 
-static void choose_cpu(long thread, bool lowly)
+static void choose_cpu(long thread)
 {
 	cpu_set_t one;
 
@@ -114,10 +140,9 @@ static void choose_cpu(long thread, bool lowly)
 	CPU_SET((round_now->first_cpu + thread % (round_now->nr_cpus ?: 1)) % CPU_COUNT(&all_cpus),
 		&one);
 	sched_setaffinity(0, sizeof(one), round_now->nr_cpus ? &one : &all_cpus);
-	sched_setscheduler(0, lowly ? SCHED_IDLE : SCHED_OTHER, &(struct sched_param) { });
 }
 
-/* MADV_PAGEOUT passes over a page that is mapped twice, as all would soon be. */
+/* MADV_PAGEOUT passes over a page that is mapped twice or dirty on a disk, as all would be. */
 static void let_go(struct area *area)
 {
 	struct range all = whole(area);
@@ -127,6 +152,8 @@ static void let_go(struct area *area)
 	lock(&all);
 	discard(&all);
 	unlock(&all);
+	if (area->row.traits & ON_DISK)
+		sync();
 }
 
 static void *run_thread(void *its_number)
@@ -142,9 +169,9 @@ static void *run_thread(void *its_number)
 		role = round_now->roles[this_process][thread];
 		reseed(round_now->seed + this_process * NR_THREADS + thread);
 		if (role != IDLE)
-			choose_cpu(thread, role == MOVER && round_now->lowly_movers);
-		if (role == USER)
-			use();
+			choose_cpu(thread);
+		if (role == READER || role == USER)
+			use(role);
 		else if (role == MOVER)
 			move_pages_about();
 		pthread_barrier_wait(&round_now->barrier);
@@ -201,23 +228,21 @@ static const struct move *draw_move(const struct area *area, bool late)
 	}
 }
 
-/* One process has a mover and two users at least. The other is idle in most rounds. */
+/* One process has a mover and two other threads at least. The other is idle in most rounds. */
 static void draw_roles(struct round *round)
 {
 	long first = below(NR_PROCESSES);
 
 	round->alone = below(3);
-	round->movers = 0;
 	for (int process = 0; process < NR_PROCESSES; process++) {
 		for (int thread = 0; thread < NR_THREADS; thread++) {
-			enum role role = below(2) ? IDLE : below(4) ? USER : MOVER;
+			enum role role = below(2) ? IDLE : READER + below(3);
 
 			if (process == first && thread < 3)
-				role = thread ? USER : MOVER;
+				role = !thread ? MOVER : thread == 1 && below(4) ? READER : USER;
 			else if (process != first && round->alone)
 				role = IDLE;
 			round->roles[process][thread] = role;
-			round->movers += role == MOVER;
 		}
 	}
 }
@@ -233,11 +258,11 @@ void run_round(long number, const struct move *wanted, bool late)
 	round->nr_moves = 1 + below(MAX_MOVES);
 	for (int i = 0; i < MAX_MOVES; i++)
 		round->moves[i] = !i && wanted ? wanted : draw_move(round->areas[0], late);
-	round->nr_hot = MAX_HOT >> below(4);
+	round->nr_hot = below(8) ? 1 + below(4) : MAX_HOT;
 	for (int i = 0; i < MAX_HOT; i++)
 		round->hot[i] = below(MAX_PAGES);
 	round->ways = below(1 << NR_WAYS) | below(2) << STORE;
-	round->loads = 4L << below(8);
+	round->pause = below(4) ? 2000L << below(5) : 10L << below(9);
 	round->uses_per_nap = 32L << below(5);
 	round->lowly_movers = below(3);
 	round->lets_go = below(8);
@@ -246,7 +271,7 @@ void run_round(long number, const struct move *wanted, bool late)
 	round->nr_cpus = below(6) ? 2 : below(2) * NR_THREADS;
 	draw_roles(round);
 
-	round->ends = now() + ROUND_SECONDS;
+	round->ends = LONG_MAX;
 	/* The threads start, finish, and have let go. */
 	for (int i = 0; i < 3; i++)
 		pthread_barrier_wait(&round->barrier);
