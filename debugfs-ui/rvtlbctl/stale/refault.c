@@ -29,7 +29,7 @@
 
 /* Under one page table, so that MADV_PAGEOUT makes one batch of them. */
 #define SIZE		(128 * SMALL_PAGE)
-#define STRIDE		(SIZE / MAX_PROBES)
+#define STRIDE		(17 * SMALL_PAGE)	/* odd, so that the probes share no set of a TLB */
 #define MAX_WAIT	10.0	/* seconds, to find reclaim under way */
 
 #define probe(n)	(trial->start + (n) * STRIDE)
@@ -238,6 +238,7 @@ static void *witness(void *unused)
 static void *page_out(void *unused)
 {
 	give_way();
+	sem_wait(&trial->begin);
 	madvise(trial->start, SIZE, MADV_PAGEOUT);
 	WRITE_ONCE(paged_out, true);
 	return unused;
@@ -266,11 +267,12 @@ static int race(const struct refault *refault, unsigned int nap)
 	paged_out = false;
 	trial->spin_over = 0;
 	trial->was_changed = false;
-	if (pthread_create(&looker, NULL, witness, NULL))
+	/* The witness comes last, since to map a thread's stack may flush its hart. */
+	if (pthread_create(&pager, NULL, page_out, NULL) ||
+	    pthread_create(&looker, NULL, witness, NULL))
 		die("no thread could be started");
 	sem_wait(&trial->cached);
-	if (pthread_create(&pager, NULL, page_out, NULL))
-		die("no thread could be started");
+	sem_post(&trial->begin);
 
 	do {
 		usleep(nap);
