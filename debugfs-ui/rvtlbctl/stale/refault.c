@@ -27,9 +27,10 @@
 #include "sys/cpus.h"
 #include "sys/undo.h"
 
-/* Under one page table, so that MADV_PAGEOUT makes one batch of them. */
-#define SIZE		(128 * SMALL_PAGE)
-#define STRIDE		(17 * SMALL_PAGE)	/* odd, so that the probes share no set of a TLB */
+/* They make one batch: they lie under one page table, and Linux 6.12 ends a batch at 31 pages. */
+#define SIZE		(30 * SMALL_PAGE)
+#define STRIDE		(4 * SMALL_PAGE)
+#define NR_RACES	3	/* in the first, a copy-on-write of our own data may flush */
 #define MAX_WAIT	10.0	/* seconds, to find reclaim under way */
 
 #define probe(n)	(trial->start + (n) * STRIDE)
@@ -256,14 +257,17 @@ static int count_gone(void)
 }
 
 /* Returns how many probes had gone when they were replaced, or all if reclaim had ended. */
-static int race(const struct refault *refault, unsigned int nap)
+static int race(const struct refault *refault)
 {
+	unsigned int nap = 16;	/* microseconds */
 	pthread_t looker, pager;
 	bool ended;
 	int count;
 
 	for (size_t at = 0; at < SIZE; at += SMALL_PAGE)
 		(void)READ_ONCE(trial->start[at]);
+	/* After a fork, the first write to what this touches would flush the witness's hart. */
+	count_gone();
 	paged_out = false;
 	trial->spin_over = 0;
 	trial->was_changed = false;
@@ -301,7 +305,7 @@ const char *try_refault(const struct refault *refault)
 	double deadline = now() + MAX_WAIT;
 	const char *reason;
 	struct sysinfo system;
-	int count;
+	int count, races = 0;
 
 	if (refault->needs_swap && (sysinfo(&system) || !system.totalswap))
 		return NO_SWAP;
@@ -312,15 +316,16 @@ const char *try_refault(const struct refault *refault)
 		trial->arena = xmap(NULL, 2 * HUGE_PAGE, PROT_NONE, MAP_PRIVATE);
 		trial->start = trial->arena + (-(uintptr_t)trial->arena & (HUGE_PAGE - 1));
 		reason = refault->prepare();
-		count = reason ? 0 : race(refault, 20 << trial->turn % 3);
+		count = reason ? 0 : race(refault);
 		clean_up();
-	} while (count == MAX_PROBES && !trial->stale && now() < deadline);
+		races += count && count < MAX_PROBES;
+	} while (count && races < NR_RACES && !trial->stale && now() < deadline);
 
-	if (reason || trial->stale)
+	if (reason || races || trial->stale)
 		return reason;
 	if (!count)
 		return refault->needs_swap ? NO_SWAP : "MADV_PAGEOUT took no page";
-	return count < MAX_PROBES ? NULL : "reclaim ended too soon: run it on an idle machine";
+	return "reclaim ended too soon: run it on an idle machine";
 }
 
 #define REFAULT(its_name, ...) \

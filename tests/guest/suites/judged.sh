@@ -45,7 +45,7 @@ test_each_policy_that_flushes_cures_the_kernels_fault_with_refaults() {
 	only_with_kernels_batch
 	only_with SWAP
 	configure policy=stock
-	expect_exit 1 "STALE refault-private*" stale 4 refault-private
+	stale -k 1 refault
 	expect_exit 1 "*stale load*replaced: *" judge
 	for policy in $(flushing_policies); do
 		configure "policy=$policy"

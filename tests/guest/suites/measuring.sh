@@ -243,7 +243,7 @@ test_verify_tells_the_kernels_fault_with_refaults() {
 	only_with_kernels_batch
 	mount_disk
 	expect_exit 1 "*stock: STALE*STALE refault-*eager: ok*the kernel's own*eager, batched and lazy each cure it.?An emulator*" \
-		rvtlbctl verify stock eager --rounds 1
+		rvtlbctl verify stock eager --rounds 2
 }
 
 test_verify_tells_the_kernels_fault_with_shared_code_from_rvtlbs() {
