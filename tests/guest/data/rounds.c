@@ -37,6 +37,7 @@ static struct round {
 	long pause;		/* the most microseconds for which a user only loads */
 	enum role roles[NR_PROCESSES][NR_THREADS];
 	long first_cpu, nr_cpus;	/* with none, the scheduler chooses */
+	bool readers_nap;
 	bool alone;		/* only one process takes part */
 	bool lowly_movers;	/* a user that wakes stops a mover wherever it is */
 	bool lets_go;		/* afterwards each process drops its pages of the shared areas */
@@ -85,7 +86,7 @@ static void use(enum role role)
 		}
 		use_page(way, &(struct range) { area, page, 1 },
 			 round_now->alone ? this_process : (int)below(NR_PROCESSES), random_bits());
-		if (!below(round_now->uses_per_nap))
+		if ((role == USER || round_now->readers_nap) && !below(round_now->uses_per_nap))
 			usleep(below(300));
 	}
 }
@@ -264,6 +265,7 @@ void run_round(long number, const struct move *wanted, bool late)
 	round->ways = below(1 << NR_WAYS) | below(2) << STORE;
 	round->pause = below(4) ? 2000L << below(5) : 10L << below(9);
 	round->uses_per_nap = 32L << below(5);
+	round->readers_nap = !below(3);
 	round->lowly_movers = below(3);
 	round->lets_go = below(8);
 	round->first_cpu = below(NR_THREADS);
