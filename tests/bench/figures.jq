@@ -154,6 +154,12 @@ def faults:
 		     | at_least(if $kernel == "linux-board" then 0.99 else 0.995 end)),
 		null, null])];
 
+def refault:
+	[["operation", "kernel", "`batched`", "`lazy`"],
+	 ((["a 4 KiB fault", "fault:folio=4k"], ["a read from the page cache", "dd if=/disk/file of=/dev/null bs=4k"]) as [$what, $workload]
+	  | (debian, "linux-plain", "linux-board") as $kernel | [$what, name($kernel),
+		(("batched", "lazy") as $config | cell(by_instructions($kernel; "refault"; "icount"; $workload; $config) | at_least(0.99)))])];
+
 def overhead:
 	[["hooks", "kernel", "mprotect, `observe`", "mprotect, `batched`", "mprotect, `lazy`", "switch, `lazy`"],
 	 (({hooks: "direct", name: "overhead", machine: "icount", limits: [0.97, 0.99, 0.99, 0.97]} + {kernel: debian},
@@ -178,6 +184,6 @@ def costs:
 # Without the rows, and the tables, that have no figure.
 def tables:
 	{lazy: lazy, park: park, programs: programs, counts: counts, no_loss: no_loss, emulator: emulator, batching: batching,
-	 module_batch: module_batch, tracked: tracked, scaling: scaling, exec: exec, faults: faults,
+	 module_batch: module_batch, refault: refault, tracked: tracked, scaling: scaling, exec: exec, faults: faults,
 	 overhead: overhead, costs: costs} + meter_tables
 	| map_values(.[:1] + (.[1:] | map(select(any(type == "object")))) | select(length > 1));

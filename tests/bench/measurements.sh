@@ -123,6 +123,13 @@ bench_fault() { # stable backports linux-board
 	ab icount-no-svvptc stock batched,fault_threshold=64 --workload fault:folio=4k --rounds 4 --time 50
 }
 
+# The hooks that end a batch lie on both paths. The file is read from the page cache.
+bench_refault() { # stable backports linux-plain linux-board
+	compare icount 'mount_disk; dd if=/dev/zero of=/disk/file bs=1M count=8 2>/tmp/said
+		rvtlbctl ab --json stock batched lazy --rounds 4 --time 50 --workload=fault:folio=4k
+		rvtlbctl ab --json stock batched lazy --rounds 4 -- dd if=/disk/file of=/dev/null bs=4k'
+}
+
 # misses OTHER "CONFIG..." WORKLOAD...: see tests/guest/misses.c. The working set fits the TLB.
 misses() {
 	local tlb entries set

@@ -120,7 +120,8 @@ void *shared_memory(size_t size);
 void map_areas(const char *disk);
 int open_file(const struct area *area, int flags);
 
-/* records.c. All but the first two need the locks. */
+/* records.c. All functions but the first two need the locks. */
+extern __thread double spin_seconds;	/* before this thread sleeps on a lock */
 void lock(const struct range *range);
 void unlock(const struct range *range);
 struct copy *copy_of(const struct range *page, int process);

@@ -13,11 +13,24 @@ static struct record *record_of(const struct range *page)
 	return &page->area->records[page->first];
 }
 
+__thread double spin_seconds;
+
+static void take(pthread_mutex_t *mutex)
+{
+	for (double until = 0; pthread_mutex_trylock(mutex);) {
+		until = until ?: now() + spin_seconds;
+		if (now() >= until) {
+			pthread_mutex_lock(mutex);
+			break;
+		}
+	}
+}
+
 /* Nobody holds the locks of two areas, and all take them in this order. */
 void lock(const struct range *range)
 {
 	for_each_page(page, range)
-		pthread_mutex_lock(&record_of(&page)->lock);
+		take(&record_of(&page)->lock);
 }
 
 void unlock(const struct range *range)

@@ -16,6 +16,7 @@
 #define MAX_HOT		32
 #define MAX_MOVES	3
 #define ROUND_MS	200
+#define SPIN_SECONDS	0.02
 #define MIN_USES	64	/* by each reader and user in a round */
 
 /* A reader loads from the hot pages. So does a user, but now and then it takes another way. */
@@ -169,6 +170,7 @@ static void *run_thread(void *its_number)
 			return NULL;
 		role = round_now->roles[this_process][thread];
 		reseed(round_now->seed + this_process * NR_THREADS + thread);
+		spin_seconds = role == READER && !round_now->readers_nap ? SPIN_SECONDS : 0;
 		if (role != IDLE)
 			choose_cpu(thread);
 		if (role == READER || role == USER)
