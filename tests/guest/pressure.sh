@@ -6,7 +6,9 @@
 start_hog() {
 	taskset -p 4 "$(pidof kswapd0)" >/dev/null
 	: >/tmp/lost
-	taskset -c 0-3 hog >>/tmp/lost &
+	mount_disk
+	truncate -s 256M /disk/holes
+	taskset -c 0-3 hog /disk/holes >>/tmp/lost &
 	hog=$!
 }
 

@@ -5,15 +5,19 @@
  *
  * The pressure is a thread that keeps writing to memory.reclaim of a cgroup which has
  * only this process in it. Its memory has no limit, so nothing is killed, and no other
- * program loses a page. The pages are MADV_FREE, and so need no swap. That thread has
- * the main thread's hart at the lowest priority: each time that the main thread wakes,
- * reclaim stands still wherever it is.
+ * program loses a page. That thread has the main thread's hart at the lowest priority: each
+ * time that the main thread wakes, reclaim stands still wherever it is. MADV_PAGEOUT would
+ * not do, since a munmap beside it always flushes.
+ *
+ * The pages are clean ones of a file, which can be batched and need no swap.
  */
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
@@ -21,6 +25,7 @@
 
 #include "lib/util.h"
 #include "stale/changes.h"
+#include "stale/files.h"
 #include "sys/cpus.h"
 #include "sys/undo.h"
 
@@ -36,7 +41,6 @@
 /* Whose turn it is. Neither thread sleeps on it, which would let another task flush. */
 static enum { MAIN, CACHE, LOOK } turn;
 static bool renewed[NR_VICTIMS], pressing;
-static int cached;
 
 void pressure_end(void)
 {
@@ -74,9 +78,9 @@ static void *witness(void *unused)
 
 		for (int i = 0; now_to != MAIN && i < NR_VICTIMS; i++)
 			if (now_to == CACHE)
-				cached += READ_ONCE(*victim(i)) == OLD;
+				(void)READ_ONCE(*victim(i));
 			else if (renewed[i])
-				trial->stale |= READ_ONCE(*victim(i)) != NEW;
+				trial->stale |= READ_ONCE(*victim(i)) != 0;
 		if (now_to != MAIN)
 			__atomic_store_n(&turn, MAIN, __ATOMIC_RELEASE);
 		if (!trial->hart)
@@ -106,24 +110,23 @@ static bool renew_reclaimed_pages(void)
 		if (!renewed[i])
 			continue;
 		munmap(victim(i), SMALL_PAGE);
-		xmap(victim(i), SMALL_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED);
-		WRITE_ONCE(*victim(i), NEW);
+		xmap(victim(i), SMALL_PAGE, PROT_READ, MAP_PRIVATE | MAP_FIXED);
+		/* A store would allocate a page, and the batch would be flushed for that. */
+		(void)READ_ONCE(*victim(i));
 		any = true;
 	}
 	return any;
 }
 
-static bool race(unsigned int nap)
+static bool race(int file, unsigned int nap)
 {
 	double deadline = now() + MAX_WAIT;
 
-	/* If reclaim comes before the witness, that finds the page of zeros, which stays. */
-	for (cached = 0; !cached && now() < deadline;) {
-		for (int i = 0; i < NR_VICTIMS; i++)
-			WRITE_ONCE(*victim(i), OLD);
-		madvise(trial->start, SIZE, MADV_FREE);
-		have_witness(CACHE);
-	}
+	if (mmap(trial->start, SIZE, PROT_READ, MAP_SHARED | MAP_FIXED, file, 0) == MAP_FAILED)
+		die("cannot map a temporary file: %s", strerror(errno));
+	/* The first may fault, and a fault's fence may cost the witness what it has cached. */
+	have_witness(CACHE);
+	have_witness(CACHE);
 
 	do {
 		if (now() > deadline)
@@ -136,28 +139,45 @@ static bool race(unsigned int nap)
 	return true;
 }
 
+/* Returns a descriptor that is the file's only one and cannot write, or -1. */
+static int make_clean_file(void)
+{
+	int created = create_on_disk(), file = -1;
+	char *text = memset(xcalloc(SIZE, 1), OLD, SIZE);
+
+	if (created >= 0 && write(created, text, SIZE) == SIZE && !fsync(created))
+		file = reopen(created, O_RDONLY);
+	if (created >= 0)
+		close(created);
+	free(text);
+	return file;
+}
+
 const char *try_pressure(void)
 {
 	pthread_t presser, looker;
-	int races = 0;
+	int races = 0, file;
 
 	if (write_file(CGROUP "/cgroup.procs", "0"))
 		return "it may not move into a cgroup: run it as root, outside a container";
+	file = make_clean_file();
+	if (file < 0)
+		return "it needs room in /var/tmp: set TMPDIR to a folder on a disk";
 	prctl(PR_SET_TIMERSLACK, 1);
 	prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
-	trial->start = xmap(NULL, SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE);
-	WRITE_ONCE(*trial->start, NEIGHBOUR);
+	trial->start = xmap(NULL, SIZE, PROT_NONE, MAP_PRIVATE);
 
 	pressing = true;
 	if (pthread_create(&looker, NULL, witness, NULL) ||
 	    pthread_create(&presser, NULL, press, NULL))
 		die("no thread could be started");
 	/* A batch takes tens of microseconds on a board, and ten times that in an emulator. */
-	while (races < NR_RACES && race(20 << (trial->turn + races) % 5))
+	while (races < NR_RACES && race(file, 20 << (trial->turn + races) % 5))
 		races++;
 	WRITE_ONCE(pressing, false);
 	pthread_join(presser, NULL);
 	pthread_join(looker, NULL);
 	munmap(trial->start, SIZE);
+	close(file);
 	return races ? NULL : "reclaim took no page: run it on an idle machine";
 }

@@ -10,20 +10,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <pthread.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/sysinfo.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "lib/util.h"
 #include "stale/changes.h"
+#include "stale/files.h"
 #include "sys/cpus.h"
 #include "sys/undo.h"
 
@@ -50,11 +48,8 @@ static char expected[MAX_PROBES];
 static int write_page(char *page, char value, int flags)
 {
 	static char buffer[SMALL_PAGE] __aligned(SMALL_PAGE);
-	char path[32];
-	int writer, err = 0;
+	int writer = reopen(file, O_WRONLY | flags), err = 0;
 
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", file);
-	writer = open(path, O_WRONLY | flags);
 	if (writer < 0)
 		return errno;
 	*buffer = value;
@@ -67,11 +62,9 @@ static int write_page(char *page, char value, int flags)
 /* Takes @created, an empty file. Each page of it becomes a folio of its own. */
 static int map_file(int created, int write_flags, int protection, int flags)
 {
-	char path[32];
 	int err;
 
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", created);
-	file = open(path, O_RDONLY);
+	file = reopen(created, O_RDONLY);
 	err = file < 0 || ftruncate(created, SIZE) ? errno : 0;
 	close(created);
 	for (int i = 0; !err && i < MAX_PROBES; i++)
@@ -102,17 +95,12 @@ static const char *map_shared_file(void)
 	return map_memfd(PROT_READ, MAP_SHARED);
 }
 
-/* The file has no name, so it goes when we do, and only the probes take up room. */
+/* Only the probes take up room. */
 static const char *map_disk_file(void)
 {
 	const char *lack = "it needs direct I/O in /var/tmp: set TMPDIR to a folder on a disk";
-	const char *folder = getenv("TMPDIR") ?: "/var/tmp";
-	struct statfs about;
-	int created;
+	int created = create_on_disk();
 
-	if (statfs(folder, &about) || about.f_type == TMPFS_MAGIC || about.f_type == RAMFS_MAGIC)
-		return lack;
-	created = open(folder, O_TMPFILE | O_RDWR, 0600);
 	return created < 0 || map_file(created, O_DIRECT, PROT_READ, MAP_SHARED) ? lack : NULL;
 }
 
@@ -169,10 +157,8 @@ static char by_direct_write(char *page)
 /* It was forked beforehand, since fork would flush the witness's hart. */
 static _Noreturn void be_writer(void)
 {
-	char path[32], *view;
+	char *view = mmap(NULL, SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, reopen(file, O_RDWR), 0);
 
-	snprintf(path, sizeof(path), "/proc/self/fd/%d", file);
-	view = mmap(NULL, SIZE, PROT_READ | PROT_WRITE, MAP_SHARED, open(path, O_RDWR), 0);
 	if (view == MAP_FAILED)
 		die("cannot map a temporary file: %s", strerror(errno));
 	for (;;) {

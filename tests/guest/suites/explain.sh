@@ -61,7 +61,7 @@ test_reclaim_is_put_down_to_whoever_does_it() {
 		usual=$(sysctl -n vm.watermark_scale_factor)
 		trap 'sysctl -qw "vm.watermark_scale_factor=$usual"' EXIT
 		sysctl -qw vm.watermark_scale_factor=3000
-		hog alone &
+		hog &
 		await_kswapd 1
 		kill -STOP $!
 		# More than the caches that it can drop without a flush.

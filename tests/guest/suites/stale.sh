@@ -13,7 +13,7 @@ expect_nothing_stale() {
 	kernel_has MEMCG || excused="$excused|pressure.*cgroup v2"
 	kernel_has TMPFS || excused="$excused|(shared-code|refault).*memfd"
 	kernel_has SWAP || excused="$excused|(pageout|refault).*is there swap"
-	has_disk || excused="$excused|refault-direct.*TMPDIR"
+	has_disk || excused="$excused|(refault-direct|pressure).*TMPDIR"
 
 	configure "$@"
 	reserve_huge_pages

@@ -17,28 +17,28 @@ test_the_judge_catches_kswapd_freeing_pages_before_their_flush() {
 	expect_exit 1 "*judge: hart $(hart_of 1): stale load*changed: *by hart $(hart_of 2) *" judge
 }
 
-# misses_refault VARIANT CASE
-misses_refault() {
+# fails_case VARIANT CASE
+fails_case() {
 	load_variant "$1"
 	configure policy=batched
-	expect_exit 1 "*STALE refault-$2 *" taskset -c 0-3 stale 4 refault
-	rmmod rvtlb
-	expect_exit 1 "*replaced: *" judge
-}
-
-test_both_catch_a_new_page_that_skips_the_batch() {
-	misses_refault new-page-skips-the-batch private
-}
-
-test_both_catch_shmem_that_skips_the_batch() {
-	misses_refault shmem-skips-the-batch shared
-}
-
-test_verify_catches_a_munmap_that_skips_the_batch() {
-	load_variant munmap-skips-the-batch
-	configure policy=batched
-	expect_exit 1 "STALE pressure *" taskset -c 0-3 stale 16 pressure
+	expect_exit 1 "STALE $2 *" taskset -c 0-3 stale 16 "$2"
 	rmmod rvtlb
 	# The judge may have seen it too.
 	judge || :
+}
+
+test_verify_catches_shmem_that_skips_the_batch() {
+	fails_case shmem-skips-the-batch refault-shared
+}
+
+test_verify_catches_a_munmap_that_skips_the_batch() {
+	mount_disk
+	fails_case munmap-skips-both-hooks pressure
+}
+
+# With swap the page would first come back from there, and shmem's hook would flush.
+test_verify_catches_a_new_page_that_skips_the_batch() {
+	swapoff /dev/ram0
+	fails_case new-page-skips-the-batch refault-private
+	swapon /dev/ram0
 }

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * usage: hog [alone]
+ * usage: hog [FILE]
  *
  * Keep kswapd at work until killed, by filling memory with pages that it may drop.
- * Unless it is alone, a process on hart 1 reads some such pages of its own as they go, and
- * prints a line each time that it has lost one.
+ *
+ * Given a FILE that is larger than memory, it fills memory with that, whose flushes can be
+ * batched. A process on hart 1 then reads the file's first pages as they go, and prints a line
+ * each time that it has lost one.
  */
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -17,41 +20,52 @@
 #define PAGE	4096L
 #define CHUNK	(64 * PAGE)
 
-static void fill(char *chunk)
+static void read_all(const char *chunk)
 {
 	for (long at = 0; at < CHUNK; at += PAGE)
-		WRITE_ONCE(chunk[at], 1);
-	madvise(chunk, CHUNK, MADV_FREE);
+		(void)READ_ONCE(chunk[at]);
 }
 
-/* Returns whether all still have their data. */
-static bool read_all(const char *chunk)
+/* Else reclaim would keep pages that are in use, or that have come back soon after it. */
+static void read_and_cool(char *chunk)
 {
-	bool all = true;
-
-	for (long at = 0; at < CHUNK; at += PAGE)
-		all &= READ_ONCE(chunk[at]);
-	return all;
+	read_all(chunk);
+	madvise(chunk, CHUNK, MADV_COLD);
 }
 
-static _Noreturn void read_until_lost(void)
+static _Noreturn void read_until_lost(char *chunk)
 {
 	unsigned char resident;
-	char *chunk = xmap(NULL, CHUNK, PROT_READ | PROT_WRITE, MAP_PRIVATE);
 
 	cpus_pin(1);
 	for (;;) {
-		fill(chunk);
-		if (!read_all(chunk))
-			continue;
-		/* Reclaim keeps a page that is in use, so they rest until it has begun. */
+		read_and_cool(chunk);
+		read_all(chunk);
 		while (!mincore(chunk, PAGE, &resident) && resident & 1)
 			;
-		while (read_all(chunk))
-			;
+		/* It has left the page cache, and is freed a little later. */
+		for (double end = now() + 0.1; now() < end;)
+			read_all(chunk);
 		if (write(STDOUT_FILENO, "lost\n", 5) < 0)
 			_exit(1);
 	}
+}
+
+static _Noreturn void fill_from_file(const char *path)
+{
+	int file = open(path, O_RDONLY);
+	long size = lseek(file, 0, SEEK_END);
+	char *memory = mmap(NULL, size, PROT_READ, MAP_SHARED, file, 0);
+
+	if (memory == MAP_FAILED)
+		die("cannot map %s", path);
+	if (!undo_fork())
+		read_until_lost(memory);
+	cpus_pin(0);
+	/* What is read ahead must not take in the reader's pages. */
+	for (;;)
+		for (long at = size / 16; at < size; at += CHUNK)
+			read_and_cool(memory + at);
 }
 
 int main(int argc, char **argv)
@@ -59,12 +73,14 @@ int main(int argc, char **argv)
 	long size = 2 * sysconf(_SC_PHYS_PAGES) * PAGE / CHUNK * CHUNK;
 	char *memory;
 
-	(void)argv;
-	if (argc == 1 && !undo_fork())
-		read_until_lost();
+	if (argc > 1)
+		fill_from_file(argv[1]);
 
 	cpus_pin(0);
 	memory = xmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE);
-	for (long at = 0; ; at = (at + CHUNK) % size)
-		fill(memory + at);
+	for (long at = 0; ; at = (at + PAGE) % size) {
+		WRITE_ONCE(memory[at], 1);
+		if ((at + PAGE) % CHUNK == 0)
+			madvise(memory + at + PAGE - CHUNK, CHUNK, MADV_FREE);
+	}
 }
