@@ -5,52 +5,51 @@
 
 #include <linux/module.h>
 #include <rvtlb/interface.h>
+#include <rvtlb/rules.h>
 
 #include "../debugfs-ui/kernel/ui.h"
-#include "base/layout.h"
-#include "base/machine.h"
 #include "base/symbols.h"
-#include "fault/patch.h"
-#include "flush/entry.h"
+#include "config/machine.h"
+#include "flush/code.h"
 #include "flush/icache.h"
+#include "flush/original.h"
 #include "flush/reclaim.h"
 #include "hook/back_end.h"
 #include "hook/hooks.h"
 #include "lazy/deferred.h"
-#include "lazy/tables.h"
 #include "lazy/track.h"
 #include "lazy/uaccess.h"
-#include "text/jump.h"
 #include "watch/key.h"
 
 #define CREATE_TRACE_POINTS
 #include "flush/trace.h"
 
-/* The back ends have room for all six sets. */
 static_assert(RVTLB_NR_ENTRIES + RVTLB_NR_SWITCH_HOOKS + RVTLB_NR_ICACHE_HOOKS +
 	      RVTLB_NR_RECLAIM_HOOKS + RVTLB_NR_UACCESS_HOOKS <= RVTLB_MAX_HOOKS);
-static_assert(RVTLB_TRACEABLE_SETS >= 2 && RVTLB_MAX_SETS >= 6);
+
+static int __init add_hooks(struct rvtlb_error *why)
+{
+	return rvtlb_hooks_add(&rvtlb_flush_hooks, why) ?:
+	       rvtlb_hooks_add(&rvtlb_switch_hooks, why) ?:
+	       rvtlb_hooks_add(&rvtlb_icache_hooks, why) ?:
+	       rvtlb_hooks_add(&rvtlb_reclaim_hooks, why) ?:
+	       /* A kernel that cannot be patched has no lazy, and may have dropped these. */
+	       (rvtlb_patch_unsupported(&rvtlb_machine) ? 0 :
+		rvtlb_hooks_add(&rvtlb_uaccess_hooks, why));
+}
 
 static int __init rvtlb_init(void)
 {
 	struct rvtlb_error why;
 	int err;
 
-	err = rvtlb_symbols_init(&why) ?: rvtlb_machine_probe(&why) ?: rvtlb_layout_check(&why);
+	err = rvtlb_symbols_init(&why) ?: rvtlb_machine_init(&why) ?:
+	      rvtlb_hooks_init(rvtlb_params_hooks(), &why) ?: add_hooks(&why);
 	if (err)
 		goto refuse;
 
-	rvtlb_jumps_init();
-	rvtlb_fault_patch_init();
-	rvtlb_tables_init();
+	rvtlb_code_init();
 	rvtlb_origins_init();
-
-	err = rvtlb_hooks_init(rvtlb_params_hooks(), &why) ?: rvtlb_entries_init(&why) ?:
-	      rvtlb_track_init(&why) ?: rvtlb_icache_init(&why) ?: rvtlb_reclaim_init(&why) ?:
-	      rvtlb_uaccess_init(&why);
-	if (err)
-		goto refuse;
-
 	err = rvtlb_params_start(&why);
 	if (err)
 		goto release_hooks;

@@ -121,7 +121,7 @@ STRICT_PARTS := $(patsubst tests/host/%.c,build/host/%.o,$(wildcard tests/host/m
 	tests/host/ktap.c)
 MODELLED := fence/remote.c lazy/track.c lazy/lazy.c lazy/park.c lazy/deferred.c fault/fault.c \
 	config/change.c config/policies.c $(addprefix flush/,batch.c code.c entry.c flush.c \
-		icache.c original.c pending.c ranges.c reasons.c reclaim.c refault.c state.c) \
+		icache.c pending.c ranges.c reclaim.c refault.c report.c state.c) \
 	hook/hook.c
 
 build/host/%.o: tests/host/%.c $(HOST_HEADERS) build/host/include

@@ -16,7 +16,6 @@
 #include "flush/original.h"
 #include "flush/reclaim.h"
 #include "hook/hooks.h"
-#include "lazy/lazy.h"
 #include "lazy/track.h"
 #include "lazy/uaccess.h"
 #include "reports.h"
@@ -215,14 +214,11 @@ static int info_show(struct seq_file *out, void *unused)
 	seq_printf(out, "changed_ns %llu\n", rvtlb_settings_changed_ns());
 	show_hooks(out, &rvtlb_flush_hooks);
 	show_hooks(out, &rvtlb_switch_hooks);
-	show_hooks(out, &rvtlb_switch_to_hooks);
 	show_hooks(out, &rvtlb_icache_hooks);
 	show_hooks(out, &rvtlb_reclaim_hooks);
 	show_hooks(out, &rvtlb_uaccess_hooks);
 	show_machine(out, &rvtlb_machine);
 	show_fault_paths(out);
-	seq_printf(out, "tracking_lost %d\n", rvtlb_track_is_lost());
-	seq_printf(out, "harts_in_debt %u\n", rvtlb_lazy_nr_deferred());
 
 	rvtlb_wait_read(&why);
 	seq_printf(out, "waiting_for %s\n", why.text);

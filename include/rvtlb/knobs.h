@@ -44,14 +44,14 @@
 	  value == RVTLB_TRANSPORT_IPI ? rvtlb_ipi_unsupported(machine) : NULL,			\
 	  RVTLB_WORDS("auto", "sbi", "ipi"))							\
 	X(profile, "Also count wait_ns and why harts are interrupted",				\
-	  false, NULL, RVTLB_WORDS("off", "on"), .needs = RVTLB_NEEDS_HOOKS)			\
+	  false, value ? rvtlb_patch_unsupported(machine) : NULL,				\
+	  RVTLB_WORDS("off", "on"), .needs = RVTLB_NEEDS_HOOKS)					\
 	X(park, "Under lazy: idle harts switch to the kernel's page tables",			\
-	  rvtlb_park_unsupported(machine) ? RVTLB_PARK_OFF : RVTLB_PARK_ON,			\
-	  value == RVTLB_PARK_ON ? rvtlb_park_unsupported(machine) : NULL,			\
-	  RVTLB_WORDS("on", "off"), .needs = RVTLB_NEEDS_TRACKING)				\
+	  rvtlb_park_unsupported(machine) ? RVTLB_PARK_OFF : RVTLB_PARK_AUTO,			\
+	  value != RVTLB_PARK_OFF ? rvtlb_park_unsupported(machine) : NULL,			\
+	  RVTLB_WORDS("auto", "on", "off"), .needs = RVTLB_NEEDS_TRACKING)			\
 	X(icache, "Under lazy: whether fence.i is deferred too",				\
-	  rvtlb_patch_unsupported(machine) ? RVTLB_ICACHE_STOCK : RVTLB_ICACHE_LAZY, NULL,	\
-	  RVTLB_WORDS("lazy", "stock"), .needs = RVTLB_NEEDS_DEFERRAL)
+	  RVTLB_ICACHE_LAZY, NULL, RVTLB_WORDS("lazy", "stock"), .needs = RVTLB_NEEDS_DEFERRAL)
 
 /* A word's value is its index. A knob that also takes numbers adds RVTLB_FIRST_WORD to that. */
 #define RVTLB_WORDS(...)	.words = (const char * const []) { __VA_ARGS__, NULL }
@@ -65,7 +65,7 @@
 enum rvtlb_batch { RVTLB_BATCH_FULL, RVTLB_BATCH_TRACKED };
 enum rvtlb_fence { RVTLB_FENCE_AUTO, RVTLB_FENCE_SFENCE, RVTLB_FENCE_SINVAL };
 enum rvtlb_icache { RVTLB_ICACHE_LAZY, RVTLB_ICACHE_STOCK };
-enum rvtlb_park { RVTLB_PARK_ON, RVTLB_PARK_OFF };
+enum rvtlb_park { RVTLB_PARK_AUTO, RVTLB_PARK_ON, RVTLB_PARK_OFF };
 enum rvtlb_transport_knob { RVTLB_TRANSPORT_AUTO, RVTLB_TRANSPORT_SBI, RVTLB_TRANSPORT_IPI };
 
 /* What the other settings must say for a knob to do anything. */

@@ -26,10 +26,10 @@ enum rvtlb_back_end_id {
  * The back end that has the @nth turn under hooks=auto. To remove a hook, ftrace waits for a
  * worker on every CPU, which a real-time task on an isolated one may never let run.
  */
-static inline enum rvtlb_back_end_id rvtlb_back_end_in_turn(unsigned int nth, bool prefers_patch,
+static inline enum rvtlb_back_end_id rvtlb_back_end_in_turn(unsigned int nth,
 							    const struct rvtlb_machine *machine)
 {
-	if ((prefers_patch || machine->isolates) && nth <= RVTLB_PATCH)
+	if (machine->isolates && nth <= RVTLB_PATCH)
 		return nth == RVTLB_DIRECT ? RVTLB_PATCH : RVTLB_DIRECT;
 	return nth;
 }
@@ -90,7 +90,7 @@ static inline const char *rvtlb_back_end_unsupported(enum rvtlb_back_end_id id,
 	}
 }
 
-/* Why park=on is unsupported. */
+/* Why no hart can park. */
 static inline const char *rvtlb_park_unsupported(const struct rvtlb_machine *machine)
 {
 	if (machine->stacks_need_faults)
@@ -108,8 +108,11 @@ static inline const char *rvtlb_policy_unsupported(const struct rvtlb_policy *po
 	/* There the scheduler may have switch_mm() inline, where no hook sees it. */
 	if (policy->defers && machine->lto)
 		return "it is not safe with CONFIG_LTO";
+	/* Only a text patch can track context switches. */
+	if (policy->defers)
+		return rvtlb_patch_unsupported(machine);
 	/* Without its one idea, such a policy would be "eager" under another name. */
-	if (policy->batches && !policy->defers && !policy->revise)
+	if (policy->batches && !policy->revise)
 		return machine->batch_unsupported;
 	return NULL;
 }

@@ -163,7 +163,7 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 	 (IS_ENABLED(CONFIG_DEBUG_PAGEALLOC) ||						\
 	  (IS_ENABLED(CONFIG_KFENCE) && !__is_defined(KERNEL_HAS_ATOMIC_KFENCE))))
 
-/* Until 6.10, flush_icache_pte() was not told the address space, and flushed every hart. */
+/* Before 6.9, flush_icache_pte() was not told the address space, and flushed every hart. */
 #ifdef KERNEL_HAS_ICACHE_PTE_MM
 #define HAS_ICACHE_PTE_MM	true
 #define ICACHE_PTE_PARAMS	struct mm_struct *mm, pte_t pte

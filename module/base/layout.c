@@ -20,6 +20,7 @@
 #include <linux/uaccess.h>
 #include <asm/csr.h>
 
+#include "base/asid.h"
 #include "base/compat.h"
 #include "base/layout.h"
 #include "base/machine.h"
@@ -147,15 +148,18 @@ static int __init check_tasks(struct mm_struct *mm, struct rvtlb_error *why)
 static int __init check_loaded_mm(struct mm_struct *mm, struct rvtlb_error *why)
 {
 	unsigned int bits = rvtlb_machine.asid_bits;
-	unsigned long satp, id;
+	unsigned long satp, id, asid;
 
 	preempt_disable();
 	satp = csr_read(CSR_SATP);
 	id = PEEK(mm->context.id);
+	/* Once that is right, so must be what our fences will name. */
+	asid = id & ASID_MASK(bits);
+	if (asid == rvtlb_satp_asid(satp))
+		asid = rvtlb_context_asid(mm, bits);
 	preempt_enable();
 	return CHECK("mm_struct.pgd", HOLDS(mm->pgd, __va(PFN_PHYS(satp & SATP_PPN)))) ?:
-	       CHECK("mm_struct.context.id",
-		     bits ? (id & ASID_MASK(bits)) == rvtlb_satp_asid(satp) : !id);
+	       CHECK("mm_struct.context.id", bits ? asid == rvtlb_satp_asid(satp) : !id);
 }
 
 /* The kernel's flush marks every hart but the one that it runs on. */

@@ -11,12 +11,10 @@
 
 #include "base/compat.h"
 #include "base/machine.h"
-#include "base/sections.h"
 #include "base/symbols.h"
 
 #define MAINLINE_THRESHOLD	64
 
-struct rvtlb_machine rvtlb_machine __hot_data;
 void (*rvtlb_notify_secondary_tlbs)(struct mm_struct *mm, unsigned long start,
 				    unsigned long end) __read_mostly;
 struct rvtlb_extent rvtlb_batched_pending __read_mostly;
@@ -83,10 +81,9 @@ static int __init find_asid_bits(struct rvtlb_machine *machine, struct rvtlb_err
 	return 0;
 }
 
-int __init rvtlb_machine_probe(struct rvtlb_error *why)
+int __init rvtlb_machine_probe(struct rvtlb_machine *machine, struct rvtlb_error *why)
 {
 	const unsigned long *threshold = (void *)rvtlb_symbol("tlb_flush_all_threshold");
-	struct rvtlb_machine *machine = &rvtlb_machine;
 
 	machine->svinval = riscv_isa_extension_available(NULL, SVINVAL);
 	machine->svvptc = riscv_isa_extension_available(NULL, SVVPTC);

@@ -10,6 +10,7 @@
 
 struct mm_struct;
 
+/* Only config/machine.c writes it. */
 extern struct rvtlb_machine rvtlb_machine;
 
 /* The kernel's function that tells IOMMUs and the like of a flush. NULL if it was not found. */
@@ -23,12 +24,13 @@ extern struct rvtlb_extent rvtlb_batched_pending;
 #define rvtlb_satp_asid(satp)	((satp) >> SATP_ASID_SHIFT & SATP_ASID_MASK)
 
 /**
- * rvtlb_machine_probe() - fill in the variables above
+ * rvtlb_machine_probe() - ask the CPU, the firmware and the kernel's configuration
+ * @machine: gets their answers
  * @why: the reason for a refusal
  *
  * Context: The module's init, after rvtlb_symbols_init(). It reads no task and no mm.
  * Return: 0, or an errno if we cannot tell how wide an ASID is.
  */
-int rvtlb_machine_probe(struct rvtlb_error *why);
+int rvtlb_machine_probe(struct rvtlb_machine *machine, struct rvtlb_error *why);
 
 #endif

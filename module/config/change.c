@@ -18,6 +18,7 @@
 #include "lazy/park.h"
 #include "lazy/track.h"
 #include "lazy/uaccess.h"
+#include "watch/watch.h"
 
 /* Serialises changes, and so the arming of hooks. */
 static DEFINE_MUTEX(settings_lock);
@@ -95,7 +96,7 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 	if (!err && new->tracks)
 		err = rvtlb_track_start(why);
 	if (!err && new->policy.defers)
-		err = rvtlb_uaccess_start(why);
+		err = rvtlb_hooks_arm(&rvtlb_uaccess_hooks, why);
 	if (!err && patches_faults(new))
 		err = rvtlb_fault_patch_arm(why);
 	if (err) {
@@ -106,15 +107,20 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 	note_change(old, new);
 	if (new->policy.defers)
 		rvtlb_allow_deferral();
+	if (new->settings.profile)
+		static_branch_inc(&rvtlb_reporting);
 	rcu_assign_pointer(rvtlb_state, new);
 	/* The caller may tell another hart to go ahead as soon as we return. */
 	smp_mb();
 
-	rvtlb_parking_set(new->policy.defers && new->settings.park == RVTLB_PARK_ON);
+	rvtlb_parking_set(new->policy.defers ? new->settings.park : RVTLB_PARK_OFF,
+			  new->parks_by_ipi);
 	if (new->policy.flushes && !old->policy.flushes)
 		rvtlb_reclaim_take_over();
 	if (old->policy.defers && !new->policy.defers)
 		rvtlb_run_deferred_everywhere();
+	if (old->settings.profile)
+		static_branch_dec(&rvtlb_reporting);
 	keep_only_for(new);
 
 	if (old != &rvtlb_dormant)

@@ -14,20 +14,20 @@
 #include "flush/state.h"
 
 static noinline void fence_pages(unsigned long address, unsigned int nr,
-				 const struct rvtlb_settings *settings)
+				 const struct rvtlb_state *state)
 {
 	struct rvtlb_request req = {
 		.mm = current->mm, .start = address & PAGE_MASK, .size = nr * PAGE_SIZE,
 		.stride = PAGE_SIZE,
 	};
-	unsigned int threshold = rvtlb_plan_fault_threshold(settings);
+	unsigned long threshold = state->limits.fault_threshold;
 	struct rvtlb_plan plan;
 
 	if (!nr)
 		return;
 
 	rvtlb_plan_fences(&plan, &req, req.mm ? rvtlb_asid(req.mm) : RVTLB_NO_ASID,
-			  rvtlb_threshold(&req, threshold, settings), settings, &rvtlb_machine);
+			  rvtlb_threshold(&req, threshold, &state->settings), &state->limits);
 	if (plan.count)
 		plan.asid = RVTLB_NO_ASID;
 	else
@@ -43,7 +43,7 @@ void rvtlb_fault_fence(unsigned long address, unsigned int nr)
 
 	/* Most faults are of one page, and must cost no more than they did. */
 	if (unlikely(nr != 1 || !state->plain_page_faults))
-		return fence_pages(address, nr, &state->settings);
+		return fence_pages(address, nr, state);
 
 	rvtlb_fence(&page);
 	rvtlb_count_fences(&page);
@@ -58,6 +58,5 @@ void rvtlb_fault_fence_between(unsigned long first, unsigned long last)
 {
 	unsigned long lowest = min(first, last);
 
-	fence_pages(lowest, (max(first, last) - lowest) / PAGE_SIZE + 1,
-		    &rvtlb_current()->settings);
+	fence_pages(lowest, (max(first, last) - lowest) / PAGE_SIZE + 1, rvtlb_current());
 }

@@ -139,12 +139,11 @@ static const char * __init find_fences(struct rvtlb_error *why)
 	return HAS_LARGE_FAULTS ? why->text : RVTLB_NO_LARGE_FAULTS;
 }
 
-void __init rvtlb_fault_patch_init(void)
+const char * __init rvtlb_fault_patch_init(void)
 {
 	static struct rvtlb_error why;
 
-	if (!rvtlb_fault_unsupported(&rvtlb_machine))
-		rvtlb_machine.fault_code_unsupported = find_fences(&why);
+	return rvtlb_fault_unsupported(&rvtlb_machine) ? NULL : find_fences(&why);
 }
 
 /* When we first looked, a kprobe may have hidden a branch into the loop. */

@@ -13,12 +13,8 @@ enum rvtlb_fault_path {
 	RVTLB_NR_FAULT_PATHS
 };
 
-/**
- * rvtlb_fault_patch_init() - look for code to patch; the module can do without any
- *
- * Context: The module's init, after rvtlb_machine_probe() and rvtlb_jumps_init().
- */
-void rvtlb_fault_patch_init(void);
+/* Look for code to patch, in the module's init. Returns why none of it can be, or NULL. */
+const char *rvtlb_fault_patch_init(void);
 
 /**
  * rvtlb_fault_patch_arm() - write the patch, unless it is there

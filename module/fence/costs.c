@@ -67,7 +67,6 @@ static int time_refill(const struct rvtlb_plan *everything, s64 *picoseconds)
 static s64 time_remote(const struct rvtlb_plan *plan, enum rvtlb_transport transport,
 		       const struct cpumask *harts)
 {
-	const struct rvtlb_plans plans = { .count = 1, .each = { *plan } };
 	struct cpumask others;
 	bool done = true;
 	u64 total = 0;
@@ -78,7 +77,7 @@ static s64 time_remote(const struct rvtlb_plan *plan, enum rvtlb_transport trans
 		preempt_disable();
 		done = rvtlb_other_harts(&others, harts);
 		total -= ktime_get_mono_fast_ns();
-		done = done && rvtlb_remote_fence(&plans, transport, &others) == transport;
+		done = done && rvtlb_remote_fence(plan, transport, &others) == transport;
 		total += ktime_get_mono_fast_ns();
 		preempt_enable();
 	}

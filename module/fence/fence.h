@@ -33,15 +33,15 @@ static __always_inline unsigned long rvtlb_asid(struct mm_struct *mm)
 /**
  * rvtlb_threshold() - the most entries of a request to flush by address
  * @req: the request
- * @value: of the threshold knob: a number, or RVTLB_THRESHOLD_BALANCE
+ * @value: from struct rvtlb_limits: a number, or RVTLB_THRESHOLD_BALANCE
  * @settings: for the knobs that threshold=balance goes by
  *
  * Context: Any. The caller keeps the request's address space and VMA alive.
  * Return: At most RVTLB_MAX_THRESHOLD.
  */
-static __always_inline unsigned int rvtlb_threshold(const struct rvtlb_request *req,
-						    unsigned int value,
-						    const struct rvtlb_settings *settings)
+static __always_inline unsigned long rvtlb_threshold(const struct rvtlb_request *req,
+						     unsigned long value,
+						     const struct rvtlb_settings *settings)
 {
 	const struct vm_area_struct *vma = req->mm ? req->subject : NULL;
 
@@ -56,7 +56,7 @@ static __always_inline unsigned int rvtlb_threshold(const struct rvtlb_request *
 static __always_inline void rvtlb_sinval_range(const struct rvtlb_plan *plan)
 {
 	unsigned long addr = plan->start;
-	unsigned int left;
+	unsigned long left;
 
 	/* sinval.vma orders nothing: the brackets tie it to earlier stores and later walks. */
 	sfence_w_inval();
@@ -73,14 +73,14 @@ static __always_inline void rvtlb_sinval_range(const struct rvtlb_plan *plan)
 static __always_inline void rvtlb_sfence_range(const struct rvtlb_plan *plan)
 {
 	unsigned long addr = plan->start;
-	unsigned int left;
+	unsigned long left;
 
 	for (left = plan->count; left; left--, addr += plan->stride)
 		local_flush_tlb_page_asid(addr, plan->asid);
 }
 
 /**
- * rvtlb_fence() - execute the fences of a plan on this hart, and count nothing
+ * rvtlb_fence() - execute the fences of one plan on this hart, and count nothing
  * @plan: the plan
  *
  * Context: Preemption is off.

@@ -11,8 +11,27 @@
 #include <linux/cpumask.h>
 #include <linux/smp.h>
 
-#define for_each_mask_word(word) \
-	for ((word) = 0; (word) * BITS_PER_LONG < nr_cpu_ids; (word)++)
+/* The strict TLB model has fewer, so that its few harts make several words. */
+#ifndef HARTS_PER_WORD
+#define HARTS_PER_WORD	BITS_PER_LONG
+#endif
+
+#define MAX_MASK_WORDS	ARRAY_SIZE(cpu_online_mask->bits)
+
+#define for_each_mask_word(word)							\
+	for ((word) = 0; (word) < MAX_MASK_WORDS &&					\
+			 (!(word) || (word) * HARTS_PER_WORD < nr_cpu_ids); (word)++)
+
+/* As BIT_WORD(), but constant where a mask has one word. */
+#define rvtlb_word_of(cpu)	(MAX_MASK_WORDS > 1 ? BIT_WORD(cpu) : 0)
+
+/* As cpumask_test_cpu(), for this hart. */
+static __always_inline bool rvtlb_has_this_hart(const struct cpumask *mask)
+{
+	unsigned int cpu = smp_processor_id();
+
+	return cpumask_bits(mask)[rvtlb_word_of(cpu)] & BIT_MASK(cpu);
+}
 
 /**
  * rvtlb_other_harts() - the online harts of a mask, without this one
@@ -33,7 +52,7 @@ static __always_inline bool rvtlb_other_harts(struct cpumask *others, const stru
 	for_each_mask_word(word) {
 		unsigned long bits = cpumask_bits(mask)[word] & cpumask_bits(cpu_online_mask)[word];
 
-		if (word == BIT_WORD(cpu))
+		if (word == rvtlb_word_of(cpu))
 			bits &= ~BIT_MASK(cpu);
 		cpumask_bits(others)[word] = bits;
 		any |= bits;
@@ -52,23 +71,14 @@ static __always_inline bool rvtlb_any_harts(const struct cpumask *mask)
 	return false;
 }
 
-/* As hweight_long(), for harts that are interrupted: each costs far more than a turn here. */
-static __always_inline unsigned int rvtlb_nr_bits(unsigned long bits)
+/* As cpumask_weight(), for harts that are interrupted: each costs far more than a turn here. */
+static __always_inline unsigned long rvtlb_nr_harts(const struct cpumask *mask)
 {
-	unsigned int count;
-
-	for (count = 0; bits; count++)
-		bits &= bits - 1;
-	return count;
-}
-
-/* As cpumask_weight(), for the same. */
-static __always_inline unsigned int rvtlb_nr_harts(const struct cpumask *mask)
-{
-	unsigned int word, count = 0;
+	unsigned long word, bits, count = 0;
 
 	for_each_mask_word(word)
-		count += rvtlb_nr_bits(cpumask_bits(mask)[word]);
+		for (bits = cpumask_bits(mask)[word]; bits; bits &= bits - 1)
+			count++;
 	return count;
 }
 

@@ -7,7 +7,6 @@
 #ifndef RVTLB_PLAN_H
 #define RVTLB_PLAN_H
 
-#include <linux/log2.h>
 #include <linux/minmax.h>
 #include <asm/page.h>
 #include <rvtlb/knobs.h>
@@ -16,6 +15,13 @@
 
 #define RVTLB_TABLE_SHIFT	9
 
+/* The target harts, which must fence before a flush returns. The others' flush can be deferred. */
+enum rvtlb_targets {
+	RVTLB_TO_RUNNING,	/* the harts that are running the address space */
+	RVTLB_TO_HOLDERS,	/* the harts that hold it in satp, even in lazy TLB mode */
+	RVTLB_TO_ALL,
+};
+
 /**
  * struct rvtlb_plan - the fences that each hart has to execute
  * @asid: their ASID operand, or RVTLB_NO_ASID
@@ -23,29 +29,22 @@
  * @stride: the distance from one address to the next
  * @count: how many addresses; 0 for a full flush, which is one fence with no address
  * @sinval: the addresses get sinval.vma, and not sfence.vma
+ * @targets: the harts that must execute them at once
+ * @next: more fences, or NULL. A tracked batch has a plan for each address space.
  */
 struct rvtlb_plan {
 	unsigned long asid;
 	unsigned long start;
 	unsigned long stride;
-	unsigned int count;
+	unsigned long count;
 	bool sinval;
+	enum rvtlb_targets targets;
+	struct rvtlb_plan *next;
 };
 
 #define RVTLB_MAX_PLANS		4
 
-/**
- * struct rvtlb_plans - all the plans of one request
- * @count: 1, except that a tracked batch has a plan for each address space
- * @each: the plans
- */
-struct rvtlb_plans {
-	unsigned int count;
-	struct rvtlb_plan each[RVTLB_MAX_PLANS];
-};
-
-#define for_each_plan(plan, plans) \
-	for ((plan) = (plans)->each; (plan) < (plans)->each + (plans)->count; (plan)++)
+#define for_each_plan(plan, first)	for ((plan) = (first); (plan); (plan) = (plan)->next)
 
 /* What carries a flush to the other harts. */
 enum rvtlb_transport {
@@ -56,17 +55,10 @@ enum rvtlb_transport {
 	RVTLB_NR_TRANSPORTS
 };
 
-/* The target harts, which must fence before a flush returns. The others' flush can be deferred. */
-enum rvtlb_targets {
-	RVTLB_TO_RUNNING,	/* the harts that are running the address space */
-	RVTLB_TO_HOLDERS,	/* the harts that hold it in satp, even in lazy TLB mode */
-	RVTLB_TO_ALL,
-};
-
 /* As in the kernel, an empty range still flushes the address that it names. */
 static __always_inline unsigned long rvtlb_last_byte(const struct rvtlb_request *req)
 {
-	return req->start + (req->size ?: 1) - 1;
+	return req->start + req->size - !!req->size;
 }
 
 /*
@@ -78,36 +70,32 @@ static __always_inline bool rvtlb_has_kernel_addresses(const struct rvtlb_reques
 {
 	unsigned long last = rvtlb_last_byte(req);
 
-	return req->size != RVTLB_NO_RANGE && (last < req->start || (long)last < 0);
+	return unlikely(last < req->start || (long)last < 0) && req->size != RVTLB_NO_RANGE;
 }
 
 /*
- * The second safety rule: how many leaf entries @req is about, or 0 if page tables
- * may have changed too. Then no fence by address will do, and a hart that only holds
- * the address space may be walking those tables. See RVTLB_MAX_THRESHOLD. A range
- * that wraps, or has an impossible stride, gets 0 as well.
+ * How many leaf entries @req is about, or 0 if that is unknown: it says that it has freed
+ * tables, its range wraps, or its stride is impossible.
  */
-static __always_inline unsigned int rvtlb_nr_leaves(const struct rvtlb_request *req)
+static __always_inline unsigned long rvtlb_nr_leaves(const struct rvtlb_request *req)
 {
-	unsigned long last = rvtlb_last_byte(req), stride = req->stride, steps;
+	unsigned long last = rvtlb_last_byte(req), stride = req->stride;
 
-	if (req->size == RVTLB_NO_RANGE || req->freed_tables || last < req->start)
+	if (req->freed_tables || unlikely(last < req->start))
 		return 0;
-	if (stride < PAGE_SIZE || !is_power_of_2(stride))
+	if (unlikely(stride < PAGE_SIZE || stride & (stride - 1)))
 		return 0;
-
-	steps = (last - (req->start & -stride)) / stride;
-	return steps < RVTLB_MAX_THRESHOLD ? steps + 1 : 0;
+	return (last - (req->start & -stride)) / stride + 1;
 }
 
-/* Whether @count fences by address are to be sinval.vma. */
-static inline bool rvtlb_use_sinval(unsigned int count, const struct rvtlb_settings *settings,
-				    const struct rvtlb_machine *machine)
+/*
+ * The second safety rule: whether page tables may have changed along with that many @leaves. Then
+ * a hart that only holds the address space may be walking those tables. No fence by address will
+ * do either, which is why no threshold is above RVTLB_MAX_THRESHOLD.
+ */
+static __always_inline bool rvtlb_may_change_tables(unsigned long leaves)
 {
-	/* For one address the brackets cost more than they save. */
-	if (settings->fence == RVTLB_FENCE_AUTO)
-		return machine->svinval && count > 1;
-	return settings->fence == RVTLB_FENCE_SINVAL;
+	return !leaves || leaves > RVTLB_MAX_THRESHOLD;
 }
 
 /**
@@ -141,134 +129,110 @@ static inline unsigned int rvtlb_plan_balance(unsigned long mapped_pages, bool e
 }
 
 /**
- * rvtlb_plan_fault_threshold() - the threshold for the fences after a fault
- * @settings: the settings
- *
- * A fault meets fault_threshold=off only while the text patch goes in or comes
- * out. It gets the highest threshold then.
- *
- * Return: A value as of the threshold knob, for rvtlb_threshold().
+ * struct rvtlb_limits - all that the settings and the machine have to say about fences
+ * @asid_bits: are or'ed into each ASID operand: none, or RVTLB_NO_ASID
+ * @threshold: as the knob, for rvtlb_threshold(); but 0 where an erratum forbids addresses
+ * @fault_threshold: the same for the fences after a fault
+ * @min_sinval: the fewest addresses that get sinval.vma
+ * @transport: RVTLB_VIA_SBI or RVTLB_VIA_IPI, for a caller that can use either
+ * @full_kernel_ranges: a hart may have cached the lack of a table, which is no leaf entry
  */
-static inline unsigned int rvtlb_plan_fault_threshold(const struct rvtlb_settings *settings)
+struct rvtlb_limits {
+	unsigned long asid_bits, threshold, fault_threshold, min_sinval;
+	enum rvtlb_transport transport;
+	bool full_kernel_ranges;
+};
+
+static inline struct rvtlb_limits rvtlb_plan_limits(const struct rvtlb_settings *settings,
+						    const struct rvtlb_machine *machine)
 {
-	if (settings->fault_threshold == RVTLB_FAULT_SAME)
-		return settings->threshold;
-	return min_t(unsigned int, settings->fault_threshold, RVTLB_MAX_THRESHOLD);
-}
+	bool ipi = settings->transport == RVTLB_TRANSPORT_AUTO ?
+		   machine->kernel_uses_ipi : settings->transport == RVTLB_TRANSPORT_IPI;
+	struct rvtlb_limits limits = {
+		.asid_bits = rvtlb_plan_asid(0, machine), .min_sinval = RVTLB_TABLE_ENTRIES,
+		.transport = ipi ? RVTLB_VIA_IPI : RVTLB_VIA_SBI,
+		.full_kernel_ranges = machine->vmap_flushes,
+	};
 
-/**
- * rvtlb_plan_fences() - choose the fences for a request
- * @plan: the result
- * @req: the request, of which only the range and the stride matter
- * @asid: of its address space, or RVTLB_NO_ASID
- * @threshold: the most entries to flush by address
- * @settings: for the fence knob
- * @machine: the machine
- *
- * The plan starts as a full flush, and narrows to addresses only if nothing
- * speaks against that.
- */
-static __always_inline void
-rvtlb_plan_fences(struct rvtlb_plan *plan, const struct rvtlb_request *req, unsigned long asid,
-		  unsigned int threshold, const struct rvtlb_settings *settings,
-		  const struct rvtlb_machine *machine)
-{
-	unsigned int leaves;
+	if (!rvtlb_flushes_by_address(machine))
+		return limits;
 
-	*plan = (struct rvtlb_plan) { .asid = rvtlb_plan_asid(asid, machine) };
+	limits.threshold = settings->threshold;
+	/* A fault meets "off" only while the text patch goes in or comes out. */
+	limits.fault_threshold = settings->fault_threshold == RVTLB_FAULT_SAME ? limits.threshold :
+		min_t(unsigned int, settings->fault_threshold, RVTLB_MAX_THRESHOLD);
 
-	if (rvtlb_has_kernel_addresses(req)) {
-		plan->asid = RVTLB_NO_ASID;
-		/* A hart may have cached the lack of a table, which is no leaf entry. */
-		if (machine->vmap_flushes)
-			return;
-	}
-
-	leaves = rvtlb_nr_leaves(req);
-	if (!leaves || leaves > threshold || !rvtlb_flushes_by_address(machine))
-		return;
-
-	plan->start = req->start & -req->stride;
-	plan->stride = req->stride;
-	plan->count = leaves;
-	plan->sinval = rvtlb_use_sinval(leaves, settings, machine);
+	/* For one address the brackets cost more than they save. */
+	if (settings->fence == RVTLB_FENCE_AUTO && machine->svinval)
+		limits.min_sinval = 2;
+	else if (settings->fence == RVTLB_FENCE_SINVAL)
+		limits.min_sinval = 1;
+	return limits;
 }
 
 /**
  * rvtlb_plan_targets() - choose the harts on which a request cannot be deferred
  * @req: the request
+ * @leaves: from rvtlb_nr_leaves()
  *
  * Return: The harts that are running the mm, if only leaf entries of user addresses have
  * changed; the harts that hold it in satp, if its tables may have changed; otherwise all harts.
  */
-static inline enum rvtlb_targets rvtlb_plan_targets(const struct rvtlb_request *req)
+static __always_inline enum rvtlb_targets rvtlb_plan_targets(const struct rvtlb_request *req,
+							     unsigned long leaves)
 {
-	if (!req->mm || rvtlb_has_kernel_addresses(req))
+	if (!rvtlb_has_mm(req) || rvtlb_has_kernel_addresses(req))
 		return RVTLB_TO_ALL;
 	/* This call only hastens the end of a batch, which has nothing but leaves in it. */
 	if (req->entry == RVTLB_ENTRY_arch_flush_tlb_batched_pending)
 		return RVTLB_TO_RUNNING;
-	return rvtlb_nr_leaves(req) ? RVTLB_TO_RUNNING : RVTLB_TO_HOLDERS;
+	return rvtlb_may_change_tables(leaves) ? RVTLB_TO_HOLDERS : RVTLB_TO_RUNNING;
 }
 
 /**
- * rvtlb_plan_transport() - choose what carries a flush to other harts
- * @settings: for the transport knob
- * @machine: the machine
- * @may_ipi: whether the caller can wait for an IPI
+ * rvtlb_plan_fences() - choose the fences for a request, and its target harts
+ * @plan: the result
+ * @req: the request
+ * @asid: of its address space, or RVTLB_NO_ASID
+ * @threshold: the most entries to flush by address, as one of @limits gives it
+ * @limits: of the settings and the machine
  *
- * To wait for an IPI with interrupts off can deadlock. On a machine that flushes
- * through SBI, callers have never had to care, so some do flush like that.
- *
- * Return: RVTLB_VIA_SBI or RVTLB_VIA_IPI; RVTLB_VIA_KERNEL for those callers.
+ * It is a full flush, unless nothing speaks against addresses.
  */
-static inline enum rvtlb_transport rvtlb_plan_transport(const struct rvtlb_settings *settings,
-							const struct rvtlb_machine *machine,
-							bool may_ipi)
+static __always_inline void
+rvtlb_plan_fences(struct rvtlb_plan *plan, const struct rvtlb_request *req, unsigned long asid,
+		  unsigned long threshold, const struct rvtlb_limits *limits)
 {
-	bool ipi = settings->transport == RVTLB_TRANSPORT_AUTO ?
-		   machine->kernel_uses_ipi : settings->transport == RVTLB_TRANSPORT_IPI;
+	unsigned long count = rvtlb_nr_leaves(req);
+	enum rvtlb_targets targets = rvtlb_plan_targets(req, count);
 
-	if (!ipi)
-		return RVTLB_VIA_SBI;
-	return may_ipi ? RVTLB_VIA_IPI : RVTLB_VIA_KERNEL;
-}
+	if (rvtlb_has_kernel_addresses(req)) {
+		asid = RVTLB_NO_ASID;
+		if (limits->full_kernel_ranges)
+			count = 0;
+	}
+	if (unlikely(count > threshold))
+		count = 0;
 
-/**
- * rvtlb_plan_overlaps() - whether the sender's own fence goes with the remote call
- * @plan: the fences
- * @transport: of that call
- * @settings: for the fence knob
- *
- * It then runs while the sender waits for the others. But the firmware would
- * turn a range into a full flush, and knows nothing of the fence knob.
- *
- * Return: true if the transport would execute just what the sender would.
- */
-static inline bool rvtlb_plan_overlaps(const struct rvtlb_plan *plan,
-				       enum rvtlb_transport transport,
-				       const struct rvtlb_settings *settings)
-{
-	if (transport != RVTLB_VIA_SBI)
-		return transport == RVTLB_VIA_IPI;
-	return settings->fence == RVTLB_FENCE_AUTO && plan->count * plan->stride <= PAGE_SIZE;
+	*plan = (struct rvtlb_plan) {
+		.asid = asid | limits->asid_bits, .start = req->start & -req->stride,
+		.stride = req->stride, .count = count, .sinval = count >= limits->min_sinval,
+		.targets = targets, .next = NULL,
+	};
 }
 
 /**
  * rvtlb_plan_for_one_call() - make some plans fit into one remote call
- * @plans: the plans
+ * @plan: the first
  * @transport: of that call
  *
  * An SBI call names one address space, and a batch must not make more calls than
  * the kernel's does. So over SBI several plans become one flush of everything.
  */
-static inline void rvtlb_plan_for_one_call(struct rvtlb_plans *plans,
-					   enum rvtlb_transport transport)
+static inline void rvtlb_plan_for_one_call(struct rvtlb_plan *plan, enum rvtlb_transport transport)
 {
-	if (transport != RVTLB_VIA_SBI || plans->count == 1)
-		return;
-	plans->count = 1;
-	plans->each[0] = (struct rvtlb_plan) { .asid = RVTLB_NO_ASID };
+	if (transport == RVTLB_VIA_SBI && plan->next)
+		*plan = (struct rvtlb_plan) { .asid = RVTLB_NO_ASID };
 }
 
 /**

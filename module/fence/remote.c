@@ -10,11 +10,10 @@
 /* As SBI's hart_mask_base: every hart that is running, whatever the mask says. */
 #define SBI_ALL_HARTS	(~0UL)
 
-void __hot_text rvtlb_local_fence(const struct rvtlb_plans *plans)
+void __hot_text rvtlb_local_fence(const struct rvtlb_plan *plans)
 {
 	const struct rvtlb_plan *plan;
 
-	/* Counted first, since a full flush may cost us the translations of our own data. */
 	for_each_plan(plan, plans) {
 		rvtlb_count_fences(plan);
 		rvtlb_fence(plan);
@@ -26,38 +25,23 @@ static void __hot_text fence_in_ipi(void *plans)
 	rvtlb_local_fence(plans);
 }
 
-/* SBI has no stride, and the firmware applies a threshold of its own to a range. */
-static int sbi_fence(const struct rvtlb_plan *plan, const struct cpumask *harts)
-{
-	unsigned long size = plan->count ? plan->count * plan->stride : RVTLB_NO_RANGE;
-
-	return sbi_remote_sfence_vma_asid(harts, plan->start, size, plan->asid);
-}
-
 /*
- * Whether the firmware has done its @function, for which it has returned @err. After a
- * refusal an IPI is best. Where that may deadlock, try the call with least to object to.
+ * The firmware has refused its @function. An IPI is then best. Where that may deadlock, try
+ * the call with least to object to, and return whether that has done the job.
  */
-static bool sbi_has_fenced(int err, int function)
+static bool ask_again(int function)
 {
-	if (likely(!err))
-		return true;
-
 	rvtlb_count(RVTLB_STAT_sbi_errors, 1);
 	return !rvtlb_may_ipi() &&
 	       !sbi_ecall(SBI_EXT_RFENCE, function, 0, SBI_ALL_HARTS, 0, RVTLB_NO_RANGE,
 			  0, 0).error;
 }
 
-enum rvtlb_transport __hot_text rvtlb_remote_fence(const struct rvtlb_plans *plans,
-						   enum rvtlb_transport transport,
-						   const struct cpumask *harts)
+enum rvtlb_transport __hot_text __rvtlb_remote_fence(const struct rvtlb_plan *plans,
+						     enum rvtlb_transport transport,
+						     const struct cpumask *harts)
 {
-	lockdep_assert_preemption_disabled();
-	VM_WARN_ON_ONCE(cpumask_empty(harts));
-	VM_WARN_ON_ONCE(transport == RVTLB_VIA_SBI ? plans->count != 1 : !rvtlb_may_ipi());
-	if (transport == RVTLB_VIA_SBI &&
-	    sbi_has_fenced(sbi_fence(plans->each, harts), SBI_EXT_RFENCE_REMOTE_SFENCE_VMA))
+	if (transport == RVTLB_VIA_SBI && ask_again(SBI_EXT_RFENCE_REMOTE_SFENCE_VMA))
 		return RVTLB_VIA_SBI;
 
 	on_each_cpu_mask(harts, fence_in_ipi, (void *)plans, true);
@@ -73,6 +57,6 @@ void rvtlb_remote_fence_i(enum rvtlb_transport transport, const struct cpumask *
 {
 	lockdep_assert_preemption_disabled();
 	if (transport != RVTLB_VIA_SBI ||
-	    !sbi_has_fenced(sbi_remote_fence_i(harts), SBI_EXT_RFENCE_REMOTE_FENCE_I))
+	    (sbi_remote_fence_i(harts) && !ask_again(SBI_EXT_RFENCE_REMOTE_FENCE_I)))
 		on_each_cpu_mask(harts, fence_i_in_ipi, NULL, true);
 }

@@ -44,7 +44,13 @@ struct rvtlb_request {
 	unsigned long start;
 	unsigned long size;
 	unsigned long stride;
-	bool freed_tables;
+	unsigned long freed_tables;
 };
+
+/* Unlike a test of the pointer, this is constant in each entry point. */
+static inline bool rvtlb_has_mm(const struct rvtlb_request *req)
+{
+	return req->kind < RVTLB_REQ_KERNEL;
+}
 
 #endif

@@ -79,55 +79,61 @@ static inline void rvtlb_count(enum rvtlb_stat stat, u64 n)
 	this_cpu_add(rvtlb_cpu_counts.counts.stats[stat], n);
 }
 
-/* The counter of the instruction that @plan uses. */
-static __always_inline enum rvtlb_stat rvtlb_fence_stat(const struct rvtlb_plan *plan)
-{
-	return plan->sinval ? RVTLB_STAT_sinval : RVTLB_STAT_sfence;
-}
-
-/**
- * rvtlb_count_fences() - count the fences that this hart executes for a plan
- * @plan: the plan
- *
- * Context: Any.
- */
+/* Count the fences that this hart executes for one plan. Any context. */
 static inline void rvtlb_count_fences(const struct rvtlb_plan *plan)
 {
-	rvtlb_count(rvtlb_fence_stat(plan), plan->count ?: 1);
+	rvtlb_count(plan->sinval ? RVTLB_STAT_sinval : RVTLB_STAT_sfence, plan->count ?: 1);
 }
 
 /* The row of the histogram for a request of @size bytes. */
-static __always_inline unsigned int rvtlb_size_bucket(unsigned long size)
+static __always_inline unsigned long rvtlb_size_bucket(unsigned long size)
 {
-	if (likely(size <= PAGE_SIZE))
-		return 0;
 	if (size == RVTLB_NO_RANGE)
 		return RVTLB_BUCKET_ALL;
-	return fls_long((size - 1) >> PAGE_SHIFT);
+	return size <= PAGE_SIZE ? 0 : fls_long((size - 1) >> PAGE_SHIFT);
 }
 
 /**
- * rvtlb_count_request() - count a request, and its size
+ * rvtlb_count_request() - count a request, and what became of it
  * @req: the request
  * @plan: its first plan, or NULL if the kernel flushes
  * @transport: RVTLB_VIA_LOCAL unless another hart is interrupted
+ * @interrupted: how many are
+ * @deferred: on how many the flush was deferred
  * @fenced: count the fences of @plan on this hart too
  *
- * Context: Interrupts are off.
+ * Context: Preemption is off.
  */
-static __always_inline void rvtlb_count_request(const struct rvtlb_request *req,
-						const struct rvtlb_plan *plan,
-						enum rvtlb_transport transport, bool fenced)
+static __always_inline void
+rvtlb_count_request(const struct rvtlb_request *req, const struct rvtlb_plan *plan,
+		    enum rvtlb_transport transport, unsigned long interrupted,
+		    unsigned long deferred, bool fenced)
 {
-	enum rvtlb_planned planned = !plan ? RVTLB_UNPLANNED :
-				     plan->count ? RVTLB_BY_ADDRESS : RVTLB_FULL;
 	struct rvtlb_cpu_counts *cpu = this_cpu_ptr(&rvtlb_cpu_counts);
+	u64 *outcomes = cpu->outcomes[req->kind][transport], *stats = cpu->counts.stats;
+	unsigned long flags;
 
-	lockdep_assert_irqs_disabled();
-	cpu->outcomes[req->kind][transport][planned]++;
-	cpu->counts.sizes[rvtlb_size_bucket(req->size)]++;
-	if (fenced)
-		cpu->counts.stats[rvtlb_fence_stat(plan)] += plan->count ?: 1;
+	local_irq_save(flags);
+	if (likely(req->size <= PAGE_SIZE))
+		cpu->counts.sizes[0]++;
+	else
+		cpu->counts.sizes[rvtlb_size_bucket(req->size)]++;
+	stats[RVTLB_STAT_harts_interrupted] += interrupted;
+	stats[RVTLB_STAT_harts_spared] += deferred;
+
+	if (!plan) {
+		outcomes[RVTLB_UNPLANNED]++;
+	} else if (!plan->count) {
+		outcomes[RVTLB_FULL]++;
+		stats[RVTLB_STAT_sfence] += fenced;
+	} else {
+		outcomes[RVTLB_BY_ADDRESS]++;
+		if (likely(fenced) && plan->sinval)
+			stats[RVTLB_STAT_sinval] += plan->count;
+		else if (likely(fenced))
+			stats[RVTLB_STAT_sfence] += plan->count;
+	}
+	local_irq_restore(flags);
 }
 
 /**

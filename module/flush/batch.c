@@ -28,13 +28,12 @@ static DEFINE_PER_CPU(struct tally, tally);
 /* Leave only the target harts in @others. Unless @really, defer nothing: it is for the profile. */
 static void defer(struct cpumask *others, struct mm_struct *mm, bool really)
 {
-	struct rvtlb_plan full = { .asid = rvtlb_plan_asid(rvtlb_asid(mm), &rvtlb_machine) };
 	struct tally *seen = this_cpu_ptr(&tally);
 	unsigned int cpu;
 
 	rvtlb_add_harts(&seen->cached, others);
 	if (really) {
-		rvtlb_defer_flush(others, mm, &full, RVTLB_TO_RUNNING);
+		rvtlb_defer_flush(others, mm, &(struct rvtlb_plan) { .targets = RVTLB_TO_RUNNING });
 	} else {
 		for_each_cpu(cpu, others)
 			if (!rvtlb_lazy_is_target(cpu, mm, RVTLB_TO_RUNNING))
@@ -43,21 +42,10 @@ static void defer(struct cpumask *others, struct mm_struct *mm, bool really)
 	rvtlb_add_harts(&seen->needed, others);
 }
 
-static void track(const struct rvtlb_state *state, const struct cpumask *batch,
-		  struct mm_struct *mm, unsigned long start, unsigned long end)
-{
-	const struct rvtlb_request req = { .mm = mm };
-	struct rvtlb_range range = {
-		.asid = rvtlb_asid(mm), .start = start, .end = end,
-		.threshold = rvtlb_threshold(&req, state->settings.threshold, &state->settings),
-	};
-
-	rvtlb_ranges_add(state->ranges, batch, &range);
-}
-
 bool rvtlb_batch_add(struct cpumask *batch, struct mm_struct *mm,
 		     unsigned long start, unsigned long end)
 {
+	const struct rvtlb_request req = { .kind = RVTLB_REQ_RANGE, .mm = mm };
 	const struct rvtlb_state *state;
 	struct cpumask others;
 	bool done, defers;
@@ -66,10 +54,13 @@ bool rvtlb_batch_add(struct cpumask *batch, struct mm_struct *mm,
 
 	preempt_disable();
 	state = rvtlb_current();
-	done = state->policy.flushes && rvtlb_can_serve(mm);
+	done = rvtlb_serves(&req, state);
 	defers = done && state->policy.defers;
 	if (state->ranges)
-		track(state, batch, mm, start, end);
+		rvtlb_ranges_add(state->ranges, batch, &(struct rvtlb_range) {
+			start, end, rvtlb_asid(mm),
+			rvtlb_threshold(&req, state->limits.threshold, &state->settings)
+		});
 	if (state->tracks && rvtlb_other_harts(&others, mm_cpumask(mm)))
 		defer(&others, mm, defers);
 	if (done)
@@ -80,7 +71,7 @@ bool rvtlb_batch_add(struct cpumask *batch, struct mm_struct *mm,
 	preempt_enable();
 
 	/* The end of the batch no longer knows the address space. */
-	if (done && rvtlb_has_secondary_tlbs(mm))
+	if (done && rvtlb_has_secondary_tlbs(&req))
 		rvtlb_notify_secondary_tlbs(mm, start, end);
 	return done;
 }
@@ -126,10 +117,9 @@ void rvtlb_batch_flush(struct arch_tlbflush_unmap_batch *batch)
 
 void rvtlb_batch_flush_mm(struct mm_struct *mm)
 {
-	const struct rvtlb_request req = {
-		.entry = RVTLB_ENTRY_arch_flush_tlb_batched_pending, .kind = RVTLB_REQ_MM,
-		.mm = mm, .harts = mm_cpumask(mm), .size = RVTLB_NO_RANGE, .stride = PAGE_SIZE,
-	};
+	const struct rvtlb_request req =
+		rvtlb_request(RVTLB_ENTRY_arch_flush_tlb_batched_pending, RVTLB_REQ_MM, mm,
+			      mm_cpumask(mm), NULL, 0, RVTLB_NO_RANGE, PAGE_SIZE);
 
 	rvtlb_flush(&req);
 }

@@ -38,8 +38,7 @@ static struct mm_struct *user_of_pte(struct mm_struct *mm, unsigned long caller)
 
 static void interrupt(const struct cpumask *harts)
 {
-	enum rvtlb_transport transport =
-		rvtlb_plan_transport(&rvtlb_current()->settings, &rvtlb_machine, rvtlb_may_ipi());
+	enum rvtlb_transport transport = rvtlb_transport(&rvtlb_current()->limits);
 
 	rvtlb_count_watched(NULL, icache_remote, 1);
 	if (transport == RVTLB_VIA_KERNEL)

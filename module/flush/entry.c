@@ -1,14 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The replacements for the kernel's entry points. Each only puts its arguments into
+ * a request or, while a batch is open, hands them to batch.c.
+ */
 
 #include <linux/hugetlb.h>
 
 #include "base/sections.h"
 #include "flush/batch.h"
-#include "flush/entry.h"
 #include "flush/flush.h"
 #include "flush/original.h"
 #include "flush/reclaim.h"
-#include "hook/hooks.h"
 
 /* The compiler holds each replacement to the kernel's prototype. */
 #define DECLARE_REPLACEMENT(name, present)	static typeof(name) rvtlb_##name;
@@ -18,23 +20,20 @@ static __always_inline void flush_user(enum rvtlb_entry_id entry, enum rvtlb_kin
 				       struct mm_struct *mm, void *subject, unsigned long start,
 				       unsigned long size, unsigned long stride)
 {
-	struct rvtlb_request req = {
-		.entry = entry, .kind = kind, .mm = mm, .harts = mm_cpumask(mm), .subject = subject,
-		.start = start, .size = size, .stride = stride,
-		.freed_tables = RANGES_HIDE_FREED_TABLES && entry == RVTLB_ENTRY_flush_tlb_mm_range,
-	};
+	struct rvtlb_request req =
+		rvtlb_request(entry, kind, mm, mm_cpumask(mm), subject, start, size, stride);
 
 	rvtlb_flush(&req);
 }
 
-static __always_inline void flush_vma(enum rvtlb_entry_id entry, struct vm_area_struct *vma,
-				      unsigned long start, unsigned long end, unsigned long stride)
+static noinline void flush_vma(enum rvtlb_entry_id entry, struct vm_area_struct *vma,
+			       unsigned long start, unsigned long end, unsigned long stride)
 {
 	flush_user(entry, RVTLB_REQ_RANGE, vma->vm_mm, vma, start, end - start, stride);
 }
 
-static void flush_kernel(enum rvtlb_entry_id entry, const struct cpumask *harts,
-			 unsigned long start, unsigned long size)
+static noinline void flush_kernel(enum rvtlb_entry_id entry, const struct cpumask *harts,
+				  unsigned long start, unsigned long size)
 {
 	struct rvtlb_request req = {
 		.entry = entry, .kind = RVTLB_REQ_KERNEL, .harts = harts,
@@ -50,23 +49,11 @@ static void __flush_text rvtlb_flush_tlb_page(struct vm_area_struct *vma, unsign
 		   addr & PAGE_MASK, PAGE_SIZE, PAGE_SIZE);
 }
 
-static noinline void flush_mm_range(struct mm_struct *mm, unsigned long start, unsigned long end,
-				    unsigned int page_size)
-{
-	flush_user(RVTLB_ENTRY_flush_tlb_mm_range, RVTLB_REQ_RANGE, mm, NULL, start, end - start,
-		   page_size);
-}
-
 static void __flush_text rvtlb_flush_tlb_mm_range(struct mm_struct *mm, unsigned long start,
 						  unsigned long end, unsigned int page_size)
 {
-	unsigned long page = start & PAGE_MASK;
-
-	/* The same request either way. For one page, the compiler works out most of the plan. */
-	if (start != page || end - start != PAGE_SIZE || page_size != PAGE_SIZE)
-		return flush_mm_range(mm, start, end, page_size);
-	flush_user(RVTLB_ENTRY_flush_tlb_mm_range, RVTLB_REQ_RANGE, mm, NULL, page, PAGE_SIZE,
-		   PAGE_SIZE);
+	flush_user(RVTLB_ENTRY_flush_tlb_mm_range, RVTLB_REQ_RANGE, mm, NULL, start, end - start,
+		   page_size);
 }
 
 /* @vma may be made up on the caller's stack, with nothing but vm_mm and flags in it. */
@@ -140,11 +127,12 @@ static void rvtlb_arch_flush_tlb_batched_pending(struct mm_struct *mm)
 	rvtlb_batch_flush_mm(mm);
 }
 
-#define REPLACEMENT(name, present)	(present) ? rvtlb_##name : NULL,
+/* A task that has been reaped has no address space, so it flushes only the kernel's. */
+#define IS_FOR_KERNEL(name)	(RVTLB_ENTRY_##name >= RVTLB_ENTRY_flush_tlb_kernel_range)
+#define HOOK(function, present) {							\
+	.name = #function, .replacement = (present) ? rvtlb_##function : NULL,		\
+	.reaped_callers = REAPED_TASKS_FLUSH && IS_FOR_KERNEL(function) },
 
-int __init rvtlb_entries_init(struct rvtlb_error *why)
-{
-	static void *const replacements[] __initconst = { RVTLB_ENTRIES(REPLACEMENT) };
+struct rvtlb_hook rvtlb_entries[RVTLB_NR_ENTRIES] __hot_data = { RVTLB_ENTRIES(HOOK) };
 
-	return rvtlb_hooks_add(&rvtlb_flush_hooks, replacements, why);
-}
+struct rvtlb_hook_set rvtlb_flush_hooks = RVTLB_HOOK_SET(rvtlb_entries, .removable = true);

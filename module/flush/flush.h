@@ -1,55 +1,199 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The path of one flush, from the request on. It never sleeps or allocates. */
+/*
+ * The path of one flush: rvtlb_do_flush(), and the way to it. It never sleeps or allocates.
+ *
+ * A flush that concerns no other hart is so cheap that any overhead of ours would show in an
+ * A/B against the stock kernel. So each entry point has that function compiled in for this
+ * case, with much of the request constant.
+ */
 #ifndef RVTLB_FLUSH_H
 #define RVTLB_FLUSH_H
 
 #include "fence/fence.h"
-#include "fence/stats.h"
+#include "fence/masks.h"
+#include "fence/remote.h"
 #include "flush/original.h"
+#include "flush/report.h"
 #include "flush/state.h"
 #include "flush/trace.h"
-#include "lazy/lazy.h"
-#include "watch/watch.h"
+#include "lazy/park.h"
 
-/* rvtlb_flush() for any request. It takes a copy, so that its callers keep theirs in registers. */
-void rvtlb_flush_anywhere(struct rvtlb_request request);
+/* The next two take a request in registers, so that an entry point has to store nothing. */
 
-/* Whether @mm, which may be NULL, shares its page tables with an IOMMU or the like. */
-static __always_inline bool rvtlb_has_secondary_tlbs(struct mm_struct *mm)
+/* rvtlb_do_flush() for an mm that other harts have used. */
+void rvtlb_flush_many(struct mm_struct *mm, unsigned long start, unsigned long size,
+		      unsigned long stride, const struct rvtlb_state *state, struct cpumask others,
+		      enum rvtlb_kind kind, enum rvtlb_entry_id entry, void *subject);
+
+/* rvtlb_flush() for a profile, a watch or a trace. It is a tail call, so they see the caller. */
+void rvtlb_flush_and_report(struct mm_struct *mm, unsigned long start, unsigned long size,
+			    unsigned long stride, const struct cpumask *harts, enum rvtlb_kind kind,
+			    enum rvtlb_entry_id entry, void *subject);
+
+/* Let a policy of the user's have the last word on @plan. */
+void rvtlb_revise(struct rvtlb_plan *plan, struct rvtlb_request req, unsigned int other_harts,
+		  const struct rvtlb_policy *policy);
+
+/* Whether @req is for an mm that shares its page tables with an IOMMU or the like. */
+#define rvtlb_has_secondary_tlbs(req)	(rvtlb_has_mm(req) && unlikely(mm_has_notifiers((req)->mm)))
+
+static __always_inline struct rvtlb_request
+rvtlb_request(enum rvtlb_entry_id entry, enum rvtlb_kind kind, struct mm_struct *mm,
+	      const struct cpumask *harts, void *subject, unsigned long start, unsigned long size,
+	      unsigned long stride)
 {
-	return mm && mm_has_notifiers(mm);
+	return (struct rvtlb_request) {
+		.entry = entry, .kind = kind, .mm = mm, .harts = harts, .subject = subject,
+		.start = start, .size = size, .stride = stride,
+		.freed_tables = RANGES_HIDE_FREED_TABLES && entry == RVTLB_ENTRY_flush_tlb_mm_range,
+	};
 }
 
-/* Whether we can tell all the TLBs that the kernel would. If not, it flushes @mm itself. */
-static inline bool rvtlb_can_serve(struct mm_struct *mm)
+/* Whether rvtlb does @req. It has to be able to tell all the TLBs that the kernel would. */
+static __always_inline bool rvtlb_serves(const struct rvtlb_request *req,
+					 const struct rvtlb_state *state)
 {
-	return !rvtlb_has_secondary_tlbs(mm) || rvtlb_notify_secondary_tlbs;
+	return state->policy.flushes &&
+	       (!rvtlb_has_secondary_tlbs(req) || rvtlb_notify_secondary_tlbs);
 }
 
-/* rvtlb_plan_fences() on this machine, with the threshold that @settings give. */
-static __always_inline void rvtlb_plan_request(struct rvtlb_plan *plan,
-					       const struct rvtlb_request *req, unsigned long asid,
-					       const struct rvtlb_settings *settings)
+static __always_inline void rvtlb_make_plan(struct rvtlb_plan *plan,
+					    const struct rvtlb_request *req,
+					    const struct rvtlb_state *state)
 {
-	rvtlb_plan_fences(plan, req, asid, rvtlb_threshold(req, settings->threshold, settings),
-			  settings, &rvtlb_machine);
+	if (req->kind == RVTLB_REQ_BATCH && state->ranges &&
+	    rvtlb_ranges_plan(state->ranges, req->harts, &state->limits, plan))
+		return;
+	rvtlb_plan_fences(plan, req, rvtlb_has_mm(req) ? rvtlb_asid(req->mm) : RVTLB_NO_ASID,
+			  rvtlb_threshold(req, state->limits.threshold, &state->settings),
+			  &state->limits);
 }
 
-/* Whether @req needs nothing but fences and counts, on this hart and perhaps on others. */
-static __always_inline bool rvtlb_is_plain(const struct rvtlb_request *req, unsigned long self)
+/* Whether to use an IPI that also parks the harts in lazy TLB mode. */
+static __always_inline bool rvtlb_parks(const struct rvtlb_plan *plan, const struct cpumask *others,
+					const struct rvtlb_state *state)
 {
-	return req->mm && cpumask_bits(req->harts)[0] & self &&
-	       !rvtlb_has_secondary_tlbs(req->mm) && !trace_flush_enabled();
+	return plan->targets == RVTLB_TO_HOLDERS && state->parks_by_ipi && rvtlb_may_ipi() &&
+	       rvtlb_any_would_park(others);
 }
 
-/* Try to defer such a request on all of @others. Returns true if no hart needs an interrupt. */
-static __always_inline bool rvtlb_try_defer_all(const struct rvtlb_request *req,
-						const struct rvtlb_plan *plan, unsigned long others,
-						const struct rvtlb_state *state)
+/* If this hart's fence goes with the others', @here is cleared. Returns the transport. */
+static __always_inline enum rvtlb_transport
+rvtlb_fence_others(struct rvtlb_plan *plan, struct cpumask *others, bool *here,
+		   const struct rvtlb_state *state)
 {
-	return state->policy.defers && !rvtlb_has_kernel_addresses(req) && !rvtlb_is_watched() &&
-	       rvtlb_defer_flush_on_all(others & cpumask_bits(cpu_online_mask)[0], req->mm,
-					plan->start, rvtlb_deferred_pages(plan));
+	bool parks = rvtlb_parks(plan, others, state);
+	enum rvtlb_transport transport = parks ? RVTLB_VIA_IPI : rvtlb_transport(&state->limits);
+
+	if (unlikely(transport == RVTLB_VIA_KERNEL))
+		return transport;
+
+	rvtlb_plan_for_one_call(plan, transport);
+	/* The firmware would do our own fence more slowly, and might make a full flush of it. */
+	if (*here && transport == RVTLB_VIA_IPI) {
+		__cpumask_set_cpu(smp_processor_id(), others);
+		*here = false;
+	}
+	if (!parks)
+		return rvtlb_remote_fence(plan, transport, others);
+	rvtlb_park_and_fence(plan, others);
+	return transport;
+}
+
+/* Count a request, turn preemption on again, and leave the flush to the kernel's own code. */
+static __always_inline void rvtlb_observe(struct rvtlb_request req, const struct rvtlb_state *state,
+					  struct rvtlb_watch_counts *report)
+{
+	struct cpumask others __uninitialized;
+
+	if (rvtlb_other_harts(&others, req.harts))
+		rvtlb_count_request(&req, NULL, RVTLB_VIA_KERNEL, rvtlb_nr_harts(&others), 0,
+				    false);
+	else
+		rvtlb_count_request(&req, NULL, RVTLB_VIA_LOCAL, 0, 0, false);
+	if (state->policy.flushes) {
+		rvtlb_count(RVTLB_STAT_handed_back, 1);
+		smp_mb();	/* A in lazy.h, which the kernel's code lacks */
+	}
+	if (report) {
+		rvtlb_find_reasons(report, &req, &others, state, false);
+		rvtlb_report(report, &req, NULL, RVTLB_VIA_KERNEL, &others, 0);
+	}
+	preempt_enable();
+	rvtlb_call_original(&req);
+}
+
+/**
+ * rvtlb_do_flush() - plan a request, drop the harts that can wait, fence, and count
+ * @req: the request
+ * @others: the other harts that may have the translations; NULL if there is none
+ * @state: the one in effect
+ * @report: for rvtlb_flush_and_report(); otherwise NULL
+ *
+ * Context: The caller has turned preemption off, and found @others after barrier A of lazy.h.
+ *	It returns with preemption on again.
+ */
+static __always_inline void rvtlb_do_flush(struct rvtlb_request req, struct cpumask *others,
+					   const struct rvtlb_state *state,
+					   struct rvtlb_watch_counts *report)
+{
+	/* A hart that is coming up or going down is in no mask, but uses the kernel's mappings. */
+	bool here = req.kind == RVTLB_REQ_KERNEL || likely(rvtlb_has_this_hart(req.harts));
+	enum rvtlb_transport transport = RVTLB_VIA_LOCAL;
+	unsigned long deferred = 0, interrupted = 0;
+	struct rvtlb_plan plan __uninitialized;
+
+	rvtlb_make_plan(&plan, &req, state);
+	if (others && unlikely(state->policy.revise))
+		rvtlb_revise(&plan, req, rvtlb_nr_harts(others), &state->policy);
+
+	if (others && state->policy.defers && plan.targets != RVTLB_TO_ALL)
+		deferred = rvtlb_defer_flush(others, req.mm, &plan);
+	if (others)
+		interrupted = rvtlb_nr_harts(others);
+	if (report)
+		rvtlb_find_reasons(report, &req, others, state, state->policy.defers);
+
+	if (interrupted)
+		transport = rvtlb_fence_others(&plan, others, &here, state);
+	if (unlikely(transport == RVTLB_VIA_KERNEL))
+		return rvtlb_observe(req, state, report);
+
+	/* Counted first, since a full flush may cost us the translations of our own data. */
+	rvtlb_count_request(&req, &plan, transport, interrupted, deferred, here);
+	if (here)
+		rvtlb_fence(&plan);
+	if (here && unlikely(plan.next))
+		rvtlb_local_fence(plan.next);
+	if (report)
+		rvtlb_report(report, &req, &plan, transport, others, deferred);
+	preempt_enable();
+
+	/* The kernel skips the notifiers if the mask is empty, but the mask may have changed. */
+	if (rvtlb_has_secondary_tlbs(&req))
+		rvtlb_notify_secondary_tlbs(req.mm, req.start, req.start + req.size);
+}
+
+static __always_inline void __rvtlb_flush(const struct rvtlb_request *req,
+					  struct rvtlb_watch_counts *report)
+{
+	struct cpumask others __uninitialized;
+	const struct rvtlb_state *state;
+
+	preempt_disable();
+	state = rvtlb_current();
+	if (!rvtlb_serves(req, state))
+		return rvtlb_observe(*req, state, report);
+
+	/* The caller's stores come before we look for harts: one that we miss must find them. */
+	smp_mb();	/* A in lazy.h */
+	if (likely(!rvtlb_other_harts(&others, req->harts) && !state->policy.revise) && !report)
+		rvtlb_do_flush(*req, NULL, state, NULL);
+	else if (rvtlb_has_mm(req) && !report)
+		rvtlb_flush_many(req->mm, req->start, req->size, req->stride, state, others,
+				 req->kind, req->entry, req->subject);
+	else
+		rvtlb_do_flush(*req, &others, state, report);
 }
 
 /**
@@ -58,46 +202,14 @@ static __always_inline bool rvtlb_try_defer_all(const struct rvtlb_request *req,
  *
  * When it returns, no hart that the request is for can use the old translations.
  *
- * A flush that interrupts nobody is so cheap that any overhead of ours would
- * show in an A/B against the stock kernel. So that case is inline, and the
- * request and the plan never leave the registers.
- *
  * Context: Any in which the kernel may call the entry point.
  */
 static __always_inline void rvtlb_flush(const struct rvtlb_request *req)
 {
-	const struct rvtlb_state *state;
-	unsigned long flags, self, others;
-	enum rvtlb_shortcut shortcut;
-	struct rvtlb_plan plan;
-
-	/*
-	 * The caller's stores to the page tables come before we look for the
-	 * target harts: a hart that we miss must find the new entries.
-	 */
-	smp_mb();	/* A in lazy.h */
-
-	local_irq_save(flags);
-	state = rvtlb_current();
-	self = BIT_MASK(smp_processor_id());
-	others = cpumask_bits(req->harts)[0] & ~self;
-	shortcut = rvtlb_is_plain(req, self) ? state->shortcut : RVTLB_NO_SHORTCUT;
-
-	if (shortcut == RVTLB_SHORTCUT_FLUSH) {
-		rvtlb_plan_request(&plan, req, rvtlb_asid(req->mm), &state->settings);
-		if (likely(!others) || rvtlb_try_defer_all(req, &plan, others, state)) {
-			rvtlb_count_request(req, &plan, RVTLB_VIA_LOCAL, true);
-			rvtlb_fence(&plan);
-			local_irq_restore(flags);
-			return;
-		}
-	} else if (shortcut == RVTLB_SHORTCUT_COUNT && !others) {
-		rvtlb_count_request(req, NULL, RVTLB_VIA_LOCAL, false);
-		local_irq_restore(flags);
-		return rvtlb_call_original(req);
-	}
-	local_irq_restore(flags);
-	rvtlb_flush_anywhere(*req);
+	if (static_branch_unlikely(&rvtlb_reporting) || trace_flush_enabled())
+		return rvtlb_flush_and_report(req->mm, req->start, req->size, req->stride,
+					      req->harts, req->kind, req->entry, req->subject);
+	__rvtlb_flush(req, NULL);
 }
 
 #endif

@@ -7,30 +7,30 @@
 #include "flush/code.h"
 #include "flush/icache.h"
 #include "flush/state.h"
-#include "hook/hooks.h"
 #include "lazy/lazy.h"
 #include "watch/watch.h"
 
+/* The compiler holds each replacement to the kernel's prototype. */
+static typeof(flush_icache_mm) rvtlb_flush_icache_mm;
+static typeof(flush_icache_pte) rvtlb_flush_icache_pte;
+
 static struct rvtlb_hook hooks[RVTLB_NR_ICACHE_HOOKS] __read_mostly = {
-	[RVTLB_ICACHE_MM] = RVTLB_HOOK(flush_icache_mm),
-	[RVTLB_ICACHE_PTE] = RVTLB_HOOK(flush_icache_pte),
+	[RVTLB_ICACHE_MM] = RVTLB_HOOK(flush_icache_mm, rvtlb_flush_icache_mm),
+	[RVTLB_ICACHE_PTE] = RVTLB_HOOK(flush_icache_pte, rvtlb_flush_icache_pte),
 };
 
-struct rvtlb_hook_set rvtlb_icache_hooks = {
-	.hooks = hooks, .count = ARRAY_SIZE(hooks), .untraceable = true,
-};
+struct rvtlb_hook_set rvtlb_icache_hooks = RVTLB_HOOK_SET(hooks);
 
 #define kernel_flush_icache_mm	((typeof(flush_icache_mm) *)hooks[RVTLB_ICACHE_MM].original)
 #define kernel_flush_icache_pte	((typeof(flush_icache_pte) *)hooks[RVTLB_ICACHE_PTE].original)
 
 /* Returns false if the kernel's own code has to do it. */
-static bool try_to_defer(struct mm_struct *mm, bool local, const struct rvtlb_settings *settings)
+static bool try_to_defer(struct mm_struct *mm, bool local, const struct rvtlb_state *state)
 {
-	enum rvtlb_transport transport;
+	enum rvtlb_transport transport = rvtlb_transport(&state->limits);
 	struct cpumask others;
 
 	/* For any other address space, the kernel cannot be told to leave out the harts. */
-	transport = rvtlb_plan_transport(settings, &rvtlb_machine, rvtlb_may_ipi());
 	if (mm != current->active_mm || transport == RVTLB_VIA_KERNEL)
 		return false;
 
@@ -57,17 +57,13 @@ static void observe(struct mm_struct *mm, bool local)
 		rvtlb_count_watched(NULL, icache_remote, 1);
 }
 
-/* The compiler holds each replacement to the kernel's prototype. */
-static typeof(flush_icache_mm) rvtlb_flush_icache_mm;
-static typeof(flush_icache_pte) rvtlb_flush_icache_pte;
-
 static void rvtlb_flush_icache_mm(struct mm_struct *mm, bool local)
 {
 	const struct rvtlb_state *state;
 
 	preempt_disable();
 	state = rvtlb_current();
-	if (!state->defers_fence_i || !try_to_defer(mm, local, &state->settings)) {
+	if (!state->defers_fence_i || !try_to_defer(mm, local, state)) {
 		observe(mm, local);
 		kernel_flush_icache_mm(mm, local);
 	}
@@ -125,15 +121,4 @@ static void rvtlb_flush_icache_pte(ICACHE_PTE_PARAMS)
 		leave_to_kernel(ICACHE_PTE_MM, pte);
 	else if (unlikely(rvtlb_is_new_code(pte_page(pte)) || !rvtlb_code_is_settled()))
 		map_code(ICACHE_PTE_MM, pte, _RET_IP_);
-}
-
-int __init rvtlb_icache_init(struct rvtlb_error *why)
-{
-	static void *const replacements[] __initconst = {
-		[RVTLB_ICACHE_MM] = rvtlb_flush_icache_mm,
-		[RVTLB_ICACHE_PTE] = rvtlb_flush_icache_pte,
-	};
-
-	rvtlb_code_init();
-	return rvtlb_hooks_add(&rvtlb_icache_hooks, replacements, why);
 }

@@ -8,7 +8,7 @@
 #include "fence/request.h"
 #include "hook/hook.h"
 
-/* A hook for each entry point, and all of them as the set that is armed. */
+/* A hook for each entry point, and all of them as the set that is armed; in entry.c. */
 extern struct rvtlb_hook rvtlb_entries[RVTLB_NR_ENTRIES];
 extern struct rvtlb_hook_set rvtlb_flush_hooks;
 

@@ -95,9 +95,9 @@ void rvtlb_ranges_add(struct rvtlb_ranges *table, const struct cpumask *batch,
 }
 
 bool rvtlb_ranges_plan(struct rvtlb_ranges *table, const struct cpumask *batch,
-		       const struct rvtlb_settings *settings, struct rvtlb_plans *plans)
+		       const struct rvtlb_limits *limits, struct rvtlb_plan *plan)
 {
-	const struct rvtlb_ranges *ranges = find(table, batch);
+	struct rvtlb_ranges *ranges = find(table, batch);
 	unsigned int i;
 
 	if (!ranges || ranges->count > RVTLB_MAX_PLANS)
@@ -109,14 +109,15 @@ bool rvtlb_ranges_plan(struct rvtlb_ranges *table, const struct cpumask *batch,
 	for (i = 0; i < ranges->count; i++) {
 		const struct rvtlb_range *range = &ranges->each[i];
 		struct rvtlb_request req = {
-			.start = range->start, .size = range->end - range->start,
-			.stride = PAGE_SIZE,
+			.kind = RVTLB_REQ_BATCH, .start = range->start,
+			.size = range->end - range->start, .stride = PAGE_SIZE,
 		};
 
-		rvtlb_plan_fences(&plans->each[i], &req, range->asid, range->threshold, settings,
-				  &rvtlb_machine);
+		rvtlb_plan_fences(plan, &req, range->asid, range->threshold, limits);
+		if (i + 1 < ranges->count)
+			plan->next = &ranges->plans[i];
+		plan = plan->next;
 	}
-	plans->count = ranges->count;
 	return true;
 }
 

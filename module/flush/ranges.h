@@ -19,15 +19,14 @@
 
 /**
  * struct rvtlb_range - all that a batch has unmapped of one address space
- * @asid: of the address space; the mm itself may be gone when the batch ends
  * @start: the lowest address
  * @end: the address after the highest
+ * @asid: of the address space; the mm itself may be gone when the batch ends
  * @threshold: what the threshold came to for that address space
  */
 struct rvtlb_range {
-	unsigned long asid;
 	unsigned long start, end;
-	unsigned int threshold;
+	unsigned int asid, threshold;
 };
 
 /**
@@ -36,12 +35,14 @@ struct rvtlb_range {
  * @stamp: tells whether the batch may have grown unseen; see ranges.c
  * @count: of @each; above RVTLB_MAX_PLANS if the batch has touched more address spaces
  * @each: the ranges
+ * @plans: for all but the first, when the batch is flushed
  */
 struct rvtlb_ranges {
 	unsigned long batch;
 	u64 stamp;
 	unsigned int count;
 	struct rvtlb_range each[RVTLB_MAX_PLANS];
+	struct rvtlb_plan plans[RVTLB_MAX_PLANS - 1];
 } ____cacheline_aligned;
 
 /* How many slots a table has. */
@@ -54,9 +55,9 @@ static inline unsigned int rvtlb_ranges_table_size(void)
 void rvtlb_ranges_add(struct rvtlb_ranges *table, const struct cpumask *batch,
 		      const struct rvtlb_range *range);
 
-/* Make a plan of each range and return true, if we know all that @batch has touched. */
+/* Make @plan the first of one for each range and return true, if we know all that @batch holds. */
 bool rvtlb_ranges_plan(struct rvtlb_ranges *table, const struct cpumask *batch,
-		       const struct rvtlb_settings *settings, struct rvtlb_plans *plans);
+		       const struct rvtlb_limits *limits, struct rvtlb_plan *plan);
 
 /* Free the slot of @batch, which has ended, if it has one. */
 void rvtlb_ranges_release(struct rvtlb_ranges *table, const struct cpumask *batch);

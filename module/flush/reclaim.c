@@ -41,32 +41,32 @@
 
 static struct rvtlb_extent try_to_unmap_one __read_mostly, try_to_migrate_one __read_mostly;
 
-struct rvtlb_hook rvtlb_reclaim_functions[RVTLB_NR_RECLAIM_HOOKS] __read_mostly = {
-	[RVTLB_RECLAIM_CLEAR] = RVTLB_HOOK(ptep_clear_flush),
-	[RVTLB_RECLAIM_FREE] = RVTLB_HOOK(free_unref_page_list),
-	[RVTLB_RECLAIM_FINISH_MMU] = RVTLB_HOOK(tlb_finish_mmu),
-	[RVTLB_RECLAIM_ACCOUNT] = RVTLB_HOOK(vm_stat_account),
-	[RVTLB_RECLAIM_WALK] = RVTLB_HOOK(page_vma_mapped_walk),
-	[RVTLB_RECLAIM_NEW_RMAP] = { .name = ADD_NEW_ANON_RMAP },
-	[RVTLB_RECLAIM_PAGE_RMAP] = RVTLB_HOOK(page_add_anon_rmap),
-	[RVTLB_RECLAIM_PTES_RMAP] = RVTLB_HOOK(folio_add_anon_rmap_ptes),
-	[RVTLB_RECLAIM_SHMEM] = RVTLB_HOOK(shmem_add_to_page_cache),
-	[RVTLB_RECLAIM_OPEN] = RVTLB_HOOK(file_ra_state_init),
-	[RVTLB_RECLAIM_TRUNCATE] = RVTLB_HOOK(notify_change),
-	[RVTLB_RECLAIM_GUARD] = RVTLB_HOOK(guard_install_set_pte),
-	[RVTLB_RECLAIM_USERFAULTFD] = RVTLB_HOOK(userfaultfd_ioctl),
-};
-
-/* Data is lost if one of these goes, and only a text patch cannot be taken away. */
-struct rvtlb_hook_set rvtlb_reclaim_hooks = {
-	.hooks = rvtlb_reclaim_functions, .count = RVTLB_NR_RECLAIM_HOOKS, .needs_patch = true,
-};
-
-#define KERNELS(name, id)	((typeof(name) *)rvtlb_reclaim_functions[id].original)
-
 /* The compiler holds each replacement to the kernel's prototype. */
 static typeof(ptep_clear_flush) rvtlb_ptep_clear_flush;
 static typeof(page_vma_mapped_walk) rvtlb_page_vma_mapped_walk;
+
+#define HOOK(id, present, name) \
+	[RVTLB_RECLAIM_##id] = RVTLB_HOOK_IF(present, #name, rvtlb_##name)
+
+struct rvtlb_hook rvtlb_reclaim_functions[RVTLB_NR_RECLAIM_HOOKS] __read_mostly = {
+	HOOK(CLEAR, true, ptep_clear_flush),
+	HOOK(FREE, true, free_unref_page_list),
+	HOOK(FINISH_MMU, true, tlb_finish_mmu),
+	HOOK(ACCOUNT, true, vm_stat_account),
+	HOOK(WALK, true, page_vma_mapped_walk),
+	[RVTLB_RECLAIM_NEW_RMAP] = RVTLB_HOOK_IF(true, ADD_NEW_ANON_RMAP, rvtlb_add_new_anon_rmap),
+	HOOK(PAGE_RMAP, HAS_PAGE_RMAP, page_add_anon_rmap),
+	HOOK(PTES_RMAP, HAS_PTES_RMAP, folio_add_anon_rmap_ptes),
+	HOOK(SHMEM, HAS_SHMEM, shmem_add_to_page_cache),
+	HOOK(OPEN, true, file_ra_state_init),
+	HOOK(TRUNCATE, true, notify_change),
+	HOOK(GUARD, HAS_GUARDS, guard_install_set_pte),
+	HOOK(USERFAULTFD, HAS_USERFAULTFD, userfaultfd_ioctl),
+};
+
+struct rvtlb_hook_set rvtlb_reclaim_hooks = RVTLB_HOOK_SET(rvtlb_reclaim_functions);
+
+#define KERNELS(name, id)	((typeof(name) *)rvtlb_reclaim_functions[id].original)
 
 /* The module's batch. */
 
@@ -256,7 +256,7 @@ void rvtlb_reclaim_stop(void)
 	rvtlb_close_all_batches();
 	rvtlb_refaults_stop();
 	for_each_possible_cpu(cpu)
-		*per_cpu_ptr(&unmaps, cpu) = (struct unmap) { };
+		memset(per_cpu_ptr(&unmaps, cpu), 0, sizeof(unmaps));
 }
 
 static bool __init shrinks_a_list(const char *name)
@@ -291,21 +291,21 @@ static bool __init adds_to_shmem(const char *name)
 	return !strcmp(name, rvtlb_reclaim_functions[RVTLB_RECLAIM_SHMEM].name);
 }
 
-/* See that the functions which are to get @replacements can be hooked, and will be called. */
-static int __init find_refaults(void *const *replacements, struct rvtlb_error *why)
+/* See that the functions which have a replacement can be hooked, and will be called. */
+static int __init find_refaults(struct rvtlb_error *why)
 {
 	const char *reason = rvtlb_patch_unsupported(&rvtlb_machine);
-	unsigned int i;
+	struct rvtlb_hook *hook;
 
 	if (rvtlb_machine.preempt_rt)
 		reason = "with CONFIG_PREEMPT_RT a task can be preempted under a page table's lock";
 	if (reason)
 		return rvtlb_refuse(why, -EOPNOTSUPP, "%s", reason);
 
-	for (i = 0; i < RVTLB_NR_RECLAIM_HOOKS; i++)
-		if (replacements[i] && !rvtlb_function(rvtlb_reclaim_functions[i].name).size)
+	for_each_hook(hook, &rvtlb_reclaim_hooks)
+		if (!rvtlb_function(hook->name).size)
 			return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel has no function %s()",
-					    rvtlb_reclaim_functions[i].name);
+					    hook->name);
 
 	/* This one is called from its own file, where the compiler could have inlined it. */
 	if (HAS_SHMEM &&
@@ -314,38 +314,33 @@ static int __init find_refaults(void *const *replacements, struct rvtlb_error *w
 	return 0;
 }
 
-int __init rvtlb_reclaim_init(struct rvtlb_error *why)
+static void __init leave_alone(unsigned int first, unsigned int last)
 {
-	bool ours = !rvtlb_machine.kernel_batches;
-	void *const replacements[] = {
-		[RVTLB_RECLAIM_CLEAR] = ours ? rvtlb_ptep_clear_flush : NULL,
-		[RVTLB_RECLAIM_FREE] = ours ? rvtlb_free_unref_page_list : NULL,
-		[RVTLB_RECLAIM_FINISH_MMU] = ours ? rvtlb_tlb_finish_mmu : NULL,
-		[RVTLB_RECLAIM_ACCOUNT] = ours ? rvtlb_vm_stat_account : NULL,
-		[RVTLB_RECLAIM_WALK] = ours ? NULL : rvtlb_page_vma_mapped_walk,
-		[RVTLB_RECLAIM_NEW_RMAP] = rvtlb_add_new_anon_rmap,
-		[RVTLB_RECLAIM_PAGE_RMAP] = HAS_PAGE_RMAP ? rvtlb_page_add_anon_rmap : NULL,
-		[RVTLB_RECLAIM_PTES_RMAP] = HAS_PTES_RMAP ? rvtlb_folio_add_anon_rmap_ptes : NULL,
-		[RVTLB_RECLAIM_SHMEM] = HAS_SHMEM ? rvtlb_shmem_add_to_page_cache : NULL,
-		[RVTLB_RECLAIM_OPEN] = rvtlb_file_ra_state_init,
-		[RVTLB_RECLAIM_TRUNCATE] = rvtlb_notify_change,
-		[RVTLB_RECLAIM_GUARD] = HAS_GUARDS ? rvtlb_guard_install_set_pte : NULL,
-		[RVTLB_RECLAIM_USERFAULTFD] = HAS_USERFAULTFD ? rvtlb_userfaultfd_ioctl : NULL,
-	};
-	struct rvtlb_error reason;
+	while (first <= last)
+		rvtlb_reclaim_functions[first++].replacement = NULL;
+}
 
+bool __init rvtlb_reclaim_can_be_hooked(void)
+{
+	struct rvtlb_error why;
+
+	if (!rvtlb_machine.batch_unsupported) {
+		if (!find_refaults(&why))
+			return true;
+		pr_info("reclaim will not be batched: %s\n", why.text);
+	}
+	leave_alone(0, RVTLB_NR_RECLAIM_HOOKS - 1);
+	return false;
+}
+
+const char * __init rvtlb_reclaim_init(void)
+{
 	rvtlb_pending_init();
 	try_to_migrate_one = rvtlb_function("try_to_migrate_one");
-	if (ours)
-		rvtlb_machine.batch_unsupported = find_reclaim();
-	if (rvtlb_machine.batch_unsupported)
-		return 0;
-
-	/* Without the hooks, the policies that batch are still safe: they flush each page. */
-	if (find_refaults(replacements, &reason)) {
-		pr_info("reclaim will not be batched: %s\n", reason.text);
-		return 0;
+	if (rvtlb_machine.kernel_batches) {
+		leave_alone(RVTLB_RECLAIM_CLEAR, RVTLB_RECLAIM_ACCOUNT);
+		return NULL;
 	}
-	rvtlb_machine.sees_refaults = true;
-	return rvtlb_hooks_add(&rvtlb_reclaim_hooks, replacements, why);
+	leave_alone(RVTLB_RECLAIM_WALK, RVTLB_RECLAIM_WALK);
+	return find_reclaim();
 }

@@ -33,14 +33,11 @@
 extern struct rvtlb_hook rvtlb_reclaim_functions[RVTLB_NR_RECLAIM_HOOKS];
 extern struct rvtlb_hook_set rvtlb_reclaim_hooks;
 
-/**
- * rvtlb_reclaim_init() - hand the replacements to rvtlb_reclaim_hooks, or note why we cannot
- * @why: the reason for a refusal
- *
- * Context: The module's init, after the sets that ftrace can hook. Nothing is patched.
- * Return: 0 or an errno.
- */
-int rvtlb_reclaim_init(struct rvtlb_error *why);
+/* Choose the hooks for this kernel, in the module's init. Returns why nobody can batch, or NULL. */
+const char *rvtlb_reclaim_init(void);
+
+/* Whether the kernel has all of those. If not, the policies that batch flush each page. */
+bool rvtlb_reclaim_can_be_hooked(void);
 
 /**
  * rvtlb_reclaim_start() - put the hooks in place, unless they are

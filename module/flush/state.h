@@ -12,18 +12,16 @@
 
 #include "flush/ranges.h"
 
-/* What rvtlb_flush() does inline for a request that interrupts no hart. A mask is one word then. */
-enum rvtlb_shortcut { RVTLB_NO_SHORTCUT, RVTLB_SHORTCUT_COUNT, RVTLB_SHORTCUT_FLUSH };
-
 /**
  * struct rvtlb_state - the settings, and what is worked out from them in advance
  * @settings: the knobs
  * @policy: the row of the policy that they name
+ * @limits: what they mean for the fences on this machine
  * @tracks: every hart's context switches are tracked
  * @batches_reclaim: the policy batches, and reclaim is hooked to make that safe
  * @defers_fence_i: icache=lazy, under a policy that defers flushes
  * @plain_page_faults: a fault of one page gets sfence.vma by address
- * @shortcut: for a request that interrupts no hart
+ * @parks_by_ipi: a change of tables goes by IPI if that lets a hart park
  * @ranges: @table, or NULL unless batches are tracked
  * @rcu: to free it
  * @table: the ranges of the batches that began under this state
@@ -34,11 +32,12 @@ enum rvtlb_shortcut { RVTLB_NO_SHORTCUT, RVTLB_SHORTCUT_COUNT, RVTLB_SHORTCUT_FL
 struct rvtlb_state {
 	struct rvtlb_settings settings;
 	struct rvtlb_policy policy;
+	struct rvtlb_limits limits;
 	bool tracks;
 	bool batches_reclaim;
 	bool defers_fence_i;
 	bool plain_page_faults;
-	enum rvtlb_shortcut shortcut;
+	bool parks_by_ipi;
 	struct rvtlb_ranges *ranges;
 	struct rcu_head rcu;
 	struct rvtlb_ranges table[];

@@ -1,10 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A back end sends the kernel's calls to the replacements. hooks.c picks one for each set. */
+/*
+ * A back end sends the kernel's calls to the replacements. Text patches serve every set. The
+ * other back ends serve only the one set that is marked as removable.
+ */
 #ifndef RVTLB_BACK_END_H
 #define RVTLB_BACK_END_H
 
-#define RVTLB_MAX_SETS		6
-#define RVTLB_TRACEABLE_SETS	2	/* only the first so many may use ftrace */
+#define RVTLB_MAX_SETS		5
 #define RVTLB_MAX_HOOKS		33
 
 #ifndef __ASSEMBLY__

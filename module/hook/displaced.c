@@ -4,7 +4,6 @@
 #include <linux/jump_label.h>
 #include <linux/kprobes.h>
 
-#include "base/machine.h"
 #include "hook/displaced.h"
 #include "text/write.h"
 
@@ -14,12 +13,11 @@ NOKPROBE_SYMBOL(rvtlb_displaced_insns);
 static typeof(search_exception_tables) *find_fixup;
 static typeof(jump_label_text_reserved) *has_jump_label;
 
-void __init rvtlb_displaced_init(void)
+bool __init rvtlb_displaced_init(void)
 {
 	find_fixup = (void *)rvtlb_symbol("search_exception_tables");
 	has_jump_label = (void *)rvtlb_symbol("jump_label_text_reserved");
-	rvtlb_machine.table_search = find_fixup &&
-				     (has_jump_label || !IS_ENABLED(CONFIG_JUMP_LABEL));
+	return find_fixup && (has_jump_label || !IS_ENABLED(CONFIG_JUMP_LABEL));
 }
 
 /* These tables know an instruction by its address. */

@@ -7,8 +7,8 @@
 #include "hook/hook.h"
 #include "text/move.h"
 
-/* Looks up the kernel's tables, in the module's init. */
-void rvtlb_displaced_init(void);
+/* Looks up the kernel's tables, in the module's init. Returns whether they can be searched. */
+bool rvtlb_displaced_init(void);
 
 /**
  * rvtlb_displace() - give a hook an original that does not run its first bytes in place

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Hooks by ftrace: a direct call, or a callback that changes the instruction
- * pointer. Either way one ftrace_ops serves all the functions of a set. That
+ * pointer. Either way one ftrace_ops serves all the functions of the set. That
  * makes arming all or nothing, and costs one round of patching.
  */
 
@@ -13,29 +13,22 @@
 #include "hook/back_end.h"
 #include "hook/trampoline.h"
 
-struct rvtlb_redirect rvtlb_redirects[RVTLB_TRACEABLE_SETS][RVTLB_MAX_HOOKS + 1] __hot_data;
-
-static void (*const trampolines[RVTLB_TRACEABLE_SETS])(void) = {
-	rvtlb_trampoline_0, rvtlb_trampoline_1
-};
+struct rvtlb_redirect rvtlb_redirects[RVTLB_MAX_HOOKS + 1] __hot_data;
 
 /* A filter is set once, and kept until the module goes. */
 struct filtered_ops {
 	struct ftrace_ops ops;
-	const struct rvtlb_redirect *redirects;
 	bool is_ready;
 };
 
 /* ftrace may read these on its way to the hook. */
-static struct filtered_ops direct_calls[RVTLB_TRACEABLE_SETS] __hot_data;
-static struct filtered_ops callbacks[RVTLB_TRACEABLE_SETS] __hot_data;
+static struct filtered_ops direct_call __hot_data, callback __hot_data;
 static struct ftrace_ops probe;	/* never registered */
 
 /*
- * kernel.ftrace_enabled=0 would take the hooks away, and no hart would run its
- * deferred flushes. A permanent ops vetoes that, but register_ftrace_direct() may drop
- * the flag from its own. So this one traces a function that nobody calls, for
- * as long as ftrace has any of our hooks.
+ * kernel.ftrace_enabled=0 would take the hooks away. A permanent ops vetoes that, but
+ * register_ftrace_direct() may drop the flag from its own. So this one traces a function
+ * that nobody calls, for as long as ftrace has any of our hooks.
  */
 static noinline void never_called(void)
 {
@@ -52,31 +45,11 @@ static struct ftrace_ops veto = {
 	.flags = FTRACE_OPS_FL_PERMANENT,
 };
 
-static unsigned int nr_armed;
-
-static int hold_veto(void)
-{
-	int err = 0;
-
-	if (!nr_armed)
-		err = ftrace_set_filter_ip(&veto, (unsigned long)never_called, 0, 1) ?:
-		      register_ftrace_function(&veto);
-	nr_armed += !err;
-	return err;
-}
-
-static void drop_veto(void)
-{
-	if (!--nr_armed)
-		unregister_ftrace_function(&veto);
-}
-
 /* What trampoline.S does for a direct call. */
 static notrace void redirect(unsigned long ip, unsigned long parent_ip,
 			     struct ftrace_ops *ops, struct ftrace_regs *regs)
 {
-	const struct rvtlb_redirect *redirect =
-		container_of(ops, struct filtered_ops, ops)->redirects;
+	const struct rvtlb_redirect *redirect = rvtlb_redirects;
 
 	while (redirect->body && redirect->body != ip + MCOUNT_INSN_SIZE)
 		redirect++;
@@ -87,22 +60,17 @@ static notrace void redirect(unsigned long ip, unsigned long parent_ip,
 /* Only now: on 6.12 an ops whose filter was freed cannot be used again. */
 static void free_filters(void)
 {
-	int i;
-
-	for (i = 0; i < RVTLB_TRACEABLE_SETS; i++) {
-		ftrace_free_filter(&direct_calls[i].ops);
-		ftrace_free_filter(&callbacks[i].ops);
-	}
+	ftrace_free_filter(&direct_call.ops);
+	ftrace_free_filter(&callback.ops);
 	ftrace_free_filter(&veto);
 	ftrace_free_filter(&probe);
 }
 
 static int prepare(struct filtered_ops *ours, struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
-	struct rvtlb_redirect *redirect = rvtlb_redirects[set->index];
+	struct rvtlb_redirect *redirect = rvtlb_redirects;
 	struct rvtlb_hook *hook;
 
-	ours->redirects = redirect;
 	for_each_hook(hook, set) {
 		int err = ours->is_ready ? 0 :
 			  ftrace_set_filter_ip(&ours->ops, hook->address, 0, 0);
@@ -126,9 +94,7 @@ static bool ftrace_is_alive(void)
 	return ftrace_set_filter_ip(&probe, (unsigned long)never_called, 0, 1) != -ENODEV;
 }
 
-/* With a @trampoline it is a direct call. */
-static int arm(struct rvtlb_hook_set *set, struct filtered_ops *ours, void (*trampoline)(void),
-	       struct rvtlb_error *why)
+static int arm(struct rvtlb_hook_set *set, struct filtered_ops *ours, struct rvtlb_error *why)
 {
 	int err;
 
@@ -140,17 +106,18 @@ static int arm(struct rvtlb_hook_set *set, struct filtered_ops *ours, void (*tra
 	if (err)
 		return err;
 
-	err = hold_veto();
+	err = ftrace_set_filter_ip(&veto, (unsigned long)never_called, 0, 1) ?:
+	      register_ftrace_function(&veto);
 	if (err == -EBUSY)
 		return rvtlb_refuse(why, err,
 				    "ftrace is switched off: set kernel.ftrace_enabled=1");
 
 	if (!err) {
-		err = trampoline ? register_ftrace_direct(&ours->ops, (unsigned long)trampoline) :
-				   register_ftrace_function(&ours->ops);
+		err = ours == &callback ? register_ftrace_function(&ours->ops) :
+		      register_ftrace_direct(&ours->ops, (unsigned long)rvtlb_trampoline);
 		if (!err)
 			return 0;
-		drop_veto();
+		unregister_ftrace_function(&veto);
 	}
 
 	if (!ftrace_is_alive())
@@ -166,53 +133,41 @@ static int arm(struct rvtlb_hook_set *set, struct filtered_ops *ours, void (*tra
  * For an ops in a module, ftrace waits for a tasks-RCU grace period. Nothing
  * in a replacement sleeps, so that sees every caller out.
  */
-static int disarm(struct filtered_ops *ours, void (*trampoline)(void))
+static int disarm(struct rvtlb_hook_set *set)
 {
 	/* A failed attempt would clear the ops, which a dead ftrace goes on calling. */
 	if (!ftrace_is_alive())
 		return -ENOTRECOVERABLE;
 
 	rvtlb_wait_begin("any task that is preempted in rvtlb, and ftrace's workers, to get a CPU");
-	if (trampoline)
-		unregister_ftrace_direct(&ours->ops, (unsigned long)trampoline, false);
+	if (set->back_end == RVTLB_DIRECT)
+		unregister_ftrace_direct(&direct_call.ops, (unsigned long)rvtlb_trampoline, false);
 	else
-		unregister_ftrace_function(&ours->ops);
-	drop_veto();
+		unregister_ftrace_function(&callback.ops);
+	unregister_ftrace_function(&veto);
 	rvtlb_wait_end();
 	return ftrace_is_alive() ? 0 : -ENOTRECOVERABLE;
 }
 
 static int arm_direct(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
-	return arm(set, &direct_calls[set->index], trampolines[set->index], why);
-}
-
-static int disarm_direct(struct rvtlb_hook_set *set)
-{
-	return disarm(&direct_calls[set->index], trampolines[set->index]);
+	return arm(set, &direct_call, why);
 }
 
 const struct rvtlb_back_end rvtlb_direct_back_end = {
 	.arm = arm_direct,
-	.disarm = disarm_direct,
+	.disarm = disarm,
 };
 
 static int arm_callback(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
-	struct filtered_ops *ours = &callbacks[set->index];
-
-	ours->ops.func = redirect;
-	ours->ops.flags |= CALLBACK_FLAGS;
-	return arm(set, ours, NULL, why);
-}
-
-static int disarm_callback(struct rvtlb_hook_set *set)
-{
-	return disarm(&callbacks[set->index], NULL);
+	callback.ops.func = redirect;
+	callback.ops.flags |= CALLBACK_FLAGS;
+	return arm(set, &callback, why);
 }
 
 const struct rvtlb_back_end rvtlb_callback_back_end = {
 	.arm = arm_callback,
-	.disarm = disarm_callback,
-	.exit = free_filters,	/* those of the direct calls too */
+	.disarm = disarm,
+	.exit = free_filters,	/* that of the direct call too */
 };

@@ -4,14 +4,9 @@
 
 static unsigned int nr_hooks __initdata;
 
-int __init rvtlb_hook_set_find(struct rvtlb_hook_set *set, void *const *replacements,
-			       struct rvtlb_error *why)
+int __init rvtlb_hook_set_find(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
 	struct rvtlb_hook *hook;
-	unsigned int i;
-
-	for (i = 0; i < set->count; i++)
-		set->hooks[i].replacement = replacements[i];
 
 	for_each_hook(hook, set) {
 		struct rvtlb_extent function = rvtlb_function(hook->name);

@@ -26,7 +26,7 @@
  * @address: of the function
  * @body: the function's own instructions, past any ftrace site
  *
- * Only hook.c writes one.
+ * Its owner gives the name, @reaped_callers and the replacement. Only hook.c writes the rest.
  */
 struct rvtlb_hook {
 	void *original;
@@ -50,26 +50,21 @@ enum rvtlb_hook_state { RVTLB_UNHOOKED, RVTLB_HOOKED, RVTLB_STUCK };
  * struct rvtlb_hook_set - functions that are hooked together, and by one back end
  * @hooks: the functions
  * @count: of @hooks
- * @untraceable: one of them has no ftrace site
- * @prefers_patch: hooks=auto tries a text patch first
- * @needs_patch: no other back end can hook one of them
+ * @removable: nothing is lost if a hook goes, so any back end will do. Other sets are patched,
+ *	since nobody else can take a text patch away.
  * @index: its number among the sets
  * @state: whether they are hooked
  * @back_end: the one that has armed them last, or that will be tried first
- * @warned: the loss of one of its hooks has been logged
  *
- * Only hooks.c writes the last four.
+ * Only hooks.c writes the last three.
  */
 struct rvtlb_hook_set {
 	struct rvtlb_hook *hooks;
 	unsigned int count;
-	bool untraceable;
-	bool prefers_patch;
-	bool needs_patch;
+	bool removable;
 	unsigned int index;
 	enum rvtlb_hook_state state;
 	enum rvtlb_back_end_id back_end;
-	bool warned;
 };
 
 /* Each hook of @set that has a replacement. */
@@ -77,20 +72,22 @@ struct rvtlb_hook_set {
 	for ((hook) = (set)->hooks; (hook) < (set)->hooks + (set)->count; (hook)++)	\
 		if ((hook)->replacement)
 
-/* The row of a hook for the kernel's @function. */
-#define RVTLB_HOOK(function)	{ .name = #function }
+/* The row of a hook that sends the kernel's @function to @to, if @present. */
+#define RVTLB_HOOK_IF(present, function, to) \
+	{ .name = function, .replacement = (present) ? to : NULL }
+#define RVTLB_HOOK(function, to)	RVTLB_HOOK_IF(true, #function, to)
+
+#define RVTLB_HOOK_SET(table, ...)	{ .hooks = table, .count = ARRAY_SIZE(table), __VA_ARGS__ }
 
 /**
  * rvtlb_hook_set_find() - find a set's functions in the kernel
- * @set: its hooks have only their names so far
- * @replacements: one for each hook; NULL to leave that function alone
+ * @set: its hooks have only their names and replacements so far
  * @why: the reason for a refusal
  *
  * Context: The module's init.
  * Return: 0, or -EOPNOTSUPP if a function is missing.
  */
-int rvtlb_hook_set_find(struct rvtlb_hook_set *set, void *const *replacements,
-			struct rvtlb_error *why);
+int rvtlb_hook_set_find(struct rvtlb_hook_set *set, struct rvtlb_error *why);
 
 /**
  * rvtlb_hook_provide_original() - say how the kernel's own code is to be called

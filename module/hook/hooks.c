@@ -12,7 +12,6 @@
 #include "base/machine.h"
 #include "base/waiting.h"
 #include "hook/back_end.h"
-#include "hook/displaced.h"
 #include "hook/hooks.h"
 
 #define CHECK_PERIOD	(2 * HZ)
@@ -28,33 +27,18 @@ static const struct rvtlb_back_end *const back_ends[RVTLB_NR_BACK_ENDS] = {
 
 static const char * const names[RVTLB_NR_BACK_ENDS] = { RVTLB_BACK_END_NAMES };
 
-static struct rvtlb_hook_set *sets[RVTLB_MAX_SETS];
+static struct rvtlb_hook_set *sets[RVTLB_MAX_SETS], *removable;
 static enum rvtlb_back_end_id wanted = ANY_BACK_END;
-static bool any_stuck;
 
-/* The back end that has the @nth turn for @set. */
-static enum rvtlb_back_end_id in_turn(const struct rvtlb_hook_set *set, unsigned int nth)
+/* The one back end that @set has to use, or ANY_BACK_END. */
+static enum rvtlb_back_end_id bound_to(const struct rvtlb_hook_set *set)
 {
-	return rvtlb_back_end_in_turn(nth, set->prefers_patch, &rvtlb_machine);
-}
-
-static bool is_able(enum rvtlb_back_end_id id, const struct rvtlb_hook_set *set)
-{
-	if (set->needs_patch)
-		return id == RVTLB_PATCH;
-	/* If a patch is refused for a user's kprobe, ours would silence that: only on request. */
-	return !set->untraceable || id == RVTLB_PATCH || (id == RVTLB_KPROBES && id == wanted);
-}
-
-/* The user's choice holds for each set that it is able to hook. */
-static bool is_bound(const struct rvtlb_hook_set *set)
-{
-	return wanted != ANY_BACK_END && is_able(wanted, set);
+	return set->removable ? wanted : RVTLB_PATCH;
 }
 
 static bool may_use(enum rvtlb_back_end_id id, const struct rvtlb_hook_set *set)
 {
-	return (is_bound(set) ? id == wanted : is_able(id, set)) &&
+	return (bound_to(set) == id || bound_to(set) == ANY_BACK_END) &&
 	       !rvtlb_back_end_unsupported(id, &rvtlb_machine);
 }
 
@@ -64,9 +48,9 @@ static enum rvtlb_back_end_id first_back_end(const struct rvtlb_hook_set *set)
 	unsigned int nth;
 
 	for (nth = 0; nth < RVTLB_NR_BACK_ENDS; nth++)
-		if (may_use(in_turn(set, nth), set))
-			return in_turn(set, nth);
-	return is_bound(set) ? wanted : RVTLB_PATCH;
+		if (may_use(rvtlb_back_end_in_turn(nth, &rvtlb_machine), set))
+			return rvtlb_back_end_in_turn(nth, &rvtlb_machine);
+	return bound_to(set) == ANY_BACK_END ? RVTLB_PATCH : bound_to(set);
 }
 
 static int check(enum rvtlb_back_end_id id, struct rvtlb_error *why)
@@ -89,23 +73,27 @@ static int __init choose_back_end(const char *name, struct rvtlb_error *why)
 			    (int)strlen(name), name);
 }
 
-/* Returns whether @set has hooks that somebody else could remove. */
-static bool warn_if_lost(struct rvtlb_hook_set *set)
-{
-	const struct rvtlb_hook *hook, *lost = NULL;
+static bool warned;
 
-	/* Pairs with rvtlb_hooks_arm(): until then the hooks may have no site. */
-	if (smp_load_acquire(&set->state) != RVTLB_HOOKED || rvtlb_hooks_are_patches(set))
-		return false;
+/* One of an armed set that someone has taken away, or NULL. */
+static const struct rvtlb_hook *find_lost(const struct rvtlb_hook_set *set)
+{
+	const struct rvtlb_hook *hook;
 
 	for_each_hook(hook, set)
-		if (rvtlb_hook_is_gone(hook))
-			lost = hook;
-	if (lost && !set->warned)
+		if (set->back_end != RVTLB_PATCH && rvtlb_hook_is_gone(hook))
+			return hook;
+	return NULL;
+}
+
+static void warn_if_lost(void)
+{
+	const struct rvtlb_hook *lost = find_lost(removable);
+
+	if (lost && !warned)
 		pr_warn("lost the hook on %s(), so the kernel's own code runs: was a kprobe removed or switched off?\n",
 			lost->name);
-	set->warned = lost;
-	return true;
+	warned = lost;
 }
 
 static void check_hooks(struct work_struct *work);
@@ -122,36 +110,31 @@ static void schedule_check(void)
 
 static void check_hooks(struct work_struct *work)
 {
-	bool again = false;
-	unsigned int i;
-
-	for (i = 0; i < ARRAY_SIZE(sets) && sets[i]; i++)
-		again |= warn_if_lost(sets[i]);
-	if (again)
-		schedule_check();
+	warn_if_lost();
+	schedule_check();
 }
 
 int __init rvtlb_hooks_init(const char *back_end, struct rvtlb_error *why)
 {
-	const struct rvtlb_hook_set ordinary = { };
+	const struct rvtlb_hook_set any = { .removable = true };
 
 	/* We call the kernel's functions past their patch sites, where there is no type hash. */
 	if (KERNEL_CHECKS_CALLS)
 		return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel is built with CONFIG_CFI");
 
-	rvtlb_displaced_init();
-	return choose_back_end(back_end, why) ?: check(first_back_end(&ordinary), why);
+	return choose_back_end(back_end, why) ?: check(first_back_end(&any), why);
 }
 
-int __init rvtlb_hooks_add(struct rvtlb_hook_set *set, void *const *replacements,
-			   struct rvtlb_error *why)
+int __init rvtlb_hooks_add(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
 	static unsigned int nr_sets __initdata;
 
 	set->index = nr_sets++;
 	sets[set->index] = set;
+	if (set->removable)
+		removable = set;
 	set->back_end = first_back_end(set);
-	return rvtlb_hook_set_find(set, replacements, why);
+	return rvtlb_hook_set_find(set, why);
 }
 
 /*
@@ -163,17 +146,14 @@ static void get_stuck(struct rvtlb_hook_set *set)
 	pr_crit("ftrace has shut itself down: the hooks and the module have to stay\n");
 	__module_get(THIS_MODULE);
 	WRITE_ONCE(set->state, RVTLB_STUCK);
-	any_stuck = true;
 }
 
 void rvtlb_hooks_exit(void)
 {
 	unsigned int i;
 
-	cancel_delayed_work_sync(&checker);
-
 	/* If we got stuck in init or exit, only never returning keeps the text. */
-	while (any_stuck) {
+	while (removable->state == RVTLB_STUCK) {
 		rvtlb_wait_begin("a reboot, since ftrace has shut itself down");
 		schedule_timeout_idle(MAX_SCHEDULE_TIMEOUT);
 	}
@@ -192,6 +172,9 @@ int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 	unsigned int nth;
 
 	might_sleep();
+	if (set->state == RVTLB_HOOKED && find_lost(set))
+		return rvtlb_refuse(why, -EBUSY,
+				    "a hook is lost: switch kprobes on, or set policy=stock first");
 	if (set->state == RVTLB_HOOKED)
 		return 0;
 	if (set->state == RVTLB_STUCK)
@@ -199,7 +182,7 @@ int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 				    "ftrace has shut itself down: see the kernel log");
 
 	for (nth = 0; nth < RVTLB_NR_BACK_ENDS; nth++) {
-		enum rvtlb_back_end_id id = in_turn(set, nth);
+		enum rvtlb_back_end_id id = rvtlb_back_end_in_turn(nth, &rvtlb_machine);
 
 		if (!may_use(id, set))
 			continue;
@@ -231,19 +214,15 @@ void rvtlb_hooks_disarm(struct rvtlb_hook_set *set)
 		return;
 
 	/* The checker is not to take our own removal for a loss. */
-	cancel_delayed_work_sync(&checker);
-	warn_if_lost(set);
-	set->warned = false;
+	if (set->back_end != RVTLB_PATCH) {
+		cancel_delayed_work_sync(&checker);
+		warn_if_lost();
+		warned = false;
+	}
 	if (back_ends[set->back_end]->disarm(set))
 		get_stuck(set);
 	else
 		WRITE_ONCE(set->state, RVTLB_UNHOOKED);
-	schedule_check();
-}
-
-bool rvtlb_hooks_are_patches(const struct rvtlb_hook_set *set)
-{
-	return READ_ONCE(set->back_end) == RVTLB_PATCH;
 }
 
 const char *rvtlb_hooks_back_end(const struct rvtlb_hook_set *set)

@@ -11,22 +11,21 @@
  * @back_end: the hooks parameter
  * @why: the reason for a refusal
  *
- * Context: The module's init, after rvtlb_jumps_init(). Nothing is patched.
+ * Context: The module's init, after rvtlb_machine_init(). Nothing is patched.
  * Return: 0 or an errno.
  */
 int rvtlb_hooks_init(const char *back_end, struct rvtlb_error *why);
 
 /**
  * rvtlb_hooks_add() - make a set ready to be armed
- * @set: one of at most RVTLB_MAX_SETS, which have RVTLB_MAX_HOOKS hooks between them
- * @replacements: one for each hook; NULL to leave that function alone
+ * @set: one of at most RVTLB_MAX_SETS, which have RVTLB_MAX_HOOKS hooks between them.
+ *	One of them is removable.
  * @why: the reason for a refusal
  *
  * Context: The module's init, after rvtlb_hooks_init(). Nothing is patched.
  * Return: 0 or an errno.
  */
-int rvtlb_hooks_add(struct rvtlb_hook_set *set, void *const *replacements,
-		    struct rvtlb_error *why);
+int rvtlb_hooks_add(struct rvtlb_hook_set *set, struct rvtlb_error *why);
 
 /**
  * rvtlb_hooks_exit() - free what the back ends have kept, once every set is disarmed
@@ -57,9 +56,6 @@ int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why);
  * stop the machine.
  */
 void rvtlb_hooks_disarm(struct rvtlb_hook_set *set);
-
-/* Whether the hooks of an armed set are text patches, which nobody else can take away. */
-bool rvtlb_hooks_are_patches(const struct rvtlb_hook_set *set);
 
 /**
  * rvtlb_hooks_back_end() - the back end of a set, for "info"

@@ -22,10 +22,8 @@ static struct probe {
 	void *replacement;
 } probes[RVTLB_MAX_HOOKS];
 
-static struct probe_set {
-	struct kprobe *members[RVTLB_MAX_HOOKS];
-	int count;
-} sets[RVTLB_MAX_SETS];
+static struct kprobe *members[RVTLB_MAX_HOOKS];
+static int nr_members;
 
 static int redirect(struct kprobe *kprobe, struct pt_regs *regs)
 {
@@ -39,10 +37,8 @@ NOKPROBE_SYMBOL(redirect);
 
 static int disarm(struct rvtlb_hook_set *set)
 {
-	struct probe_set *ours = &sets[set->index];
-
-	unregister_kprobes(ours->members, ours->count);
-	rvtlb_free_insn_slots(ours->members, ours->count);
+	unregister_kprobes(members, nr_members);
+	rvtlb_free_insn_slots(members, nr_members);
 	/* That saw out the handlers, but not the tasks that they redirected. */
 	rvtlb_synchronize_tasks(true);
 	return 0;
@@ -51,11 +47,10 @@ static int disarm(struct rvtlb_hook_set *set)
 /* Only a kprobe knows the instruction there, which may be under another's breakpoint. */
 static int register_disabled(struct rvtlb_hook_set *set)
 {
-	struct probe_set *ours = &sets[set->index];
 	struct rvtlb_hook *hook;
 	int err;
 
-	ours->count = 0;
+	nr_members = 0;
 	for_each_hook(hook, set) {
 		/* Afresh each time: registering leaves its marks in a kprobe. */
 		probes[hook->index] = (struct probe) {
@@ -64,12 +59,12 @@ static int register_disabled(struct rvtlb_hook_set *set)
 			.kprobe.flags = KPROBE_FLAG_DISABLED,
 			.replacement = hook->replacement,
 		};
-		ours->members[ours->count++] = &probes[hook->index].kprobe;
+		members[nr_members++] = &probes[hook->index].kprobe;
 	}
 
-	err = register_kprobes(ours->members, ours->count);
+	err = register_kprobes(members, nr_members);
 	if (err)
-		rvtlb_free_insn_slots(ours->members, ours->count);
+		rvtlb_free_insn_slots(members, nr_members);
 	return err;
 }
 

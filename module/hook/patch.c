@@ -51,13 +51,15 @@ static int arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 		jump->code = hook->body;
 		owners[jump - jumps] = hook;
 	}
-	return rvtlb_jumps_insert(ours->first, ours->count, prepare, why);
+	return ours->count ? rvtlb_jumps_insert(ours->first, ours->count, prepare, why) : 0;
 }
 
 static int disarm(struct rvtlb_hook_set *set)
 {
-	rvtlb_jumps_remove(sets[set->index].first, sets[set->index].count);
-	rvtlb_synchronize_tasks(false);
+	if (sets[set->index].count) {
+		rvtlb_jumps_remove(sets[set->index].first, sets[set->index].count);
+		rvtlb_synchronize_tasks(false);
+	}
 	return 0;
 }
 

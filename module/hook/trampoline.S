@@ -3,8 +3,6 @@
 #include <linux/linkage.h>
 #include <asm/asm.h>
 
-#include "hook/back_end.h"
-
 /*
  * ftrace jumps here from the top of a hooked function, with its arguments
  * and ra as the caller left them, and t0 pointing at its body. t0 tells which
@@ -13,9 +11,9 @@
  * Both ways out jump through t0: that pops what the call site's "jalr t0"
  * pushed on the return address stack, so later returns are still predicted.
  */
-.macro	trampoline name, set
-SYM_CODE_START(\name)
-	lla	t1, rvtlb_redirects + \set * (RVTLB_MAX_HOOKS + 1) * 2 * SZREG
+	.section .text.flush, "ax"
+SYM_CODE_START(rvtlb_trampoline)
+	lla	t1, rvtlb_redirects
 1:	REG_L	t2, 0(t1)
 	beq	t2, t0, 2f
 	addi	t1, t1, 2 * SZREG
@@ -23,9 +21,4 @@ SYM_CODE_START(\name)
 	jr	t0			/* not in the table: the kernel's code runs */
 2:	REG_L	t0, SZREG(t1)
 	jr	t0
-SYM_CODE_END(\name)
-.endm
-
-	.section .text.flush, "ax"
-	trampoline rvtlb_trampoline_0, 0
-	trampoline rvtlb_trampoline_1, 1
+SYM_CODE_END(rvtlb_trampoline)

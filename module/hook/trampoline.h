@@ -15,9 +15,8 @@ struct rvtlb_redirect {
 	void *replacement;
 };
 
-/* For each set a trampoline, and the table that it searches. A row of zeros ends that. */
-extern struct rvtlb_redirect rvtlb_redirects[RVTLB_TRACEABLE_SETS][RVTLB_MAX_HOOKS + 1];
-void rvtlb_trampoline_0(void);
-void rvtlb_trampoline_1(void);
+/* The trampoline, and the table that it searches. A row of zeros ends that. */
+extern struct rvtlb_redirect rvtlb_redirects[RVTLB_MAX_HOOKS + 1];
+void rvtlb_trampoline(void);
 
 #endif

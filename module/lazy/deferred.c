@@ -7,30 +7,32 @@
 #include "fence/masks.h"
 #include "lazy/deferred.h"
 
-static_assert(RVTLB_DEFERRED_RANGES <= RVTLB_MAX_PLANS);
-
 struct rvtlb_group rvtlb_groups[BITS_TO_LONGS(NR_CPUS)] __hot_data;
 
 #define for_each_range(range, bucket) \
 	for ((range) = (bucket)->ranges; \
 	     (range) < (bucket)->ranges + RVTLB_DEFERRED_RANGES; (range)++)
 
-static bool is_same_range(const struct rvtlb_deferred_range *a,
-			  const struct rvtlb_deferred_range *b)
+static bool is_same_range(const struct rvtlb_deferred_range *range, unsigned long asid,
+			  const struct rvtlb_plan *plan)
 {
-	return a->start == b->start && a->asid == b->asid && a->count == b->count;
+	return range->start == plan->start && range->asid == asid && range->count == plan->count;
 }
 
-/* Bring @new's range to the front. If it is not there yet, the oldest makes room. */
+/* Bring a range to the front. If it is not there yet, the oldest makes room. */
 static noinline void move_to_front(const struct rvtlb_group *group, struct rvtlb_bucket *bucket,
-				   const struct rvtlb_deferred_range *new)
+				   unsigned long asid, const struct rvtlb_plan *plan)
 {
-	struct rvtlb_deferred_range *range = bucket->ranges, front = *new;
+	struct rvtlb_deferred_range *range = bucket->ranges;
+	struct rvtlb_deferred_range front = {
+		.start = plan->start, .asid = asid, .count = plan->count,
+	};
 
-	while (!is_same_range(range, new) && range < bucket->ranges + RVTLB_DEFERRED_RANGES - 1)
+	while (!is_same_range(range, asid, plan) &&
+	       range < bucket->ranges + RVTLB_DEFERRED_RANGES - 1)
 		range++;
-	if (is_same_range(range, new))
-		front.harts = range->harts;
+	if (is_same_range(range, asid, plan))
+		front = *range;
 	else if (range->harts)
 		atomic_long_or(range->harts, &group->stale[range->asid]);
 
@@ -40,23 +42,30 @@ static noinline void move_to_front(const struct rvtlb_group *group, struct rvtlb
 }
 
 void __hot_text rvtlb_deferred_add_range(const struct rvtlb_group *group,
-					 struct rvtlb_bucket *bucket,
-					 const struct rvtlb_deferred_range *new)
+					 struct rvtlb_bucket *bucket, unsigned long asid,
+					 const struct rvtlb_plan *plan, unsigned long harts)
 {
+	struct rvtlb_deferred_range *range = bucket->ranges;
 	unsigned long flags;
 
 	raw_spin_lock_irqsave(&bucket->lock, flags);
-	if (!is_same_range(bucket->ranges, new))
-		move_to_front(group, bucket, new);
-	bucket->ranges->harts |= new->harts;
-	WRITE_ONCE(bucket->have_ranges, bucket->have_ranges | new->harts);
+	if (!is_same_range(range, asid, plan))
+		move_to_front(group, bucket, asid, plan);
+	/* One refill costs less than taking this lock for harts that stay away. */
+	if (harts & ~range->harts)
+		range->repeats = 0;
+	else if (++range->repeats >= RVTLB_MAX_REPEATS)
+		atomic_long_or(harts, &group->stale[asid]);
+	range->harts |= harts;
+	WRITE_ONCE(bucket->have_ranges, bucket->have_ranges | harts);
 	raw_spin_unlock_irqrestore(&bucket->lock, flags);
 }
 
-static void take_ranges(const struct rvtlb_group *group, struct rvtlb_bucket *bucket,
-			unsigned long asid, unsigned long hart, struct rvtlb_plans *plans)
+static unsigned int take_ranges(const struct rvtlb_group *group, struct rvtlb_bucket *bucket,
+				unsigned long asid, unsigned long hart, struct rvtlb_plan *plans)
 {
 	struct rvtlb_deferred_range *range;
+	unsigned int count = 0;
 
 	raw_spin_lock(&bucket->lock);
 	for_each_range(range, bucket) {
@@ -67,44 +76,34 @@ static void take_ranges(const struct rvtlb_group *group, struct rvtlb_bucket *bu
 		if (range->asid != asid)
 			atomic_long_or(hart, &group->stale[range->asid]);
 		else
-			plans->each[plans->count++] = (struct rvtlb_plan) {
+			plans[count++] = (struct rvtlb_plan) {
 				.asid = asid, .start = range->start, .stride = PAGE_SIZE,
 				.count = range->count,
 			};
 	}
 	WRITE_ONCE(bucket->have_ranges, bucket->have_ranges & ~hart);
 	raw_spin_unlock(&bucket->lock);
+	return count;
 }
 
-void __hot_text rvtlb_deferred_take(const struct rvtlb_group *group, struct rvtlb_bucket *bucket,
-				    unsigned long asid, unsigned long hart,
-				    struct rvtlb_plans *plans)
+unsigned int __hot_text rvtlb_deferred_take(const struct rvtlb_group *group,
+					    struct rvtlb_bucket *bucket, unsigned long asid,
+					    unsigned long hart, struct rvtlb_plan *plans)
 {
-	plans->count = 0;
+	unsigned int count = 0;
+
 	/* In this order: until the lock is ours, one of our ranges may drop out. */
 	if (READ_ONCE(bucket->have_ranges) & hart)
-		take_ranges(group, bucket, asid, hart, plans);
-	if (rvtlb_take_bit(&group->stale[asid], hart)) {
-		plans->each[0] = (struct rvtlb_plan) { .asid = asid };
-		plans->count = 1;
-	}
+		count = take_ranges(group, bucket, asid, hart, plans);
+	if (!rvtlb_take_bit(&group->stale[asid], hart))
+		return count;
+	*plans = (struct rvtlb_plan) { .asid = asid };
+	return 1;
 }
 
 static unsigned long nr_asids(void)
 {
 	return rvtlb_machine.asid_bits ? ASID_MASK(rvtlb_machine.asid_bits) + 1 : 1;
-}
-
-unsigned long rvtlb_deferred_harts(const struct rvtlb_group *group)
-{
-	struct rvtlb_bucket *bucket;
-	unsigned long asid, harts = 0;
-
-	for (asid = 0; asid < nr_asids(); asid++)
-		harts |= atomic_long_read(&group->stale[asid]);
-	for_each_bucket(bucket, group)
-		harts |= atomic_long_read(&bucket->stale_code) | READ_ONCE(bucket->have_ranges);
-	return harts;
 }
 
 static void clear_group(const struct rvtlb_group *group)

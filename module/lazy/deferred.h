@@ -25,6 +25,7 @@
 #define RVTLB_BUCKET_BITS		8
 #define RVTLB_DEFERRED_RANGES		4
 #define RVTLB_MAX_DEFERRED_PAGES	15
+#define RVTLB_MAX_REPEATS		64
 
 /**
  * struct rvtlb_deferred_range - a few pages that some harts have to flush
@@ -32,12 +33,14 @@
  * @start: the first page
  * @asid: of the address space
  * @count: how many pages
+ * @repeats: how often it has been flushed again since a hart was last added
  */
 struct rvtlb_deferred_range {
 	unsigned long harts;
 	unsigned long start;
 	unsigned int asid;
-	unsigned int count;
+	unsigned short count;
+	unsigned short repeats;
 };
 
 /**
@@ -85,7 +88,7 @@ static __always_inline struct rvtlb_bucket *rvtlb_bucket(const struct rvtlb_grou
  *
  * New tables have no deferred flush, and every hart is among the holders of every bucket.
  *
- * Context: It sleeps. The caller serialises this and the next three.
+ * Context: It sleeps. The caller serialises this and the next two.
  * Return: 0 or -ENOMEM.
  */
 int rvtlb_deferred_alloc(void);
@@ -96,42 +99,34 @@ void rvtlb_deferred_free(void);
 /* Forget every deferred flush. No sender adds any more, and every hart has flushed everything. */
 void rvtlb_deferred_clear(void);
 
-/* The harts of a group that have a deferred flush. The answer may be out of date at once. */
-unsigned long rvtlb_deferred_harts(const struct rvtlb_group *group);
-
-/* How many pages of @plan can be deferred as a range; 0 if it needs a full flush of the ASID. */
-static __always_inline unsigned int rvtlb_deferred_pages(const struct rvtlb_plan *plan)
-{
-	if (plan->count > RVTLB_MAX_DEFERRED_PAGES || plan->stride != PAGE_SIZE)
-		return 0;
-	return plan->count;
-}
-
 /* The part of rvtlb_deferred_add() that takes the bucket's lock. */
 void rvtlb_deferred_add_range(const struct rvtlb_group *group, struct rvtlb_bucket *bucket,
-			      const struct rvtlb_deferred_range *new);
+			      unsigned long asid, const struct rvtlb_plan *plan,
+			      unsigned long harts);
 
 /**
  * rvtlb_deferred_add() - record a deferred flush for some harts
  * @group: theirs
  * @bucket: of the address space
- * @new: the flush and the harts; a count of 0 means a full flush of the ASID
+ * @asid: and its ASID
+ * @plan: the flush. Unless it is of a few small pages, it becomes a full flush of the ASID.
+ * @harts: the harts
  *
  * It writes nothing if each of the harts already has a deferred full flush of the ASID.
  *
  * Context: Any.
  */
 static __always_inline void rvtlb_deferred_add(const struct rvtlb_group *group,
-					       struct rvtlb_bucket *bucket,
-					       struct rvtlb_deferred_range new)
+					       struct rvtlb_bucket *bucket, unsigned long asid,
+					       const struct rvtlb_plan *plan, unsigned long harts)
 {
-	new.harts &= ~atomic_long_read(&group->stale[new.asid]);
-	if (!new.harts)
+	harts &= ~atomic_long_read(&group->stale[asid]);
+	if (!harts)
 		return;
-	if (new.count)
-		rvtlb_deferred_add_range(group, bucket, &new);
+	if (plan->count && plan->count <= RVTLB_MAX_DEFERRED_PAGES && plan->stride == PAGE_SIZE)
+		rvtlb_deferred_add_range(group, bucket, asid, plan, harts);
 	else
-		atomic_long_or(new.harts, &group->stale[new.asid]);
+		atomic_long_or(harts, &group->stale[asid]);
 }
 
 /* The same for a fence.i. */
@@ -156,14 +151,15 @@ static __always_inline unsigned long rvtlb_deferred_on(const struct rvtlb_group 
  * @bucket: of the address space
  * @asid: and its ASID
  * @hart: its bit in a mask
- * @plans: the result, which may have no plan
+ * @plans: room for RVTLB_DEFERRED_RANGES
  *
  * It is fully ordered, so the fences also cover a sender that found its flush already recorded.
  *
  * Context: That hart, with interrupts off.
+ * Return: The number of plans, which may be 0.
  */
-void rvtlb_deferred_take(const struct rvtlb_group *group, struct rvtlb_bucket *bucket,
-			 unsigned long asid, unsigned long hart, struct rvtlb_plans *plans);
+unsigned int rvtlb_deferred_take(const struct rvtlb_group *group, struct rvtlb_bucket *bucket,
+				 unsigned long asid, unsigned long hart, struct rvtlb_plan *plans);
 
 /* Clear @bit in @mask, and return whether it was set. If so, this is fully ordered. */
 static __always_inline bool rvtlb_take_bit(atomic_long_t *mask, unsigned long bit)

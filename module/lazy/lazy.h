@@ -41,18 +41,16 @@
 
 #include "base/machine.h"
 #include "fence/fence.h"
+#include "fence/masks.h"
 #include "lazy/deferred.h"
 
 #define RVTLB_ANY_MM	((struct mm_struct *)0)	/* unknown, so no flush is deferred */
-#define RVTLB_LAZY_TLB	1UL			/* see @running below */
-#define RVTLB_PARKED	((struct mm_struct *)RVTLB_LAZY_TLB)	/* see park.h */
+#define RVTLB_LAZY_TLB	((struct mm_struct *)1)	/* it runs the idle task or a kernel thread */
+#define RVTLB_PARKED	((struct mm_struct *)1)	/* see park.h */
 
 /**
  * struct rvtlb_hart - what one hart publishes to senders
- * @running: the address space whose user code it runs, or RVTLB_ANY_MM. In lazy
- *	TLB mode, this is RVTLB_LAZY_TLB, or'ed with the task that is taking
- *	over from a user task, if one is. A tracepoint tells us of that switch early,
- *	and perf may read the user task's stack until its successor is on the CPU.
+ * @running: the address space whose user code it runs, RVTLB_LAZY_TLB or RVTLB_ANY_MM
  * @held: the address space in its satp, RVTLB_PARKED or RVTLB_ANY_MM
  * @code_seen: a value that rvtlb_new_code had before its last fence.i; see flush/code.c
  * @stale_code: it has to execute fence.i before it runs any process
@@ -62,6 +60,7 @@
  * @bucket: the one that has it among the holders; NULL while it is parked
  * @generation: of the last ASID that it has switched to; see rollover.h
  * @saved_satp: while it is parked, what the kernel has put in satp; otherwise 0
+ * @idle_parks: how often in a row it has parked on going idle, with no gain; see park.h
  *
  * Senders set @stale_code, and @code_seen once the hart has fenced for them. Only the hart writes
  * the rest. The pointers to an mm hold no reference, and are only ever compared.
@@ -76,6 +75,7 @@ struct rvtlb_hart {
 	struct rvtlb_bucket *bucket;
 	unsigned long generation;
 	unsigned long saved_satp;
+	unsigned long idle_parks;
 };
 
 DECLARE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
@@ -83,21 +83,69 @@ DECLARE_PER_CPU_SHARED_ALIGNED(struct rvtlb_hart, rvtlb_harts);
 /* Counts the pages that were first mapped as code without a fence.i on every hart. */
 extern atomic_long_t rvtlb_new_code;
 
+/* Whether @cpu is among the @targets of a flush of @mm. The answer may be out of date at once. */
+static __always_inline bool rvtlb_lazy_is_target(unsigned long cpu, struct mm_struct *mm,
+						 enum rvtlb_targets targets)
+{
+	struct rvtlb_hart *hart = per_cpu_ptr(&rvtlb_harts, cpu);
+	struct mm_struct *uses = targets == RVTLB_TO_HOLDERS ? READ_ONCE(hart->held) :
+							       READ_ONCE(hart->running);
+
+	return uses == mm || uses == RVTLB_ANY_MM;
+}
+
+/* Returns @harts, which is one @word of a cpumask, without those that must fence now. */
+static __always_inline unsigned long
+rvtlb_without_targets(unsigned long harts, unsigned long word, struct rvtlb_bucket *bucket,
+		      struct mm_struct *mm, enum rvtlb_targets targets)
+{
+	unsigned long holders = harts & atomic_long_read(&bucket->holders);
+
+	for (; holders; holders &= holders - 1)
+		if (rvtlb_lazy_is_target(word * HARTS_PER_WORD + __ffs(holders), mm, targets))
+			harts ^= holders & -holders;
+	return harts;
+}
+
 /**
  * rvtlb_defer_flush() - defer a flush on the harts that are not its targets
  * @harts: other harts. Each hart whose flush is deferred is removed, and the caller has to
  *	interrupt the rest.
  * @mm: the address space
- * @plan: the fences, which a hart may later run as a full flush of the ASID
- * @targets: which harts must fence now; not RVTLB_TO_ALL
+ * @plan: the fences, which a hart may later run as a full flush of the ASID; not RVTLB_TO_ALL
  *
  * Its time grows with the number of harts that hold @mm, not with the number of deferrals.
  *
  * Context: Preemption is off. The caller has made its change and passed barrier A.
  * Return: The number of harts whose flush was deferred.
  */
-unsigned int rvtlb_defer_flush(struct cpumask *harts, struct mm_struct *mm,
-			       const struct rvtlb_plan *plan, enum rvtlb_targets targets);
+static __always_inline unsigned long rvtlb_defer_flush(struct cpumask *harts, struct mm_struct *mm,
+						       const struct rvtlb_plan *plan)
+{
+	unsigned long word, count = 0;
+
+	lockdep_assert_preemption_disabled();
+	for_each_mask_word(word) {
+		const struct rvtlb_group *group = &rvtlb_groups[word];
+		struct rvtlb_bucket *bucket = rvtlb_bucket(group, mm);
+		unsigned long deferred = cpumask_bits(harts)[word];
+
+		/* Interrupting a hart is always safe, and leaves no deferred flush to record. */
+		deferred = rvtlb_without_targets(deferred, word, bucket, mm, plan->targets);
+		if (!deferred)
+			continue;
+
+		rvtlb_deferred_add(group, bucket, rvtlb_asid(mm), plan, deferred);
+		smp_mb();	/* B; pairs with C in rvtlb_lazy_take_up() */
+		deferred = rvtlb_without_targets(deferred, word, bucket, mm, plan->targets);
+		/* The caller may copy the page next, so it must see those harts' last stores. */
+		smp_acquire__after_ctrl_dep();
+
+		cpumask_bits(harts)[word] &= ~deferred;
+		count += hweight_long(deferred);
+	}
+	return count;
+}
 
 /**
  * rvtlb_defer_fence_i() - have every other hart execute fence.i when it next switches to an mm
@@ -123,40 +171,9 @@ void rvtlb_defer_fence_i(struct mm_struct *mm);
 unsigned int rvtlb_defer_fence_i_if_idle(struct cpumask *harts);
 
 /**
- * rvtlb_defer_flush_on_all() - defer a flush on all of @harts and count it, if none holds @mm
- * @harts: other harts, of the first group
- * @mm: the address space
- * @start: of the range
- * @pages: from rvtlb_deferred_pages()
- *
- * Context: Interrupts are off. The caller has changed user mappings and passed barrier A.
- * Return: true if the flush was deferred on every hart. If false, the caller must handle them all.
- */
-bool rvtlb_defer_flush_on_all(unsigned long harts, struct mm_struct *mm, unsigned long start,
-			      unsigned int pages);
-
-/**
- * rvtlb_lazy_all_run() - whether each of some harts is running an address space
- * @harts: of the first group
- * @mm: the address space
- *
- * Context: Any. The answer may be out of date at once, so it is only a reason to interrupt.
- * Return: true if so.
- */
-static __always_inline bool rvtlb_lazy_all_run(unsigned long harts, struct mm_struct *mm)
-{
-	for (; harts; harts &= harts - 1)
-		if (READ_ONCE(per_cpu_ptr(&rvtlb_harts, __ffs(harts))->running) != mm)
-			return false;
-	return true;
-}
-
-/**
  * rvtlb_lazy_runs_code() - whether a hart may run user code without a switch_mm() first
  * @hart: any hart
  * @mm: the address space of that code, or RVTLB_ANY_MM
- *
- * Once the scheduler has chosen a successor, the last task runs no more user code.
  *
  * Context: Any.
  * Return: true if so.
@@ -165,31 +182,8 @@ static inline bool rvtlb_lazy_runs_code(struct rvtlb_hart *hart, struct mm_struc
 {
 	struct mm_struct *runs = READ_ONCE(hart->running);
 
-	if ((unsigned long)runs & RVTLB_LAZY_TLB)
-		return false;
-	return runs == mm || runs == RVTLB_ANY_MM || mm == RVTLB_ANY_MM;
+	return runs != RVTLB_LAZY_TLB && (runs == mm || runs == RVTLB_ANY_MM || mm == RVTLB_ANY_MM);
 }
-
-/**
- * rvtlb_lazy_is_target() - whether rvtlb_defer_flush() would leave a hart to be interrupted
- * @cpu: another hart
- * @mm: the address space
- * @targets: as for that function
- *
- * This is for profile=on. It defers nothing, so the hart still needs the fence.
- *
- * Context: Preemption is off.
- * Return: true if so.
- */
-bool rvtlb_lazy_is_target(unsigned int cpu, struct mm_struct *mm, enum rvtlb_targets targets);
-
-/**
- * rvtlb_lazy_nr_deferred() - count the tracked harts that have a deferred flush
- *
- * Context: Any. It reads a word for each ASID.
- * Return: That number, which may be out of date at once.
- */
-unsigned int rvtlb_lazy_nr_deferred(void);
 
 /* The rest is for track.c and park.c. Each function acts on this hart, with preemption off. */
 
@@ -242,7 +236,9 @@ static __always_inline struct rvtlb_bucket *rvtlb_lazy_take_up(struct rvtlb_hart
 
 	lockdep_assert_irqs_disabled();
 	WRITE_ONCE(hart->held, RVTLB_ANY_MM);
-	atomic_long_or(hart->bit, &bucket->holders);
+	/* All harts of the process share that line, so it is written only when a hart arrives. */
+	if (hart->bucket != bucket)
+		atomic_long_or(hart->bit, &bucket->holders);
 	smp_mb();	/* C; pairs with B in rvtlb_defer_flush() */
 	if (unlikely(rvtlb_deferred_on(&hart->group, bucket, rvtlb_asid(mm)) & hart->bit ||
 		     atomic_long_read(&hart->stale_code) ||
@@ -258,8 +254,10 @@ static __always_inline struct rvtlb_bucket *rvtlb_enter_switch_mm(struct rvtlb_h
 								  struct mm_struct *next)
 {
 	/* A parked hart has not run the deferred flushes of @prev, so must not restore its satp. */
-	if (prev != next)
+	if (prev != next) {
 		hart->saved_satp = 0;
+		hart->idle_parks = 0;
+	}
 	/* The last task's accesses come first; pairs with the end of rvtlb_defer_flush(). */
 	smp_store_release(&hart->running, next);
 	return rvtlb_lazy_take_up(hart, next);
@@ -276,15 +274,11 @@ static __always_inline void rvtlb_lazy_satp_written(struct rvtlb_hart *hart, str
 	hart->bucket = bucket;
 }
 
-/*
- * Publish that this hart enters lazy TLB mode: the idle task or a kernel thread runs next.
- * @successor is that task, if a user task is still on the CPU.
- */
-static __always_inline void rvtlb_enter_lazy_tlb(struct rvtlb_hart *hart,
-						 struct task_struct *successor)
+/* Publish that this hart enters lazy TLB mode: the idle task or a kernel thread runs next. */
+static __always_inline void rvtlb_enter_lazy_tlb(struct rvtlb_hart *hart)
 {
 	/* As in rvtlb_enter_switch_mm(). */
-	smp_store_release(&hart->running, (void *)((unsigned long)successor | RVTLB_LAZY_TLB));
+	smp_store_release(&hart->running, RVTLB_LAZY_TLB);
 }
 
 #endif

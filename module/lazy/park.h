@@ -14,6 +14,14 @@
  * The kernel is not told. It still takes the hart to be in lazy TLB mode on the old mm,
  * and so keeps that mm's root table alive, and its ASID across a rollover. The kernel's
  * switch_mm() does not write satp if the same mm comes back, so in that case we do.
+ *
+ * A hart parks at two moments:
+ *
+ * - When it goes idle, if there are ASIDs. That costs two writes to satp and two to the holders,
+ *   and gains nothing unless tables change. So with park=auto, a hart gives that up once it has
+ *   come back to the same mm many times in a row, and has found no full flush deferred.
+ * - When a change of tables has to interrupt it in lazy TLB mode. It then parks on going idle
+ *   again. Without ASIDs, where parking costs two full flushes, this is the only moment.
  */
 #ifndef RVTLB_PARK_H
 #define RVTLB_PARK_H
@@ -22,24 +30,21 @@
 #include "lazy/lazy.h"
 #include "lazy/tables.h"
 
-extern unsigned long rvtlb_may_park;
+extern unsigned long rvtlb_may_park, rvtlb_max_idle_parks;
 
 /**
- * rvtlb_parking_set() - let harts park, or have them all come back
- * @allowed: which
+ * rvtlb_parking_set() - say when harts park, or have them all come back
+ * @park: as the knob
+ * @by_ipi: whether flushes may use rvtlb_park_and_fence(). If not, "auto" is the same as "on".
  *
- * With ASIDs a hart parks when it goes idle, and harts already in lazy TLB mode park at once.
- * Without ASIDs that would cost two full flushes for each sleep, so a hart parks only
- * when rvtlb_park_and_fence() has to interrupt it anyway.
- *
- * Context: It sends IPIs. The caller serialises.
+ * Context: It sends IPIs, so that harts in lazy TLB mode follow at once. The caller serialises.
  */
-void rvtlb_parking_set(bool allowed);
+void rvtlb_parking_set(enum rvtlb_park park, bool by_ipi);
 
 /* It is not enough that the task has no mm: an EFI call runs on tables of its own. */
 static __always_inline bool rvtlb_in_lazy_tlb(struct rvtlb_hart *hart)
 {
-	return (unsigned long)READ_ONCE(hart->running) & RVTLB_LAZY_TLB;
+	return READ_ONCE(hart->running) == RVTLB_LAZY_TLB;
 }
 
 /**
@@ -61,22 +66,7 @@ static __always_inline bool rvtlb_park(struct rvtlb_hart *hart)
 	return true;
 }
 
-/* Call rvtlb_park() if this hart is in lazy TLB mode. */
-static __always_inline bool rvtlb_park_if_lazy_tlb(void)
-{
-	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
-
-	return rvtlb_in_lazy_tlb(hart) && rvtlb_park(hart);
-}
-
-/**
- * rvtlb_any_would_park() - whether rvtlb_park_and_fence() is worth its IPI
- * @harts: those that a flush has to interrupt
- *
- * Context: A machine without ASIDs. The answer may be out of date at once, and decides
- * nothing about safety.
- * Return: true if parking is allowed, and one of @harts is in lazy TLB mode.
- */
+/* Whether one of @harts is in lazy TLB mode. That decides nothing about safety. */
 bool rvtlb_any_would_park(const struct cpumask *harts);
 
 /**
@@ -86,6 +76,6 @@ bool rvtlb_any_would_park(const struct cpumask *harts);
  *
  * Context: Preemption is off, and rvtlb_may_ipi() holds.
  */
-void rvtlb_park_and_fence(const struct rvtlb_plans *plans, const struct cpumask *harts);
+void rvtlb_park_and_fence(const struct rvtlb_plan *plans, const struct cpumask *harts);
 
 #endif

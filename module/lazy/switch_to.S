@@ -3,4 +3,4 @@
 #include "hook/before.S"
 
 	.section .text.hot, "ax"
-	before	rvtlb___switch_to, rvtlb_before_switch_to, 2, rvtlb_switch_to_hook, 0
+	before	rvtlb___switch_to, rvtlb_before_switch_to, 2, rvtlb_switch_functions, 1

@@ -13,7 +13,6 @@
 #include <asm/csr.h>
 
 #include "base/compat.h"
-#include "base/machine.h"
 #include "base/sections.h"
 #include "lazy/tables.h"
 
@@ -30,7 +29,7 @@ static void __init show_to_walker(void *unused)
 }
 
 /* No fault can mend a missing stack. Only under Sv39 do stacks get past the first root entry. */
-static bool __init stacks_need_faults(void)
+bool __init rvtlb_stacks_need_faults(void)
 {
 	unsigned long addr;
 
@@ -47,5 +46,4 @@ void __init rvtlb_tables_init(void)
 	memcpy(root + HALF, current->mm->pgd + HALF, HALF * sizeof(*root));
 	rvtlb_kernel_satp = (csr_read(CSR_SATP) & SATP_MODE_BITS) | vmalloc_to_pfn(root);
 	on_each_cpu(show_to_walker, NULL, true);
-	rvtlb_machine.stacks_need_faults = stacks_need_faults();
 }

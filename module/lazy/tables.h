@@ -6,11 +6,8 @@
 /* They map the kernel alone, under ASID 0, which the kernel gives to no address space. */
 extern unsigned long rvtlb_kernel_satp;
 
-/**
- * rvtlb_tables_init() - make them
- *
- * Context: The module's init.
- */
+/* Make them, in the module's init; and say whether a later stack could be missing from them. */
 void rvtlb_tables_init(void);
+bool rvtlb_stacks_need_faults(void);
 
 #endif

@@ -9,25 +9,17 @@
 #include "base/error.h"
 #include "hook/hook.h"
 
-/* One set has switch_mm(). The other has __switch_to(), and is armed if the first is a patch. */
+/* switch_mm() and __switch_to(). */
 #define RVTLB_NR_SWITCH_HOOKS	2
-extern struct rvtlb_hook_set rvtlb_switch_hooks, rvtlb_switch_to_hooks;
-
-/**
- * rvtlb_track_init() - hand the replacements to those sets
- * @why: the reason for a refusal
- *
- * Context: The module's init, after rvtlb_hooks_init(). Nothing is patched.
- * Return: 0 or an errno.
- */
-int rvtlb_track_init(struct rvtlb_error *why);
+extern struct rvtlb_hook rvtlb_switch_functions[RVTLB_NR_SWITCH_HOOKS];
+extern struct rvtlb_hook_set rvtlb_switch_hooks;
 
 /**
  * rvtlb_track_start() - track every hart, including those that come online later
  * @why: the reason for a refusal
  *
- * It does nothing if tracking is already on, and starts again if tracking was lost.
- * The first call allocates the tables of deferred.h, which stay until the module is unloaded.
+ * It does nothing if tracking is already on. The first call allocates the tables of
+ * deferred.h, which stay until the module is unloaded.
  *
  * Context: It sleeps, takes the hotplug lock and may stop the machine.
  * Return: 0, or an errno with no hart tracked.
@@ -41,14 +33,6 @@ int rvtlb_track_start(struct rvtlb_error *why);
  */
 void rvtlb_track_stop(void);
 
-/**
- * rvtlb_track_is_lost() - whether someone has taken the hook on switch_mm() away
- *
- * Context: Any.
- * Return: true if so. No flush is then deferred until the next rvtlb_track_start().
- */
-bool rvtlb_track_is_lost(void);
-
 /* Call this before publishing settings that defer flushes. The next function undoes it. */
 void rvtlb_allow_deferral(void);
 
@@ -59,9 +43,8 @@ void rvtlb_allow_deferral(void);
  */
 void rvtlb_run_deferred_everywhere(void);
 
-/* The replacement for __switch_to(), which is in switch_to.S, and what that uses. */
+/* The replacement for __switch_to(), which is in switch_to.S, and what that calls. */
 struct task_struct;
-extern struct rvtlb_hook rvtlb_switch_to_hook;
 struct task_struct *rvtlb___switch_to(struct task_struct *prev, struct task_struct *next);
 void rvtlb_before_switch_to(struct task_struct *prev, struct task_struct *next);
 

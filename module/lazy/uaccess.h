@@ -6,29 +6,10 @@
 #ifndef RVTLB_UACCESS_H
 #define RVTLB_UACCESS_H
 
-#include "base/error.h"
 #include "hook/hook.h"
 
 /* Armed while flushes are deferred. */
 enum { RVTLB_UACCESS_COPY, RVTLB_UACCESS_STRING, RVTLB_UACCESS_LENGTH, RVTLB_NR_UACCESS_HOOKS };
 extern struct rvtlb_hook_set rvtlb_uaccess_hooks;
-
-/**
- * rvtlb_uaccess_init() - hand the replacements to rvtlb_uaccess_hooks
- * @why: the reason for a refusal
- *
- * Context: The module's init, after the sets that ftrace can hook. Nothing is patched.
- * Return: 0 or an errno.
- */
-int rvtlb_uaccess_init(struct rvtlb_error *why);
-
-/**
- * rvtlb_uaccess_start() - arm them, if this kernel has tracers that need it
- * @why: the reason for a refusal
- *
- * Context: It sleeps, and may stop the machine.
- * Return: 0 or an errno.
- */
-int rvtlb_uaccess_start(struct rvtlb_error *why);
 
 #endif

@@ -17,7 +17,6 @@
 #include <linux/seq_file.h>
 #include <linux/string.h>
 
-#include "base/machine.h"
 #include "base/waiting.h"
 #include "text/decode.h"
 #include "text/jump.h"
@@ -58,7 +57,7 @@ static void unlock_kprobes(void)
 		kprobes.stop(NULL, NULL);
 }
 
-void __init rvtlb_jumps_init(void)
+bool __init rvtlb_jumps_init(void)
 {
 	padding_end = rvtlb_symbol("_stext");
 	kprobes.get = (void *)rvtlb_symbol("get_kprobe");
@@ -66,8 +65,7 @@ void __init rvtlb_jumps_init(void)
 	kprobes.mutex = kprobes.blacklist ? (void *)rvtlb_symbol("kprobe_mutex") : NULL;
 	kprobes.start = (void *)rvtlb_symbol("kprobe_blacklist_seq_start");
 	kprobes.stop = (void *)rvtlb_symbol("kprobe_blacklist_seq_stop");
-	rvtlb_machine.kprobes_lock = kprobes.get &&
-				     (kprobes.mutex || (kprobes.start && kprobes.stop));
+	return kprobes.get && (kprobes.mutex || (kprobes.start && kprobes.stop));
 }
 
 static const struct rvtlb_jump *find_probed(const struct rvtlb_jump *jumps, unsigned int count)

@@ -43,12 +43,8 @@ struct rvtlb_jump {
  */
 int rvtlb_jump_aim(struct rvtlb_jump *jump, void *target, struct rvtlb_error *why);
 
-/**
- * rvtlb_jumps_init() - look up what it takes to keep kprobes away
- *
- * Context: The module's init, after rvtlb_symbols_init().
- */
-void rvtlb_jumps_init(void);
+/* Look up what keeps kprobes away, in the module's init. Returns whether their lock was found. */
+bool rvtlb_jumps_init(void);
 
 /**
  * rvtlb_jumps_insert() - write some jumps, all or none

@@ -12,7 +12,6 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
-#include "base/sections.h"
 #include "watch/watch.h"
 
 #define NR_KEYS		128
@@ -42,7 +41,7 @@ struct rvtlb_watch {
 
 static LIST_HEAD(watches);
 static DEFINE_MUTEX(watches_lock);
-unsigned long __hot_data rvtlb_nr_watches;
+DEFINE_STATIC_KEY_FALSE(rvtlb_reporting);
 
 /* Returns -EAGAIN if the answer lies more than @steps ancestors away. */
 static int descends_from(const struct pid *root, unsigned int steps)
@@ -213,9 +212,9 @@ struct rvtlb_watch *rvtlb_watch_start(int pid, enum rvtlb_watch_kind kind)
 	for (cpu = 0; cpu < nr_cpu_ids; cpu++)
 		init_table(&watch->tables[cpu]);
 
+	static_branch_inc(&rvtlb_reporting);
 	mutex_lock(&watches_lock);
 	list_add_rcu(&watch->node, &watches);
-	WRITE_ONCE(rvtlb_nr_watches, rvtlb_nr_watches + 1);
 	mutex_unlock(&watches_lock);
 	return watch;
 }
@@ -223,9 +222,9 @@ struct rvtlb_watch *rvtlb_watch_start(int pid, enum rvtlb_watch_kind kind)
 void rvtlb_watch_stop(struct rvtlb_watch *watch)
 {
 	mutex_lock(&watches_lock);
-	WRITE_ONCE(rvtlb_nr_watches, rvtlb_nr_watches - 1);
 	list_del_rcu(&watch->node);
 	mutex_unlock(&watches_lock);
+	static_branch_dec(&rvtlb_reporting);
 
 	put_pid(watch->root);
 	put_pid(watch->watcher);

@@ -6,6 +6,8 @@
 #ifndef RVTLB_WATCH_H
 #define RVTLB_WATCH_H
 
+#include <linux/jump_label.h>
+
 #include "fence/stats.h"
 #include "watch/key.h"
 
@@ -51,8 +53,6 @@ struct rvtlb_watch;
  * @pid: count this process and its descendants, or with 0 all; never the caller's process
  * @kind: what a row is about
  *
- * A request that stays on its hart is counted only with profile=on.
- *
  * Context: It sleeps.
  * Return: The watch, or ERR_PTR() of -ESRCH or -ENOMEM.
  */
@@ -69,13 +69,8 @@ bool rvtlb_watch_read(struct rvtlb_watch *watch, unsigned long nth, struct rvtlb
 
 /* The rest is for the flush path, in any context. */
 
-extern unsigned long rvtlb_nr_watches;
-
-static __always_inline bool rvtlb_is_watched(void)
-{
-	/* A flush that races with the start or the end of a watch may be counted or not. */
-	return unlikely(data_race(rvtlb_nr_watches));
-}
+/* On while there is a watch, and with profile=on. */
+DECLARE_STATIC_KEY_FALSE(rvtlb_reporting);
 
 /* Add @counts to each watch that covers the current task. @req is NULL for a fence.i. */
 void rvtlb_watches_add(const struct rvtlb_request *req, const struct rvtlb_watch_counts *counts);
@@ -85,7 +80,7 @@ void rvtlb_watches_add(const struct rvtlb_request *req, const struct rvtlb_watch
 	u64 __n = (n);									\
 											\
 	rvtlb_count(RVTLB_STAT_##name, __n);						\
-	if (rvtlb_is_watched() && __n)							\
+	if (static_branch_unlikely(&rvtlb_reporting) && __n)				\
 		rvtlb_watches_add(req, &(struct rvtlb_watch_counts) { .name = __n });	\
 } while (0)
 

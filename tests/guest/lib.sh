@@ -379,11 +379,12 @@ make_visits() {
 	echo visit >"$HELPER"
 }
 
-# It leaves a deferred flush on each of the other three. The first may have one from before.
+# It leaves a deferred flush on each of the other three.
 defer_on_the_others() {
 	make_visits
+	echo 1 >"$R/reset"
 	echo "flush_tlb_page 7000" >"$HELPER"
-	expect_like "harts with a flush pending" "$(info harts_in_debt)" "[34]"
+	[ "$(total harts_spared)" -ge 3 ] || fail "the flush was not deferred"
 	echo 1 >"$R/reset"
 }
 

@@ -13,13 +13,23 @@ static const unsigned long strides[] = { PAGE_SIZE, PMD_SIZE, PUD_SIZE, PUD_SIZE
 static struct rvtlb_settings settings = { .threshold = 64 };
 static struct rvtlb_machine machine = { .asid_bits = 16 };
 
-static struct rvtlb_plan plan(unsigned long start, unsigned long size, unsigned long stride)
+static struct rvtlb_limits limits(void)
 {
-	struct rvtlb_request req = { .start = start, .size = size, .stride = stride };
+	return rvtlb_plan_limits(&settings, &machine);
+}
+
+static struct rvtlb_plan plan_of(struct rvtlb_request req)
+{
+	struct rvtlb_limits given = limits();
 	struct rvtlb_plan result;
 
-	rvtlb_plan_fences(&result, &req, ASID, settings.threshold, &settings, &machine);
+	rvtlb_plan_fences(&result, &req, ASID, given.threshold, &given);
 	return result;
+}
+
+static struct rvtlb_plan plan(unsigned long start, unsigned long size, unsigned long stride)
+{
+	return plan_of((struct rvtlb_request) { .start = start, .size = size, .stride = stride });
 }
 
 static bool is_full_flush(struct rvtlb_plan plan, unsigned long asid)
@@ -146,28 +156,23 @@ static void no_asid_is_named_where_the_kernel_uses_none(void)
 
 static void a_short_range_that_may_have_freed_tables_gets_a_full_flush_on_holders(void)
 {
-	struct rvtlb_request req = {
-		.mm = (void *)&settings, .start = USER, .size = PAGE_SIZE, .stride = PAGE_SIZE,
-		.freed_tables = true,
-	};
-	struct rvtlb_plan result;
+	struct rvtlb_plan result = plan_of((struct rvtlb_request) {
+		.start = USER, .size = PAGE_SIZE, .stride = PAGE_SIZE, .freed_tables = true,
+	});
 
-	rvtlb_plan_fences(&result, &req, ASID, settings.threshold, &settings, &machine);
-	check(is_full_flush(result, ASID));
-	check(rvtlb_plan_targets(&req) == RVTLB_TO_HOLDERS);
+	check(is_full_flush(result, ASID) && result.targets == RVTLB_TO_HOLDERS);
 }
 
-static void an_ipi_is_planned_only_where_it_may_be_sent(void)
+static void the_transport_is_the_kernels_unless_the_knob_names_one(void)
 {
-	check(rvtlb_plan_transport(&settings, &machine, false) == RVTLB_VIA_SBI);
+	check(limits().transport == RVTLB_VIA_SBI);
 	settings.transport = RVTLB_TRANSPORT_IPI;
-	check(rvtlb_plan_transport(&settings, &machine, true) == RVTLB_VIA_IPI);
-	check(rvtlb_plan_transport(&settings, &machine, false) == RVTLB_VIA_KERNEL);
+	check(limits().transport == RVTLB_VIA_IPI);
 	machine.kernel_uses_ipi = true;
 	settings.transport = RVTLB_TRANSPORT_AUTO;
-	check(rvtlb_plan_transport(&settings, &machine, true) == RVTLB_VIA_IPI);
+	check(limits().transport == RVTLB_VIA_IPI);
 	settings.transport = RVTLB_TRANSPORT_SBI;
-	check(rvtlb_plan_transport(&settings, &machine, true) == RVTLB_VIA_SBI);
+	check(limits().transport == RVTLB_VIA_SBI);
 }
 
 static void a_range_with_a_large_page_in_it_is_flushed_at_its_stride_or_in_full(void)
@@ -199,51 +204,29 @@ static void the_balance_point_follows_its_formula(void)
 static void the_fault_threshold_is_its_own_or_follows(void)
 {
 	settings.fault_threshold = 7;
-	check(rvtlb_plan_fault_threshold(&settings) == 7);
+	check(limits().fault_threshold == 7);
 	settings.fault_threshold = RVTLB_FAULT_SAME;
-	check(rvtlb_plan_fault_threshold(&settings) == 64);
+	check(limits().fault_threshold == 64);
 	settings.fault_threshold = RVTLB_FAULT_OFF;
-	check(rvtlb_plan_fault_threshold(&settings) == RVTLB_MAX_THRESHOLD);
+	check(limits().fault_threshold == RVTLB_MAX_THRESHOLD);
 }
 
 static void several_address_spaces_make_one_sbi_call_for_all(void)
 {
-	struct rvtlb_plans plans = { 1, { plan(USER, PAGE_SIZE, PAGE_SIZE) } };
+	struct rvtlb_plan first = plan(USER, PAGE_SIZE, PAGE_SIZE), second = first;
 
-	rvtlb_plan_for_one_call(&plans, RVTLB_VIA_SBI);
-	check(plans.count == 1 && plans.each[0].count == 1);
-	plans.count = 2;
-	rvtlb_plan_for_one_call(&plans, RVTLB_VIA_IPI);
-	check(plans.count == 2 && plans.each[0].count == 1);
-	rvtlb_plan_for_one_call(&plans, RVTLB_VIA_SBI);
-	check(plans.count == 1 && is_full_flush(plans.each[0], RVTLB_NO_ASID));
+	rvtlb_plan_for_one_call(&first, RVTLB_VIA_SBI);
+	check(first.count == 1);
+	first.next = &second;
+	rvtlb_plan_for_one_call(&first, RVTLB_VIA_IPI);
+	check(first.next == &second && first.count == 1);
+	rvtlb_plan_for_one_call(&first, RVTLB_VIA_SBI);
+	check(!first.next && is_full_flush(first, RVTLB_NO_ASID));
 }
 
-static bool overlaps(unsigned long size, enum rvtlb_transport transport)
+static enum rvtlb_targets targets(unsigned long start, unsigned long size, unsigned long stride)
 {
-	struct rvtlb_plan fences = plan(USER, size, PAGE_SIZE);
-
-	return rvtlb_plan_overlaps(&fences, transport, &settings);
-}
-
-static void the_firmware_gets_the_senders_fence_only_if_it_does_the_same(void)
-{
-	check(overlaps(PAGE_SIZE, RVTLB_VIA_SBI) && overlaps(PMD_SIZE, RVTLB_VIA_SBI));
-	check(!overlaps(2 * PAGE_SIZE, RVTLB_VIA_SBI));
-	check(overlaps(2 * PAGE_SIZE, RVTLB_VIA_IPI));
-	check(!overlaps(PAGE_SIZE, RVTLB_VIA_LOCAL));
-	settings.fence = RVTLB_FENCE_SFENCE;
-	check(!overlaps(PAGE_SIZE, RVTLB_VIA_SBI) && overlaps(PAGE_SIZE, RVTLB_VIA_IPI));
-}
-
-static enum rvtlb_targets targets(unsigned long start, unsigned long size,
-				  unsigned long stride)
-{
-	struct rvtlb_request req = {
-		.mm = (void *)&settings, .start = start, .size = size, .stride = stride,
-	};
-
-	return rvtlb_plan_targets(&req);
+	return plan(start, size, stride).targets;
 }
 
 static void only_a_change_of_user_leaves_can_wait(void)
@@ -289,7 +272,7 @@ static void random_requests_are_covered_exactly(void)
 		if (entries > settings.threshold || (end - 1) >> 64 ? is_full_flush(got, asid) :
 		    got.asid == asid && is_range(got, start - start % stride, entries, stride))
 			continue;
-		fail("start %#lx size %#lx stride %#lx threshold %u: %u from %#lx, ASID %#lx",
+		fail("start %#lx size %#lx stride %#lx threshold %u: %lu from %#lx, ASID %#lx",
 		     start, size, stride, settings.threshold, got.count, got.start, got.asid);
 	}
 	check(ranges > 100000);
@@ -312,12 +295,11 @@ int main(void)
 		TEST(errata_overrule_the_knobs),
 		TEST(no_asid_is_named_where_the_kernel_uses_none),
 		TEST(a_short_range_that_may_have_freed_tables_gets_a_full_flush_on_holders),
-		TEST(an_ipi_is_planned_only_where_it_may_be_sent),
+		TEST(the_transport_is_the_kernels_unless_the_knob_names_one),
 		TEST(a_range_with_a_large_page_in_it_is_flushed_at_its_stride_or_in_full),
 		TEST(the_balance_point_follows_its_formula),
 		TEST(the_fault_threshold_is_its_own_or_follows),
 		TEST(several_address_spaces_make_one_sbi_call_for_all),
-		TEST(the_firmware_gets_the_senders_fence_only_if_it_does_the_same),
 		TEST(only_a_change_of_user_leaves_can_wait),
 		TEST(random_requests_are_covered_exactly),
 	};

@@ -27,6 +27,16 @@ static void only_deferring_is_unsafe_with_preempt_rt_or_lto(void)
 	}
 }
 
+static void deferring_needs_text_patches(void)
+{
+	const struct rvtlb_policy *lazy = &policies[RVTLB_LAZY];
+
+	check(!rvtlb_policy_unsupported(lazy, MACHINE(.table_search = 1)));
+	check(names(rvtlb_policy_unsupported(lazy, MACHINE()), "DEAD_CODE"));
+	check(names(rvtlb_policy_unsupported(lazy, MACHINE(.table_search = 1, .kprobes = 1)),
+		    "kprobes"));
+}
+
 static void cip_1200_goes_by_the_cores_age(void)
 {
 	check(rvtlb_has_cip_1200(1, 0) && rvtlb_has_cip_1200(0x8000000000000007, 0x20181004));
@@ -37,7 +47,7 @@ static void cip_1200_goes_by_the_cores_age(void)
 
 static void only_batched_needs_somebody_who_can_batch(void)
 {
-	const struct rvtlb_machine *machine = MACHINE(.batch_unsupported = "no");
+	const struct rvtlb_machine *machine = MACHINE(.table_search = 1, .batch_unsupported = "no");
 
 	check(rvtlb_implied_policy(MACHINE()) == RVTLB_BATCHED);
 	check(rvtlb_implied_policy(machine) == RVTLB_EAGER);
@@ -78,6 +88,7 @@ int main(void)
 {
 	static const struct test tests[] = {
 		TEST(only_deferring_is_unsafe_with_preempt_rt_or_lto),
+		TEST(deferring_needs_text_patches),
 		TEST(cip_1200_goes_by_the_cores_age),
 		TEST(only_batched_needs_somebody_who_can_batch),
 		TEST(either_erratum_rules_out_all_that_names_an_address),

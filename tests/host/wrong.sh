@@ -15,7 +15,6 @@ test_deferred_not_run_in_same_mm() { caught deferred-not-run-in-same-mm stale; }
 test_no_barrier_a() { caught no-barrier-a; }
 test_no_barrier_a_in_batch() { caught no-barrier-a-in-batch; }
 test_no_barrier_b() { caught no-barrier-b stale; }
-test_no_barrier_b_inline() { caught no-barrier-b-inline; }
 test_no_second_look() { caught no-second-look stale; }
 test_no_barrier_c() { caught no-barrier-c stale; }
 test_no_barrier_d() { caught no-barrier-d; }
@@ -26,7 +25,8 @@ test_holders_not_joined() { caught holders-not-joined stale; }
 test_shared_bucket_left() { caught shared-bucket-left stale; }
 test_deferred_taken_for_asleep() { caught deferred-taken-for-asleep stale; }
 test_deferred_on_untracked_hart() { caught deferred-on-untracked-hart stale; }
-test_deferred_before_the_switch() { caught deferred-before-the-switch; }
+test_target_in_the_wrong_group() { caught target-in-the-wrong-group stale; }
+test_deferred_in_the_wrong_group() { caught deferred-in-the-wrong-group stale; }
 test_parked_before_satp() { caught parked-before-satp; }
 test_parked_without_leaving() { caught parked-without-leaving; }
 test_old_tables_restored() { caught old-tables-restored; }
@@ -62,7 +62,7 @@ test_threshold_512() { caught threshold-512; }
 test_full_flush_forgotten() { caught full-flush-forgotten; }
 test_colliding_range_forgotten() { caught colliding-range-forgotten; }
 test_range_of_another_asid() { caught range-of-another-asid; }
-test_fifth_range_forgotten() { caught fifth-range-forgotten; }
+test_fifth_range_forgotten() { caught fifth-range-forgotten stale; }
 test_deferred_one_page_short() { caught deferred-one-page-short; }
 test_deferred_lost_at_unload() { caught deferred-lost-at-unload stale; }
 test_deferred_lost_at_hotplug() { caught deferred-lost-at-hotplug stale; }

@@ -56,7 +56,7 @@ static const char *check_hooks(const struct rvtlb_machine *machine)
 
 	note("hooks", "auto", rvtlb_patch_unsupported(machine));
 	for (unsigned int nth = 0; nth < RVTLB_NR_BACK_ENDS; nth++) {
-		enum rvtlb_back_end_id id = rvtlb_back_end_in_turn(nth, false, machine);
+		enum rvtlb_back_end_id id = rvtlb_back_end_in_turn(nth, machine);
 		const char *reason = rvtlb_back_end_unsupported(id, machine) ?: switched_off(id);
 
 		if (!note("hooks", names[id], reason) && !findings[any].choice)
@@ -125,12 +125,6 @@ static const char *check_insmod(const char *no_hooks)
 	       (module_is_loaded() ? NULL : built.reason) ?: no_hooks;
 }
 
-/* The context switch is patched if there is no tracepoint to track it by. */
-static const char *tracking_unsupported(const struct rvtlb_machine *machine)
-{
-	return has_symbol("tracepoint_probe_register") ? NULL : rvtlb_patch_unsupported(machine);
-}
-
 static void check_policies(const struct rvtlb_machine *machine, const char *refused)
 {
 	static const struct rvtlb_policy policies[] = { RVTLB_BUILTIN_POLICIES };
@@ -138,8 +132,7 @@ static void check_policies(const struct rvtlb_machine *machine, const char *refu
 	for (const struct rvtlb_policy *each = policies; each < policies + ARRAY_SIZE(policies);
 	     each++)
 		note("policy", each->name, refused ?: rvtlb_policy_unsupported(each, machine) ?:
-		     unless(!each->flushes || !module_only_observes(), RVTLB_ONLY_OBSERVES) ?:
-		     each->defers ? tracking_unsupported(machine) : NULL);
+		     unless(!each->flushes || !module_only_observes(), RVTLB_ONLY_OBSERVES));
 }
 
 static const struct rvtlb_knob knobs[] = { RVTLB_KNOBS(RVTLB_KNOB_ROW) };

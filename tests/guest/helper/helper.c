@@ -12,7 +12,7 @@
  *	With "for_real" the range is write-protected first, so that it needs the flush.
  *   kernel_page map|peek|free, read_user [from_thread]
  *	See tables.c.
- *   hold switch_mm|ADDRESS, let_go
+ *   hold, let_go
  *	See hold.c.
  *   spy, unspy
  *	See spy.c. Reading the file then lists the fences of each call, and with
@@ -280,8 +280,8 @@ static ssize_t helper_write(struct file *file, const char __user *from, size_t l
 		err = kernel_page(text + strlen("kernel_page "));
 	else if (str_has_prefix(text, "read_user"))
 		err = read_user(strstr(text, "from_thread"));
-	else if (str_has_prefix(text, "hold "))
-		err = hold(text + strlen("hold "));
+	else if (sysfs_streq(text, "hold"))
+		err = hold();
 	else if (sysfs_streq(text, "let_go"))
 		err = let_go();
 	else if (sysfs_streq(text, "visit"))

@@ -2,7 +2,7 @@
 #ifndef HELPER_HOLD_H
 #define HELPER_HOLD_H
 
-int hold(const char *where);
+int hold(void);
 int let_go(void);
 
 #endif

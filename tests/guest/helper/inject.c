@@ -32,7 +32,6 @@ static struct step {
 	{ "register_kprobe", -ENOMEM, true },
 	{ "enable_kprobe", -ENOMEM },
 	{ "vmap", 0, .once = true },
-	{ "tracepoint_probe_register", -ENOMEM },
 	{ "__cpuhp_setup_state", -ENOMEM },
 	{ "debugfs_create_dir", -ENOMEM },
 	{ "stop_machine_cpuslocked", -ENOMEM, true, true },

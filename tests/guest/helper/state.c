@@ -2,14 +2,13 @@
 /*
  * What rvtlb changes in the kernel, and no other file shows. In /proc:
  *
- *   rvtlb_state	a sum of the kernel's text, and whether sched_switch is probed
+ *   rvtlb_state	a sum of the kernel's text
  *   rvtlb_jumps	the entry points that start with a jump out of the kernel
  *   rvtlb_functions	the name, address and bytes of each entry point's body
  */
 
 #include <linux/proc_fs.h>
 #include <linux/seq_file.h>
-#include <linux/tracepoint.h>
 
 #include "base/compat.h"
 #include "base/entry_points.h"
@@ -75,13 +74,6 @@ static int functions_show(struct seq_file *out, void *unused)
 	return 0;
 }
 
-static void __maybe_unused show_probes(struct tracepoint *tracepoint, void *out)
-{
-	if (!strcmp(tracepoint->name, "sched_switch"))
-		seq_printf(out, "sched_switch probed: %d\n",
-			   !!rcu_access_pointer(tracepoint->funcs));
-}
-
 static __no_sanitize_address int state_show(struct seq_file *out, void *unused)
 {
 	const u64 *at = (void *)rvtlb_symbol("_stext"), *end = (void *)rvtlb_symbol("_etext");
@@ -94,9 +86,6 @@ static __no_sanitize_address int state_show(struct seq_file *out, void *unused)
 		sum = sum * 31 + *at;
 
 	seq_printf(out, "text: %llx\n", sum);
-#ifdef CONFIG_TRACEPOINTS
-	for_each_kernel_tracepoint(show_probes, out);
-#endif
 	return 0;
 }
 

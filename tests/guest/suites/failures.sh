@@ -31,10 +31,9 @@ expect_victims() {
 	case $BACK_END in
 	direct) set -- "$@" register_ftrace_function register_ftrace_direct ;;
 	callback) set -- "$@" register_ftrace_function ;;
-	patch) set -- "$@" vmap ;;
-	kprobes) set -- "$@" register_kprobe vmap enable_kprobe ;;
+	kprobes) set -- "$@" register_kprobe enable_kprobe ;;
 	esac
-	for victim in "$@" kmalloc tracepoint_probe_register __cpuhp_setup_state; do
+	for victim in "$@" kmalloc vmap __cpuhp_setup_state; do
 		grep -q "$victim" /tmp/victims || fail "$victim never failed"
 	done
 }

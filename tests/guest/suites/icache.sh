@@ -66,7 +66,6 @@ test_the_knob_is_idle_under_other_policies() {
 
 test_only_icache_lazy_cannot_do_without_its_hooks() {
 	only_with KPROBES
-	[ "$HOOKS" != kprobes ] || skip "kprobes can share the function"
 	configure policy=stock
 	rmmod rvtlb
 	load policy=stock

@@ -9,7 +9,7 @@ test_starts_in_observe_with_the_kernels_threshold() {
 	expect batching "$(info batching)" "$(kernel_batches && echo kernel || echo module)"
 	expect config "$(cat "$R/config")" \
 		"policy=observe threshold=64 balance_shift=3 tlb_entries=512 itlb_entries=same \
-fault_threshold=off batch=tracked fence=auto transport=auto profile=off park=on icache=lazy"
+fault_threshold=off batch=tracked fence=auto transport=auto profile=off park=auto icache=lazy"
 	expect policy "$(cat "$R/policy")" "stock [observe] eager batched lazy"
 	expect threshold "$(cat "$R/threshold")" 64
 }

@@ -1,26 +1,22 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=busybox
-# With hooks=kprobes, anyone can take the hooks away.
+# With hooks=kprobes, anyone can take the entry points' hooks away.
 
 SWITCH=/sys/kernel/debug/kprobes/enabled
 
-test_deferred_flushes_run_when_kprobes_are_switched_off() {
+test_harts_are_still_tracked_while_kprobes_are_switched_off() {
 	trap 'echo 1 >$SWITCH' EXIT
 	configure policy=lazy
 	defer_on_the_others
 	echo 0 >$SWITCH
-	expect "harts with a flush pending" "$(info harts_in_debt)" 0
-	expect switch_mm "$(info switch_mm)" unhooked
+	make_visits
+	[ "$(total catchups)" -ge 3 ] || fail "only $(total catchups) deferred flushes were run"
+	expect hooks "$(info flush_tlb_page) $(info switch_mm) $(info __switch_to)" "unhooked hooked hooked"
 	await sh -c "dmesg | grep -q 'rvtlb: lost the hook on .*flush_tlb'"
-	expect_refusal "$R/threshold" 8 busy "kprobes are switched off*"
+	expect_refusal "$R/threshold" 8 busy "a hook is lost*"
 
-	# What the harts did meanwhile is unknown, so no flush is deferred until the next write.
 	echo 1 >$SWITCH
 	pin_shell f
-	expect_counts 0 "flush_tlb_page 7000" harts_interrupted=3 harts_spared=0
-	expect tracking_lost "$(info tracking_lost)" 1
-	configure policy=lazy
-	expect tracking_lost "$(info tracking_lost)" 0
 	expect_counts 0 "flush_tlb_page 7000" harts_interrupted=0 harts_spared=3
 }
 
@@ -42,7 +38,7 @@ test_nothing_is_stale_while_they_go_off_and_on() {
 test_nothing_is_armed_while_they_are_off() {
 	trap 'echo 1 >$SWITCH' EXIT
 	echo 0 >$SWITCH
-	expect_refusal "$R/policy" lazy busy "kprobes are switched off*"
+	expect_refusal "$R/policy" lazy busy "a hook is lost*"
 	configure policy=stock
 	expect_refusal "$R/policy" observe busy "kprobes are switched off*"
 	expect hooks "$(hooks_in_place)" ""

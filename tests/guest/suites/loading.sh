@@ -130,20 +130,14 @@ test_a_taken_hook_leaves_all_others_alone() {
 	echo release >"$HELPER"
 }
 
-test_auto_goes_on_to_the_next_back_end_long_after_the_load() {
-	has_direct_calls || skip "this kernel has no direct calls to go on to"
+test_lazy_is_refused_while_a_kprobe_is_where_its_patch_would_go() {
 	only_with KPROBES
-	load hooks=auto
-	echo "probe $(body_of switch_mm)" >"$HELPER"
+	load
+	tell_helper "probe $(body_of switch_mm)"
+	expect_refusal "$R/policy" lazy busy "a kprobe is in switch_mm*"
+	tell_helper unprobe
 	configure policy=lazy
-	expect "back ends" "$(info hooks) $(info switch_hooks) $(info __switch_to)" "direct direct unhooked"
-	expect_counts 0 "flush_tlb_page 7000" harts_spared=3
-	echo unprobe >"$HELPER"
-	defer_on_the_others
-
-	configure policy=eager
-	configure policy=lazy
-	expect "once it is free again" "$(info switch_hooks) $(info __switch_to)" "patch hooked"
+	expect hooks "$(info switch_hooks) $(info switch_mm) $(info __switch_to)" "patch hooked hooked"
 }
 
 # Where the generation starts right above the ASID, a wrong width means a wrong ASID.

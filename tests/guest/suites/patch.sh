@@ -26,12 +26,6 @@ test_the_text_is_put_back_byte_for_byte() {
 	expect "the kernel after rmmod" "$(kernel_state)" "$before"
 }
 
-test_the_context_switch_is_tracked_without_a_tracepoint() {
-	configure policy=lazy
-	expect __switch_to "$(info __switch_to)" hooked
-	! grep 'sched_switch probed: 1' /proc/rvtlb_state || fail "the tracepoint is in use"
-}
-
 is_stalled() {
 	grep -q stalled=1 "$HELPER"
 }

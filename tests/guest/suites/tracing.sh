@@ -60,7 +60,7 @@ test_hooks_come_and_go_under_a_tracer_while_flushes_run() {
 	expect_both_work function
 }
 
-test_deferred_flushes_run_when_a_kprobe_takes_the_hook_with_it() {
+test_a_kprobe_on_ftraces_call_cannot_take_the_tracking_with_it() {
 	rmmod rvtlb
 	HOOKS=$BACK_END load
 	trap 'rmmod rvtlb' EXIT
@@ -68,10 +68,8 @@ test_deferred_flushes_run_when_a_kprobe_takes_the_hook_with_it() {
 	configure policy=lazy
 	defer_on_the_others
 	echo unprobe >"$HELPER"
-	expect "harts with a flush pending" "$(info harts_in_debt)" 0
-	expect "the hook, and tracking_lost" "$(info switch_mm) $(info tracking_lost)" "unhooked 1"
+	make_visits
+	[ "$(total catchups)" -ge 3 ] || fail "only $(total catchups) deferred flushes were run"
 	pin_shell f
-	expect_counts 0 "flush_tlb_page 7000" harts_interrupted=3 harts_spared=0
-	configure policy=lazy
 	expect_counts 0 "flush_tlb_page 7000" harts_interrupted=0 harts_spared=3
 }

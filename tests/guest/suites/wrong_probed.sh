@@ -1,21 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=busybox
-# As wrong.sh, for variants that need kprobes, tracepoints, data symbols or a fault path that can be patched.
+# As wrong.sh, for variants that need kprobes, data symbols or a fault path that can be patched.
 
 # shellcheck source=tests/guest/variants.sh
 . /tests/variants.sh
 
-# Under "auto", switch_mm() is patched: it takes no kprobe, and no tracepoint is used.
-HOOKS=$BACK_END
-
 test_catches_released_before_satp() {
 	caught released-before-satp "1: stale table at 0x40000000" "policy=lazy park=off" 1 1 1 \
-		"hold switch_mm" munmap let_go
-}
-
-test_catches_deferred_before_the_switch() {
-	caught deferred-before-the-switch "1: stale load at 0x40000000" policy=lazy 1 1 1 \
-		"hold 40000000" dontneed let_go
+		hold munmap let_go
 }
 
 # The kernel flushes a hart at its next switch to another address space, and this is none.

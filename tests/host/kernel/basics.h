@@ -23,6 +23,8 @@ typedef uint64_t u64;
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
 #define sizeof_field(type, field)	sizeof(((type *)0)->field)
 #define BIT(n)			(1UL << (n))
+#define likely(x)		(x)
+#define unlikely(x)		(x)
 #define __ffs			__builtin_ctzl
 #define min(a, b)		((a) < (b) ? (a) : (b))
 #define max(a, b)		((a) > (b) ? (a) : (b))

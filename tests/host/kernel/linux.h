@@ -36,15 +36,12 @@
 #define __read_mostly
 #define __section(name)
 #define noinline
+#define __uninitialized
+#define unreachable			abort
 #define pr_info(...)
 #define VM_WARN_ON_ONCE(condition)
 #define WARN_ON_ONCE(condition)		assert(!(condition))
-#define likely(x)			(x)
-#define unlikely(x)			(x)
 #define BITS_PER_LONG			64
-#define BIT_WORD(n)			0
-#define BIT_MASK			BIT
-#define BITS_TO_LONGS(n)		1
 #define hweight_long			__builtin_popcountl
 #define fls_long(x)			((x) ? BITS_PER_LONG - __builtin_clzl(x) : 0)
 #define ____cacheline_aligned
@@ -123,20 +120,31 @@ void *per_cpu_copy(const void *variable, unsigned int cpu);
 #define raw_cpu_ptr			this_cpu_ptr
 #define this_cpu_add(variable, n)	(*this_cpu_ptr(&(variable)) += (n))
 
+/* In some histories a word of a mask is so small that there are several groups of harts. */
+extern unsigned int harts_per_word;
+#define HARTS_PER_WORD			harts_per_word
+#define BIT_WORD(cpu)			((cpu) / harts_per_word)
+#define BIT_MASK(cpu)			BIT((cpu) % harts_per_word)
+#define BITS_TO_LONGS(cpus)		(cpus)
+
 struct cpumask {
-	unsigned long bits[BIT_WORD(nr_cpu_ids) + 1];
+	unsigned long bits[NR_CPUS];
 };
+
+/* To and from one bit for each hart, whatever the size of a word. */
+unsigned long harts_of(const struct cpumask *mask);
+struct cpumask mask_of(unsigned long harts);
 
 extern struct cpumask online_harts, no_harts;
 #define cpu_online_mask			(&online_harts)
 #define cpu_none_mask			(&no_harts)
 #define cpumask_bits(mask)		((mask)->bits)
-#define cpumask_test_cpu(cpu, mask)	(!!(*(mask)->bits & BIT(cpu)))
-#define __cpumask_set_cpu(cpu, mask)	(*(mask)->bits |= BIT(cpu))
-#define __cpumask_clear_cpu(cpu, mask)	(*(mask)->bits &= ~BIT(cpu))
-#define cpumask_or(to, a, b)		(*(to)->bits = *(a)->bits | *(b)->bits)
-#define cpumask_clear(mask)		(*(mask)->bits = 0)
-#define cpumask_weight(mask)		__builtin_popcountl(*(mask)->bits)
+#define cpumask_test_cpu(cpu, mask)	(!!((mask)->bits[BIT_WORD(cpu)] & BIT_MASK(cpu)))
+#define __cpumask_set_cpu(cpu, mask)	((mask)->bits[BIT_WORD(cpu)] |= BIT_MASK(cpu))
+#define __cpumask_clear_cpu(cpu, mask)	((mask)->bits[BIT_WORD(cpu)] &= ~BIT_MASK(cpu))
+#define cpumask_or(to, a, b)		(*(to) = mask_of(harts_of(a) | harts_of(b)))
+#define cpumask_clear(mask)		(*(mask) = mask_of(0))
+#define cpumask_weight(mask)		__builtin_popcountl(harts_of(mask))
 #define for_each_cpu(cpu, mask) \
 	for ((cpu) = 0; (cpu) < nr_cpu_ids; (cpu)++) \
 		if (cpumask_test_cpu(cpu, mask))
@@ -209,7 +217,7 @@ struct task_struct {
 	unsigned long caller;	/* of the hooked function */
 	unsigned long flags, in_user_fault;
 	struct mm_struct *mm, *active_mm;
-	unsigned long on_cpu, start_time, nvcsw, nivcsw;
+	unsigned long start_time, nvcsw, nivcsw;
 };
 
 struct arch_tlbflush_unmap_batch {
@@ -321,22 +329,14 @@ void arch_flush_tlb_batched_pending(struct mm_struct *mm);
 void flush_icache_mm(struct mm_struct *mm, bool local);
 void switch_mm(struct mm_struct *prev, struct mm_struct *next, struct task_struct *task);
 
-/* Hotplug and tracepoints. */
-struct tracepoint {
-	const char *name;
-	void *probe;
-};
-
-#define PWR_EVENT_EXIT	-1
-extern struct tracepoint sched_switch_point, cpu_idle_point;
+/* Hotplug, static keys and tracepoints. */
 int setup_hotplug(int (*up)(unsigned int cpu), int (*down)(unsigned int cpu));
 #define cpuhp_setup_state_nocalls_cpuslocked(state, name, up, down)	setup_hotplug(up, down)
 #define cpuhp_remove_state_nocalls_cpuslocked(state)			setup_hotplug(NULL, NULL)
-#define for_each_kernel_tracepoint(visit, arg) \
-	(visit(&sched_switch_point, arg), visit(&cpu_idle_point, arg))
-#define tracepoint_probe_register(point, f, data)	((point)->probe = (f), 0)
-#define tracepoint_probe_unregister(point, ...)		((point)->probe = NULL)
-#define tracepoint_synchronize_unregister		synchronize_rcu
+#define DECLARE_STATIC_KEY_FALSE(name)			extern int name
+#define static_branch_unlikely(key)			(*(key))
+#define static_branch_inc(key)				(++*(key))
+#define static_branch_dec(key)				(--*(key))
 #define TRACE_DEFINE_ENUM(value)			static_assert(true)
 #define TRACE_EVENT(...)				static_assert(true)
 #define trace_flush(...)				((void)0)

@@ -23,10 +23,30 @@ static struct core {
 } cores[nr_cpu_ids];
 
 struct hart harts[nr_cpu_ids];
-unsigned int this_hart;
+unsigned int this_hart, harts_per_word;
 
 static unsigned int burst, laziness;
 static unsigned long idle_steps;
+
+unsigned long harts_of(const struct cpumask *mask)
+{
+	unsigned long all = 0;
+	unsigned int hart;
+
+	for_each_cpu(hart, mask)
+		all |= BIT(hart);
+	return all;
+}
+
+struct cpumask mask_of(unsigned long all)
+{
+	struct cpumask mask = { };
+
+	for (int hart = 0; hart < nr_cpu_ids; hart++)
+		if (all & BIT(hart))
+			__cpumask_set_cpu(hart, &mask);
+	return mask;
+}
 
 void *per_cpu_copy(const void *variable, unsigned int cpu)
 {
@@ -267,8 +287,10 @@ void on_each_cpu_mask(const struct cpumask *mask, void (*function)(void *), void
 
 int smp_call_function_single(int cpu, void (*function)(void *), void *arg, bool wait)
 {
+	struct cpumask mask = mask_of(BIT(cpu));
+
 	preempt_disable();
-	on_each_cpu_mask(&(struct cpumask) { { BIT(cpu) } }, function, arg, wait);
+	on_each_cpu_mask(&mask, function, arg, wait);
 	preempt_enable();
 	return 0;
 }

@@ -98,11 +98,11 @@ static void change_own_code(struct space *space)
 
 static void change_shared_code(struct space *space)
 {
-	unsigned long reached = *space->mm.harts.bits, version = ++memory.shared;
+	unsigned long reached = harts_of(&space->mm.harts), version = ++memory.shared;
 
 	flush_code(space, false);
 	for (int hart = 0; hart < nr_cpu_ids; hart++)
-		if (reached & *space->mm.harts.bits & BIT(hart))
+		if (reached & harts_of(&space->mm.harts) & BIT(hart))
 			shared_due[hart] = max(shared_due[hart], version);
 }
 

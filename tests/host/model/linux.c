@@ -4,7 +4,7 @@
 #include "fault/patch.h"
 #include "fence/stats.h"
 #include "watch/watch.h"
-#include "flush/entry.h"
+#include "flush/code.h"
 #include "flush/icache.h"
 #include "flush/reclaim.h"
 #include "hook/back_end.h"
@@ -35,12 +35,11 @@ unsigned int hash_32(unsigned long value, unsigned int bits)
 	return value / sizeof(struct space) % nr_buckets;
 }
 
-/* Nobody watches, and so the flush path may not ask for a cause. */
-unsigned long rvtlb_nr_watches;
+/* Nobody watches. */
+int rvtlb_reporting;
 
 void rvtlb_watches_add(const struct rvtlb_request *req, const struct rvtlb_watch_counts *counts)
 {
-	fail("a cause was looked up for nobody");
 }
 
 /* The firmware: it goes page by page up to its limit, and sometimes refuses. */
@@ -86,7 +85,7 @@ static bool firmware_refuses(const struct cpumask *mask)
 {
 	bool refuses = one_in(50);
 
-	if (!*mask->bits || *mask->bits & ~*online_harts.bits)
+	if (!harts_of(mask) || harts_of(mask) & ~harts_of(&online_harts))
 		fail("an SBI call for no hart or a stopped one, with %s", describe_setup());
 	totals->sbi_errors += refuses;
 	return refuses;
@@ -143,7 +142,7 @@ static void stock_flush_kernel(void)
 static void stock_flush_icache(struct mm_struct *mm, bool local)
 {
 	local_flush_icache_all();
-	*mm->icache_stale.bits = ~BIT(this_hart);
+	mm->icache_stale = mask_of(~BIT(this_hart));
 	step();
 	if (!local || mm != current->active_mm)
 		firmware_fence_i(mm->harts);
@@ -208,7 +207,6 @@ static void stock_batch_flush(struct arch_tlbflush_unmap_batch *batch)
 
 /* Hooks. */
 
-static bool patches_switch;	/* if not, the tracepoints are used */
 static bool inside[nr_cpu_ids][RVTLB_MAX_HOOKS];
 
 /* Every function is found, and no hook is a kprobe. */
@@ -232,27 +230,20 @@ struct rvtlb_extent rvtlb_find_callee(struct rvtlb_extent caller, bool (*matches
 	return caller;
 }
 
-bool rvtlb_hooks_are_patches(const struct rvtlb_hook_set *set)
-{
-	return patches_switch;
-}
-
 struct rvtlb_extent rvtlb_function_body(struct rvtlb_extent function)
 {
 	return function;
 }
 
-int rvtlb_hooks_add(struct rvtlb_hook_set *set, void *const *replacements, struct rvtlb_error *why)
+int rvtlb_hooks_add(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
-	return rvtlb_hook_set_find(set, replacements, why);
+	return rvtlb_hook_set_find(set, why);
 }
 
 int rvtlb_hooks_arm(struct rvtlb_hook_set *set, struct rvtlb_error *why)
 {
 	step();
-	if (set == &rvtlb_switch_to_hooks && one_in(4))
-		return -EBUSY;
-	if (set->needs_patch)
+	if (!set->removable && set->count)
 		wait_for_all_preemptible();
 	set->state = RVTLB_HOOKED;
 	return 0;
@@ -271,11 +262,6 @@ void rvtlb_hooks_disarm(struct rvtlb_hook_set *set)
 
 /* No tracer reads user memory here. */
 struct rvtlb_hook_set rvtlb_uaccess_hooks;
-
-int rvtlb_uaccess_start(struct rvtlb_error *why)
-{
-	return 0;
-}
 
 bool faults_are_patched;
 
@@ -338,12 +324,15 @@ void linux_boot(void)
 	};
 	struct rvtlb_error why;
 
-	check(!rvtlb_entries_init(&why) && !rvtlb_track_init(&why) && !rvtlb_icache_init(&why));
-	check(!rvtlb_reclaim_init(&why));
+	check(!rvtlb_hooks_add(&rvtlb_flush_hooks, &why) &&
+	      !rvtlb_hooks_add(&rvtlb_switch_hooks, &why) &&
+	      !rvtlb_hooks_add(&rvtlb_icache_hooks, &why) && !rvtlb_reclaim_init() &&
+	      !rvtlb_hooks_add(&rvtlb_reclaim_hooks, &why));
+	rvtlb_code_init();
 	for (int id = 0; id < RVTLB_NR_ENTRIES; id++)
 		provide(&rvtlb_entries[id], stock[id]);
 	provide(rvtlb_switch_hooks.hooks, stock_switch_mm);
-	provide(rvtlb_switch_to_hooks.hooks, do_nothing);
+	provide(rvtlb_switch_hooks.hooks + 1, do_nothing);
 	provide(&rvtlb_icache_hooks.hooks[RVTLB_ICACHE_MM], stock_flush_icache);
 	provide(&rvtlb_icache_hooks.hooks[RVTLB_ICACHE_PTE], stock_flush_icache_pte);
 	for (int id = 0; id < RVTLB_NR_RECLAIM_HOOKS; id++)
@@ -351,7 +340,6 @@ void linux_boot(void)
 	provide(&rvtlb_reclaim_hooks.hooks[RVTLB_RECLAIM_CLEAR], stock_ptep_clear_flush);
 	provide(&rvtlb_reclaim_hooks.hooks[RVTLB_RECLAIM_WALK], say_yes);
 
-	patches_switch = one_in(2);
 	nr_buckets = 1 + random_below(NR_SPACES + 2);
 	firmware_limit = one_in(4) ? PAGE_SIZE : X0;
 	boot_space.root = calloc(1, sizeof(struct table));

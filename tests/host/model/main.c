@@ -9,7 +9,7 @@
 #include "lazy/lazy.h"
 #include "model.h"
 
-#define HISTORIES	720
+#define HISTORIES	840
 #define OPERATIONS	4000	/* in each */
 
 static unsigned long last_operation;
@@ -26,8 +26,6 @@ static void switch_somewhere(void)
 	if (!me->uses && one_in(2) && me->loaded != &boot_space)
 		next = me->loaded;
 	switch_to(one_in(2) || next->dead ? NULL : next);
-	if (!me->uses && one_in(2))
-		idle();
 }
 
 static void spend_time_offline(void)
@@ -57,7 +55,7 @@ static void make_a_transition(void)
 static void live(void)
 {
 	while (totals->operations < last_operation) {
-		if (one_in(150))
+		if (one_in(focus == ON_LONG_BATCHES ? 40 : 150))
 			make_a_transition();
 		else if (one_in(2))
 			switch_somewhere();
@@ -74,6 +72,8 @@ static void live(void)
 		const u64 *stats = per_cpu_ptr(&rvtlb_cpu_counts, hart)->counts.stats;
 
 		totals->deferred += stats[RVTLB_STAT_harts_spared];
+		if (harts_per_word < nr_cpu_ids)
+			totals->deferred_in_groups += stats[RVTLB_STAT_harts_spared];
 		totals->deferred_fence_i += stats[RVTLB_STAT_icache_spared];
 		totals->parks += stats[RVTLB_STAT_parks];
 		totals->deferred_run += stats[RVTLB_STAT_catchups];
@@ -113,6 +113,7 @@ static void the_histories_tried_everything(void)
 	check(totals->operations >= 1000000);
 	check(totals->fills > totals->operations / 2);
 	check(totals->deferred > 10000 && totals->deferred_run > 10000);
+	check(totals->deferred_in_groups > 10000);
 	check(totals->sinvals > 10000 && totals->ipis > 10000 && totals->sbi_errors > 100);
 	check(totals->rollovers > 100 && totals->reuses > 100 && totals->offlinings > 100);
 	check(totals->settings > 1000 && totals->policy_changes > 100 && totals->unloads > 100);

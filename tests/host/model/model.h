@@ -44,7 +44,7 @@ struct space {
 };
 
 struct hart {
-	struct task_struct task, successor;
+	struct task_struct task;
 	struct task_struct *reclaimer;	/* is current for a while, if there is one */
 	struct space *satp;	/* written through the store buffer */
 	struct space *loaded;	/* what the kernel has last put there */
@@ -59,6 +59,7 @@ struct totals {
 	unsigned long operations, fills, deferred, deferred_run, sinvals, ipis, sbi_errors;
 	unsigned long settings, invalid_fills, faults, narrow_batches, parks;
 	unsigned long deferred_fence_i, new_code, deferred_unmaps, replaced_pages;
+	unsigned long deferred_in_groups;
 	/* These count only what has happened while some hart had a deferred flush. */
 	unsigned long rollovers, reuses, offlinings, policy_changes, unloads;
 };
@@ -110,7 +111,6 @@ unsigned long harts_with_deferred(unsigned long asid);	/* the harts; X0 is any A
 void stock_switch_mm(struct mm_struct *prev, struct mm_struct *next);
 void switch_to(struct space *next);
 void exec(struct space *next);
-void idle(void);
 void go_offline(void);
 void come_online(void);
 

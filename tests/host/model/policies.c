@@ -31,6 +31,7 @@ void choose_machine(void)
 {
 	rvtlb_machine = (struct rvtlb_machine) {
 		.table_search = true,
+		.sees_refaults = true,
 		.svinval = one_in(2),
 		.kernel_batches = one_in(2),
 		.kernel_uses_ipi = one_in(2),
@@ -39,6 +40,7 @@ void choose_machine(void)
 		.sg2044 = one_in(16),
 		.asid_bits = one_in(4) ? 0 : SATP_ASID_BITS,
 	};
+	harts_per_word = one_in(2) ? nr_cpu_ids : 1 + random_below(nr_cpu_ids - 1);
 	linux_boot();
 }
 
@@ -48,6 +50,9 @@ static unsigned int choose_policy(void)
 
 	while (rvtlb_policies[count].name)
 		count++;
+	/* Leaving lazy flushes everything, which would hide a batch that is lost then. */
+	if (focus == ON_LONG_BATCHES && one_in(2))
+		return one_in(3) ? RVTLB_EAGER : RVTLB_BATCHED;
 	/* The last row is the newest idea, and the boldest. */
 	return one_in(2) ? count - 1 : random_below(count);
 }
@@ -100,9 +105,9 @@ const char *describe_setup(void)
 	static char text[200];
 
 	snprintf(text, sizeof(text),
-		 "policy=%s threshold=%u batch=%u fence=%u transport=%u park=%u, %u ASID bits, operation %lu",
+		 "policy=%s threshold=%u batch=%u fence=%u transport=%u park=%u, %u ASID bits, groups of %u, operation %lu",
 		 rvtlb_policies[settings.policy].name, settings.threshold, settings.batch,
 		 settings.fence, settings.transport, settings.park, rvtlb_machine.asid_bits,
-		 totals->operations);
+		 harts_per_word, totals->operations);
 	return text;
 }

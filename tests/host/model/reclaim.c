@@ -57,7 +57,7 @@ static void free_pages(struct batch *batch)
 	else
 		BEFORE(FREE, rvtlb_before_freeing());
 	totals->narrow_batches += *narrow;
-	check(!*batch->arch.cpumask.bits);
+	check(!harts_of(&batch->arch.cpumask));
 	for (int i = 0; i < NR_SPACES; i++)
 		retire(&batch->unmapped[i]);
 }

@@ -9,25 +9,32 @@
 #define NR_ASIDS	8	/* few, so that they roll over all the time */
 #define GENERATION	(SATP_ASID_MASK + 1)
 
-struct tracepoint sched_switch_point = { .name = "sched_switch" };
-struct tracepoint cpu_idle_point = { .name = "cpu_idle" };
-
-/* No other hart gets to run meanwhile. */
-unsigned long harts_with_deferred(unsigned long asid)
+/* Of one group, as its mask. */
+static unsigned long deferred_in(const struct rvtlb_group *group, unsigned long asid)
 {
 	const struct rvtlb_bucket *bucket;
 	unsigned long found = 0;
 
-	if (!rvtlb_groups->stale)
+	if (!group->stale)
 		return 0;
 	for (unsigned long each = 0; each < (rvtlb_machine.asid_bits ? NR_ASIDS : 1); each++)
 		if (asid == X0 || asid == each)
-			found |= rvtlb_groups->stale[each];
-	for_each_bucket(bucket, rvtlb_groups)
+			found |= group->stale[each];
+	for_each_bucket(bucket, group)
 		for (int i = 0; i < RVTLB_DEFERRED_RANGES; i++)
 			if (asid == X0 || asid == bucket->ranges[i].asid)
 				found |= bucket->ranges[i].harts;
 	return found;
+}
+
+/* No other hart gets to run meanwhile. */
+unsigned long harts_with_deferred(unsigned long asid)
+{
+	struct cpumask found;
+
+	for (size_t word = 0; word < ARRAY_SIZE(found.bits); word++)
+		found.bits[word] = deferred_in(&rvtlb_groups[word], asid);
+	return harts_of(&found);
 }
 
 /* Context switches. */
@@ -127,16 +134,6 @@ unsigned long swap_satp(unsigned long space)
 	return old;
 }
 
-void idle(void)
-{
-	void (*probe)(void *data, unsigned int state, unsigned int cpu) = cpu_idle_point.probe;
-
-	set_irqs_disabled(true);
-	if (probe && probe == cpu_idle_point.probe)
-		probe(NULL, 1, this_hart);
-	set_irqs_disabled(false);
-}
-
 static void load_space(struct space *space)
 {
 	bool lazy = rvtlb_current()->policy.defers && this_cpu_ptr(&rvtlb_harts)->bit;
@@ -166,9 +163,7 @@ struct task_struct *rvtlb___switch_to(struct task_struct *prev, struct task_stru
 /* Switch to a task of @next or, given NULL, to a kernel thread in lazy TLB mode. */
 void switch_to(struct space *next)
 {
-	void (*probe)(void *data, bool preempt, struct task_struct *prev, struct task_struct *next,
-		      unsigned int state);
-	struct task_struct *task = &me->successor;
+	struct task_struct task = { .mm = next ? &next->mm : NULL };
 	struct space *prev = me->uses;
 
 	if (next)
@@ -176,20 +171,15 @@ void switch_to(struct space *next)
 	set_irqs_disabled(true);
 	drain(this_hart);
 	me->switching = true;
-	*task = (struct task_struct) { .mm = next ? &next->mm : NULL };
-	task->flags = !next && one_in(2) ? PF_IDLE : 0;
-	probe = sched_switch_point.probe;
-	if (probe)
-		probe(NULL, false, &me->task, task, 0);
+	task.flags = !next && one_in(2) ? PF_IDLE : 0;
 	/* perf can still read the last task's memory here. */
 	step();
 	step();
 	me->uses = NULL;
-	task->on_cpu = 1;
 	if (next)
 		load_space(next);
-	CALL_HOOKED(&rvtlb_switch_to_hooks, 0, rvtlb___switch_to, &me->task, task);
-	me->task.mm = task->mm;
+	CALL_HOOKED(&rvtlb_switch_hooks, 1, rvtlb___switch_to, &me->task, &task);
+	me->task.mm = task.mm;
 	me->uses = next;
 	me->switching = false;
 	tlb_check(this_hart);
