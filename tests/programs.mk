@@ -10,6 +10,7 @@ GUEST_PROGRAMS := $(patsubst %.c,build/guest/%,$(notdir $(wildcard $(GUEST_FOLDE
 vpath %.c $(GUEST_FOLDERS)
 
 HOST_CC := gcc -O1 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all $(TOOL_FLAGS)
+TOOL_LIB := $(wildcard $(TOOL)/lib/*.c)
 HOST_PARTS := $(patsubst $(TOOL)/%.c,build/host/tool/%.o,$(TOOL_SOURCES))
 HOST_HEADERS := $(wildcard include/rvtlb/*.h module/*/*.h tests/host/*.h tests/host/*/*.h) \
 	tests/plugin/rules.h
@@ -65,14 +66,15 @@ build/host/rvtlbctl-plain: $(TOOL_SOURCES) $(TOOL_HEADERS)
 	mkdir -p $(@D)
 	gcc -Werror $(TOOL_FLAGS) -o $@ $(TOOL_SOURCES) -lm
 
-build/host/trials: tests/host/trials.c tests/host/ktap.c $(wildcard $(TOOL)/stale/*.c) \
-		$(addprefix $(TOOL)/,lib/util.c sys/code.c sys/cpus.c sys/journal.c sys/undo.c \
+build/host/trials: tests/host/trials.c tests/host/ktap.c $(TOOL_LIB) \
+		$(wildcard $(TOOL)/stale/*.c) \
+		$(addprefix $(TOOL)/,sys/code.c sys/cpus.c sys/journal.c sys/undo.c \
 			workloads/migration.c) \
 		$(HOST_HEADERS) $(TOOL_HEADERS)
 	mkdir -p $(@D)
 	gcc -Werror $(TOOL_FLAGS) -o $@ $(filter %.c,$^) -lm
 
-build/host/terminal: tests/guest/tool/terminal.c $(TOOL)/lib/util.c
+build/host/terminal: tests/guest/tool/terminal.c $(TOOL_LIB)
 	mkdir -p $(@D)
 	gcc -Werror $(TOOL_FLAGS) -o $@ $^ -lm
 
@@ -81,7 +83,8 @@ build/host/sentences: tests/host/sentences.c tests/host/ktap.c \
 	$(HOST_CC) -o $@ $(filter %.c %.o,$^) -lm
 
 $(addprefix build/host/,statistics fit figures climb): build/host/%: tests/host/%.c \
-		tests/host/ktap.c $(filter build/host/tool/lib/%,$(HOST_PARTS)) $(HOST_HEADERS)
+		tests/host/ktap.c $(HOST_HEADERS) \
+		$(filter $(addprefix build/host/tool/,lib/% math/% parse/%),$(HOST_PARTS))
 	$(HOST_CC) -o $@ $(filter %.c %.o,$^) -lm
 
 # The module's sources compile on the host as they are: every kernel header

@@ -14,7 +14,7 @@
 
 #include "lib/util.h"
 #include "sys/cpus.h"
-#include "sys/module.h"
+#include "sys/stats.h"
 
 #define PAGE	4096L
 #define SIZE	(16 * 16 * PAGE)

@@ -22,12 +22,13 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "lib/pairs.h"
 #include "lib/util.h"
+#include "machine/shootdowns.h"
 #include "measure/workload.h"
 #include "sys/cpus.h"
-#include "sys/module.h"
-#include "sys/shootdowns.h"
 #include "sys/siblings.h"
+#include "sys/stats.h"
 #include "sys/thp.h"
 #include "tell.h"
 

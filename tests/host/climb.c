@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "lib/climb.h"
 #include "lib/util.h"
+#include "math/climb.h"
 #include "noise.h"
 
 #define RUNS	400

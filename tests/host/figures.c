@@ -9,9 +9,9 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "lib/output.h"
 #include "lib/util.h"
 #include "noise.h"
+#include "parse/output.h"
 
 #define REFUSED	NAN
 #define NUMBERS	1000	/* at random, for each notation and pattern */

@@ -4,8 +4,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "lib/fit.h"
 #include "lib/util.h"
+#include "math/fit.h"
 #include "noise.h"
 
 #define MACHINES	200	/* simulated, for each planted answer */

@@ -4,8 +4,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "lib/statistics.h"
 #include "lib/util.h"
+#include "math/statistics.h"
 #include "noise.h"
 
 #define RUNS		4000

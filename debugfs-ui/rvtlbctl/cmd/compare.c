@@ -7,14 +7,15 @@
 
 #include "cmd/compare.h"
 #include "lib/json.h"
+#include "lib/replace.h"
 #include "lib/util.h"
 #include "measure/command.h"
 #include "measure/warnings.h"
 #include "report/recommendation.h"
-#include "report/replace.h"
 #include "report/report.h"
 #include "sys/journal.h"
 #include "sys/module.h"
+#include "sys/settings.h"
 
 static void check_usage(const struct options *options)
 {

@@ -7,10 +7,10 @@
 #include "cmd/commands.h"
 #include "lib/json.h"
 #include "lib/util.h"
+#include "machine/platform.h"
 #include "measure/costs.h"
 #include "report/recommendation.h"
 #include "sys/journal.h"
-#include "sys/platform.h"
 
 static struct estimate cost_of(const struct cost *costs, const char *name)
 {

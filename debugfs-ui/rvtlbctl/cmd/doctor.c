@@ -11,10 +11,11 @@
 #include "cmd/commands.h"
 #include "lib/json.h"
 #include "lib/util.h"
-#include "sys/kernel.h"
-#include "sys/machine.h"
+#include "machine/guess.h"
+#include "machine/kernel.h"
+#include "machine/platform.h"
+#include "sys/load.h"
 #include "sys/module.h"
-#include "sys/platform.h"
 
 static const char needs_module[] = "the module cannot load";
 

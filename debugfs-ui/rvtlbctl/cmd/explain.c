@@ -20,6 +20,7 @@
 #include "report/explanation.h"
 #include "sys/journal.h"
 #include "sys/module.h"
+#include "sys/settings.h"
 #include "sys/undo.h"
 
 #define EXPLAIN_MILLISECONDS	10000

@@ -19,11 +19,12 @@
 
 #include "cmd/commands.h"
 #include "lib/progress.h"
+#include "lib/replace.h"
 #include "lib/util.h"
+#include "machine/kernel.h"
 #include "report/board.h"
-#include "report/replace.h"
 #include "sys/journal.h"
-#include "sys/kernel.h"
+#include "sys/load.h"
 #include "sys/module.h"
 #include "sys/undo.h"
 

@@ -8,6 +8,7 @@
 #include "lib/util.h"
 #include "sys/journal.h"
 #include "sys/module.h"
+#include "sys/settings.h"
 
 /* The module starts in "observe", where it takes a knob and does nothing with it. */
 static void point_out_idle_knobs(const struct pairs *named)

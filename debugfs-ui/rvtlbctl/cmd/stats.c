@@ -9,6 +9,7 @@
 #include "lib/json.h"
 #include "lib/util.h"
 #include "sys/module.h"
+#include "sys/stats.h"
 
 static void json_row(const char *key, const struct stats *stats, size_t row)
 {

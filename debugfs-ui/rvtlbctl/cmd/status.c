@@ -4,6 +4,7 @@
 #include "cmd/commands.h"
 #include "lib/json.h"
 #include "sys/module.h"
+#include "sys/settings.h"
 
 static void print_pairs(const struct pairs *pairs)
 {

@@ -11,10 +11,11 @@
 #include "cmd/commands.h"
 #include "lib/json.h"
 #include "lib/util.h"
+#include "machine/platform.h"
+#include "machine/shootdowns.h"
 #include "measure/rates.h"
-#include "report/keys.h"
-#include "sys/platform.h"
-#include "sys/shootdowns.h"
+#include "sys/keys.h"
+#include "sys/module.h"
 #include "sys/watch.h"
 
 #define BAR		40

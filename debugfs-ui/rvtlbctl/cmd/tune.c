@@ -12,12 +12,13 @@
 #include "cmd/compare.h"
 #include "lib/json.h"
 #include "lib/util.h"
-#include "measure/survey.h"
+#include "machine/platform.h"
 #include "report/recommendation.h"
 #include "report/words.h"
 #include "sys/journal.h"
 #include "sys/module.h"
-#include "sys/platform.h"
+#include "sys/settings.h"
+#include "tune/survey.h"
 
 #define TUNE_ROUNDS		12
 #define TUNE_MILLISECONDS	30

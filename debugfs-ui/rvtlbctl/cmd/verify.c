@@ -15,6 +15,7 @@
 #include "sys/cpus.h"
 #include "sys/journal.h"
 #include "sys/module.h"
+#include "sys/settings.h"
 #include "sys/thp.h"
 #include "sys/undo.h"
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Errors, memory, small files and the clock. */
+/* What nearly every file uses. Each heading names the source of what follows it. */
 #ifndef RVTLBCTL_UTIL_H
 #define RVTLBCTL_UTIL_H
 
@@ -15,10 +15,14 @@
 #define __printf(fmt, args)	__attribute__((format(printf, fmt, args)))
 #define __aligned(bytes)	__attribute__((aligned(bytes)))
 
+/* die.c */
+
 /* One line on standard error; then exit status 1, exit status 2, or carry on. */
 _Noreturn void __printf(1, 2) die(const char *fmt, ...);
 _Noreturn void __printf(1, 2) die_usage(const char *fmt, ...);
 void __printf(1, 2) notice(const char *fmt, ...);
+
+/* alloc.c */
 
 /* These die instead of returning NULL. */
 void *xcalloc(size_t count, size_t size);
@@ -33,6 +37,8 @@ void __printf(2, 3) append(char **text, const char *fmt, ...);
 
 /* As mmap(), for anonymous memory. */
 void *xmap(void *where, size_t size, int protection, int flags);
+
+/* text.c */
 
 /* Remove the white space around @text, in place. */
 char *trim(char *text);
@@ -55,6 +61,8 @@ bool has_word(const char *words, const char *word);
 /* A user's decimal number, or a usage error that names @what. */
 long parse_number(const char *what, const char *text, long min, long max);
 
+/* file.c */
+
 /* The text of a file up to its first NUL, trimmed. NULL, with errno, if it cannot be read. */
 char *read_file(const char *path);
 
@@ -63,6 +71,8 @@ bool file_has(const char *path, const char *wanted);
 
 /* One write(), as the kernel's files expect. Returns an errno. Safe in a signal handler. */
 int write_file(const char *path, const char *text);
+
+/* child.c */
 
 /* A pipe that is closed on exec, or die. */
 void make_pipe(int ends[2]);
@@ -75,6 +85,8 @@ void await_success(pid_t child, const char *name);
 
 /* Reap the children that have ended. Returns whether any is left. */
 bool has_children(void);
+
+/* clock.c */
 
 /* The monotonic clock, in seconds. */
 double now(void);

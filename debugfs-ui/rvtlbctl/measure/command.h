@@ -3,8 +3,8 @@
 #ifndef RVTLBCTL_COMMAND_H
 #define RVTLBCTL_COMMAND_H
 
-#include "lib/output.h"
 #include "measure/sample.h"
+#include "parse/output.h"
 
 struct command {
 	char **argv;

@@ -3,7 +3,7 @@
 #ifndef RVTLBCTL_COSTS_H
 #define RVTLBCTL_COSTS_H
 
-#include "lib/statistics.h"
+#include "math/statistics.h"
 
 enum targets { NO_TARGETS, ONE_IDLE, ALL_IDLE, ONE_BUSY, ALL_BUSY };
 

@@ -3,9 +3,10 @@
 #include <math.h>
 #include <unistd.h>
 
+#include "machine/shootdowns.h"
 #include "measure/counts.h"
 #include "sys/module.h"
-#include "sys/shootdowns.h"
+#include "sys/stats.h"
 
 #define COUNT_NAME(name)	#name,
 const char * const count_names[] = { MODULE_COUNTS(COUNT_NAME) };

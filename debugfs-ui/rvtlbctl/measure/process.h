@@ -6,8 +6,8 @@
 #ifndef RVTLBCTL_PROCESS_H
 #define RVTLBCTL_PROCESS_H
 
-#include "lib/output.h"
 #include "lib/pairs.h"
+#include "parse/output.h"
 
 struct ending {
 	double seconds;		/* that it ran for */

@@ -6,8 +6,11 @@
 #include <unistd.h>
 
 #include "lib/util.h"
+#include "machine/shootdowns.h"
 #include "measure/rates.h"
-#include "sys/shootdowns.h"
+#include "sys/module.h"
+#include "sys/settings.h"
+#include "sys/stats.h"
 
 static const char * const columns[] = {
 	[RATE_REQUESTS] = "requests", [RATE_REMOTE] = "remote",

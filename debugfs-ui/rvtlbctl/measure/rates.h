@@ -3,7 +3,7 @@
 #ifndef RVTLBCTL_RATES_H
 #define RVTLBCTL_RATES_H
 
-#include "sys/module.h"
+#include "lib/pairs.h"
 
 /* The module's come first. */
 enum rate {

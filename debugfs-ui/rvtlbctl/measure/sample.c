@@ -13,9 +13,9 @@
 #include <unistd.h>
 
 #include "lib/util.h"
+#include "machine/shootdowns.h"
 #include "measure/sample.h"
 #include "sys/cpus.h"
-#include "sys/shootdowns.h"
 #include "sys/siblings.h"
 #include "sys/thp.h"
 #include "sys/undo.h"

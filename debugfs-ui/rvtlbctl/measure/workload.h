@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdio.h>
 
-#include "lib/figure.h"
+#include "parse/figure.h"
 #include "workloads/operations.h"
 
 struct workload {

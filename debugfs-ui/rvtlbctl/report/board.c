@@ -7,11 +7,11 @@
 
 #include "lib/json.h"
 #include "lib/util.h"
+#include "machine/platform.h"
 #include "report/board.h"
 #include "report/report.h"
 #include "report/words.h"
 #include "sys/module.h"
-#include "sys/platform.h"
 
 #define WIDEST		78	/* a line of a mail */
 

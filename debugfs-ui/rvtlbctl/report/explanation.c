@@ -6,10 +6,10 @@
 
 #include "lib/json.h"
 #include "lib/util.h"
+#include "machine/platform.h"
 #include "report/explanation.h"
 #include "report/report.h"
 #include "report/words.h"
-#include "sys/platform.h"
 
 #define SHOWN_CAUSES	12
 #define SHOWN_MAPPINGS	5

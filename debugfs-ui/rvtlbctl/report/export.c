@@ -8,9 +8,9 @@
 
 #include "lib/json.h"
 #include "lib/util.h"
+#include "machine/platform.h"
 #include "measure/command.h"
 #include "report/report.h"
-#include "sys/platform.h"
 
 static void json_result(const struct comparison *all, const struct result *result)
 {

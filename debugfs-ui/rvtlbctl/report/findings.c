@@ -5,9 +5,9 @@
 
 #include "lib/json.h"
 #include "lib/util.h"
+#include "machine/platform.h"
 #include "report/findings.h"
 #include "report/words.h"
-#include "sys/platform.h"
 
 #define for_each_tally(each, findings)				\
 	for (const struct tally *each = (findings)->tallies;	\

@@ -6,10 +6,10 @@
 #include <string.h>
 
 #include "lib/util.h"
+#include "machine/platform.h"
 #include "measure/command.h"
 #include "report/report.h"
 #include "report/words.h"
-#include "sys/platform.h"
 
 /* An underscore inside a word is no mark-up. */
 void print_markdown(const char *before, char *text, const char *after)

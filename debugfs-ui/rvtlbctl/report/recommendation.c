@@ -6,9 +6,9 @@
 
 #include "lib/json.h"
 #include "lib/util.h"
+#include "machine/platform.h"
 #include "report/recommendation.h"
 #include "report/words.h"
-#include "sys/platform.h"
 
 #define for_each_step(each, climb) \
 	for (const struct step *each = (climb)->steps; each < (climb)->steps + (climb)->nr_steps; \

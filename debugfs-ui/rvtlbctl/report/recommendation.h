@@ -3,7 +3,7 @@
 #ifndef RVTLBCTL_RECOMMENDATION_H
 #define RVTLBCTL_RECOMMENDATION_H
 
-#include "measure/advice.h"
+#include "tune/advice.h"
 
 /* These print to standard output. The JSON goes into a document that the caller has begun. */
 void recommendation_print(const struct advice *advice, bool applied, bool markdown);

@@ -6,12 +6,12 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "lib/replace.h"
 #include "lib/util.h"
+#include "machine/platform.h"
 #include "measure/command.h"
-#include "report/replace.h"
 #include "report/report.h"
 #include "report/words.h"
-#include "sys/platform.h"
 
 #define WIDTH		880
 #define MARGIN		16

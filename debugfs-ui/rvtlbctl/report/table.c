@@ -6,10 +6,10 @@
 #include <sys/param.h>
 
 #include "lib/util.h"
+#include "machine/platform.h"
 #include "measure/command.h"
 #include "report/report.h"
 #include "report/words.h"
-#include "sys/platform.h"
 
 static void print_setup(const struct comparison *all)
 {
