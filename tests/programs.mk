@@ -67,7 +67,7 @@ build/host/rvtlbctl-plain: $(TOOL_SOURCES) $(TOOL_HEADERS)
 	gcc -Werror $(TOOL_FLAGS) -o $@ $(TOOL_SOURCES) -lm
 
 build/host/trials: tests/host/trials.c tests/host/ktap.c $(TOOL_LIB) \
-		$(wildcard $(TOOL)/stale/*.c) \
+		$(filter-out %/verification.c,$(wildcard $(TOOL)/stale/*.c)) \
 		$(addprefix $(TOOL)/,sys/code.c sys/cpus.c sys/journal.c sys/undo.c \
 			workloads/migration.c) \
 		$(HOST_HEADERS) $(TOOL_HEADERS)

@@ -7,7 +7,6 @@
 
 #include "measure/scripts.h"
 #include "measure/workload.h"
-#include "report/board.h"
 
 /* The command line, parsed. What was not given is 0. */
 struct options {
@@ -29,10 +28,6 @@ struct options {
 	bool time_lacks_unit;
 	double margin, interval, budget;
 	long count;
-
-	/* Only for a part of "report", which starts from the default settings. */
-	struct summary *summary;
-	double deadline;	/* by now() */
 };
 
 /* Each returns if it has succeeded, and otherwise ends the program. */

@@ -233,9 +233,9 @@ void cmd_explain(const struct options *options)
 	if (options->command && !options->json && !options->markdown)
 		putchar('\n');
 	if (options->json)
-		explanation_json(&found);
+		explanation_json(stdout, &found);
 	else
-		explanation_print(&found, options->markdown);
+		explanation_print(stdout, &found, options->markdown);
 	causes_free(&found.causes);
 	causes_free(&found.origins);
 	causes_free(&found.mappings);

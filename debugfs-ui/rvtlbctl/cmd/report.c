@@ -2,12 +2,13 @@
 /*
  * report: all that this machine can tell, in one file and within a budget.
  *
- * Each part is one of the other commands, in a child process. The child puts back what it
- * changes, as it would alone, and fits its rounds to a deadline. We only keep the time and
- * the file, so a part that fails or hangs takes nothing else with it.
+ * Each part runs in a child process. The child puts back what it changes, and fits its rounds
+ * to a deadline. We only keep the time and the file, so a part that fails or hangs takes
+ * nothing else with it.
  */
 
 #include <errno.h>
+#include <fcntl.h>
 #include <math.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -18,6 +19,7 @@
 #include <unistd.h>
 
 #include "cmd/commands.h"
+#include "cmd/parts.h"
 #include "lib/progress.h"
 #include "lib/replace.h"
 #include "lib/util.h"
@@ -34,15 +36,15 @@
 /* A part aims at its share of the time that is left, and is ended at its limit. */
 static const struct step {
 	const char *key;
-	void (*run)(const struct options *options);
+	part_function *run;
 	double share, limit;
 } steps[NR_PARTS] = {
-	[DOCTOR] = { "doctor", cmd_doctor, 0.1, 0.3 },
-	[VERIFY] = { "verify", cmd_verify, 0.2, 0.6 },
-	[COSTS] = { "costs", cmd_costs, 0.06, 0.25 },
-	[SUITE] = { "suite", cmd_ab, 0.65, 0.8 },
-	[TUNE] = { "tune", cmd_tune, 0.5, 0.75 },
-	[VERIFY_DEPLOY] = { "verify_deploy", cmd_verify, 0.8, 1 },
+	[DOCTOR] = { "doctor", part_doctor, 0.1, 0.3 },
+	[VERIFY] = { "verify", part_verify, 0.2, 0.6 },
+	[COSTS] = { "costs", part_costs, 0.06, 0.25 },
+	[SUITE] = { "suite", part_suite, 0.65, 0.8 },
+	[TUNE] = { "tune", part_tune, 0.5, 0.75 },
+	[VERIFY_DEPLOY] = { "verify_deploy", part_verify, 0.8, 1 },
 };
 
 struct run {
@@ -59,14 +61,15 @@ static double time_left(const struct run *run)
 	return run->start + run->report.budget - 2 * GRACE - now();
 }
 
+/* For what a child prints. A kernel without CONFIG_TMPFS may lack memfd_create(). */
 static int make_buffer(void)
 {
-	FILE *file = tmpfile();
-	int fd = file ? dup(fileno(file)) : -1;
+	int fd = memfd_create("report", MFD_CLOEXEC);
 
 	if (fd < 0)
+		fd = open(P_tmpdir, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+	if (fd < 0)
 		die("no temporary file for the report: %s", strerror(errno));
-	fclose(file);
 	return fd;
 }
 
@@ -84,21 +87,22 @@ static char *take_buffer(int buffer)
 	return text;
 }
 
-static void print_report(const struct run *run)
+static void print_report(FILE *out, const struct run *run)
 {
 	if (run->options->json)
-		board_json(&run->report);
+		board_json(out, &run->report);
 	else
-		board_print(&run->report, run->options->markdown);
-	if (fflush(stdout))
+		board_print(out, &run->report, run->options->markdown);
+	if (fflush(out))
 		die("cannot write the report: %s", strerror(errno));
 }
 
 static void save(struct run *run, const char *running)
 {
 	struct board_report *report = &run->report;
-	int buffer, out;
+	size_t size;
 	char *text;
+	FILE *out;
 
 	report->kernel_complained |= kernel_log_take(run->log, &report->kernel_log);
 	report->running = running;
@@ -106,14 +110,9 @@ static void save(struct run *run, const char *running)
 	if (!run->path)
 		return;
 
-	buffer = make_buffer();
-	out = dup(STDOUT_FILENO);
-	if (out < 0 || dup2(buffer, STDOUT_FILENO) < 0)
-		die("cannot write the report: %s", strerror(errno));
-	print_report(run);
-	dup2(out, STDOUT_FILENO);
-	close(out);
-	text = take_buffer(buffer);
+	out = xmemstream(&text, &size);
+	print_report(out, run);
+	fclose(out);
 	replace_file("report", run->path, text);
 	free(text);
 }
@@ -137,21 +136,18 @@ static bool await_child(struct run *run, pid_t child, double deadline, int *stat
 	return true;
 }
 
-static _Noreturn void be_part(const struct run *run, const struct step *step, char **words,
-			      int output, int errors)
+static _Noreturn void be_part(const struct run *run, const struct step *step, int output,
+			      int errors)
 {
-	struct options options = {
-		.words = words, .json = run->options->json, .suite = step->run == cmd_ab,
-		.summary = run->report.summary, .deadline = now() + step->share * time_left(run),
-	};
+	FILE *out = fdopen(output, "w");
 
-	while (words && words[options.nr_words])
-		options.nr_words++;
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	sigprocmask(SIG_UNBLOCK, &run->signals, NULL);
-	dup2(output, STDOUT_FILENO);
 	dup2(errors, STDERR_FILENO);
-	step->run(&options);
+	if (!out)
+		die("cannot write the report: %s", strerror(errno));
+	step->run(run->report.summary, now() + step->share * time_left(run), out,
+		   run->options->json);
 	exit(EXIT_SUCCESS);
 }
 
@@ -167,8 +163,8 @@ static bool goes_on(struct run *run)
 	       !run->report.kernel_complained;
 }
 
-/* @words, if there are any, end with NULL. Returns whether the part has finished. */
-static bool run_part(struct run *run, enum part_id id, char **words)
+/* Returns whether the part has finished. */
+static bool run_part(struct run *run, enum part_id id)
 {
 	struct part *part = &run->report.parts[id];
 	int output, errors, status = 0;
@@ -186,7 +182,7 @@ static bool run_part(struct run *run, enum part_id id, char **words)
 	if (child < 0)
 		die("cannot start a process: %s", strerror(errno));
 	if (!child)
-		be_part(run, &steps[id], words, output, errors);
+		be_part(run, &steps[id], output, errors);
 
 	ended = await_child(run, child, now() + steps[id].limit * time_left(run), &status);
 	if (!ended && !kill(child, SIGTERM) && !await_child(run, child, now() + GRACE, &status))
@@ -228,23 +224,20 @@ static bool provide_module(struct run *run)
 static void run_parts(struct run *run)
 {
 	struct summary *summary = run->report.summary;
-	bool verified = run_part(run, VERIFY, NULL) && summary->first_passed;
-	char *deploy;
+	bool verified = run_part(run, VERIFY) && summary->first_passed;
 
-	run_part(run, COSTS, NULL);
+	run_part(run, COSTS);
 	if (!verified || !*summary->policy)
 		return;
-	run_part(run, SUITE, (char *[]) { "stock", summary->policy, NULL });
-	run_part(run, TUNE, NULL);
+	run_part(run, SUITE);
+	run_part(run, TUNE);
 	if (summary->faster <= summary->slower)
 		return;
 
-	deploy = trim(xasprintf("policy=%s %s", summary->policy, summary->tuned));
-	if (run_part(run, VERIFY_DEPLOY, (char *[]) { deploy, NULL }) && summary->first_passed &&
-	    goes_on(run))
-		run->report.deploy = deploy;
-	else
-		free(deploy);
+	snprintf(summary->candidate, sizeof(summary->candidate), "policy=%s%s%s", summary->policy,
+		 *summary->tuned ? " " : "", summary->tuned);
+	if (run_part(run, VERIFY_DEPLOY) && summary->first_passed && goes_on(run))
+		run->report.deploy = summary->candidate;
 }
 
 /* An earlier report may be all that is left of a hang, so its name is not used again. */
@@ -294,7 +287,7 @@ void cmd_report(const struct options *options)
 	notice("report switches the whole machine's flush policy while it runs");
 	progress("report", 0, 1);
 
-	run_part(&run, DOCTOR, NULL);
+	run_part(&run, DOCTOR);
 	loaded = provide_module(&run);
 	run_parts(&run);
 	if (!goes_on(&run))
@@ -306,10 +299,10 @@ void cmd_report(const struct options *options)
 	save(&run, NULL);
 
 	if (run.path) {
-		board_print_conclusion(report);
+		board_print_conclusion(stdout, report);
 		printf("\nThe whole report is in %s.\n", run.path);
 	} else {
-		print_report(&run);
+		print_report(stdout, &run);
 	}
 	if (run.signal)
 		die_of_signal(run.signal);

@@ -43,7 +43,7 @@ void cmd_set(const struct options *options)
 
 	settings = module_settings();
 	if (options->json) {
-		json_begin();
+		json_begin(stdout);
 		json_pairs("settings", &settings);
 		json_end();
 	} else {

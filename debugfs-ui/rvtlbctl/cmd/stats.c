@@ -51,7 +51,7 @@ void cmd_stats(const struct options *options)
 
 	stats = module_stats();
 	if (options->json) {
-		json_begin();
+		json_begin(stdout);
 		json_array("cpus");
 		for (size_t row = 0; row + 1 < stats.rows; row++)
 			json_row(NULL, &stats, row);

@@ -17,7 +17,7 @@ void cmd_status(const struct options *options)
 	struct pairs settings = module_settings(), info = module_info();
 
 	if (options->json) {
-		json_begin();
+		json_begin(stdout);
 		json_pairs("settings", &settings);
 		json_pairs("info", &info);
 		json_end();

@@ -247,7 +247,7 @@ static void json_sender(const struct frame *frame, const struct cause *named)
 
 static void json_frame(const struct frame *frame)
 {
-	json_begin();
+	json_begin(stdout);
 	json_number("seconds", frame->new.time - frame->old.time);
 	json_pairs("settings", &frame->new.settings);
 	json_array("cpus");

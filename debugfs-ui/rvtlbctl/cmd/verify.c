@@ -2,263 +2,27 @@
 /* verify: the search for stale translations, under each CONFIG or all that can be recommended. */
 
 #include <stdlib.h>
-#include <string.h>
-#include <rvtlb/unsupported.h>
-#include <rvtlb/policy.h>
 
 #include "cmd/commands.h"
-#include "lib/progress.h"
 #include "lib/util.h"
-#include "report/findings.h"
-#include "stale/changes.h"
-#include "stale/trial.h"
-#include "sys/cpus.h"
+#include "report/report.h"
 #include "sys/journal.h"
-#include "sys/module.h"
-#include "sys/settings.h"
-#include "sys/thp.h"
-#include "sys/undo.h"
-
-#define VERIFY_ROUNDS	4
-#define MORE_HUGETLB	8	/* pages of each size: enough to copy and migrate on any node */
-#define USUAL_THRESHOLD	64
-
-/* Between them they have each word that tune can recommend, and both ends of the threshold. */
-static const char * const variations[] = {
-	"threshold=511 fence=sinval transport=ipi fault_threshold=same batch=tracked park=on icache=lazy",
-	"threshold=511 fence=sfence transport=sbi fault_threshold=off batch=whole park=off icache=stock",
-	"threshold=0 transport=ipi fault_threshold=same",
-};
-
-/* Of the CONFIG that is being tested. */
-static struct tally *tally;
-static char *stamp;
-
-static bool kernel_batches;
-
-/* Whether the CONFIG that is being tested leaves in place what the kernel has of that bug. */
-static bool is_left_to_kernel(enum kernel_bug bug)
-{
-	const struct config *config = &tally->config;
-
-	/* Only icache=lazy takes new pages of code out of the kernel's hands. */
-	if (bug == SHARED_CODE_BUG)
-		return has_word(config->idle_knobs, "icache") ||
-		       strcmp(pairs_get(&config->settings, "icache"), "lazy") != 0;
-	return bug == REFAULT_BUG && kernel_batches && !config_has(config, "flushes");
-}
-
-/* The report comes last, and a machine that loses flushes may not live to print it. */
-static void count_outcome(const struct outcome *outcome, int done, int total)
-{
-	progress(tally->config.name, done, total);
-	if (outcome->stale && !tally->stale.count)
-		notice("\"%s\" was stale under %s", outcome->name, tally->config.name);
-	module_check_stamp(&tally->config.settings, stamp);
-
-	if (is_left_to_kernel(outcome->like) && !pairs_get(&tally->stale, outcome->name)) {
-		tally->kernels_own++;
-		tally->by_shared_code |= outcome->like == SHARED_CODE_BUG;
-		tally->by_refault |= outcome->like == REFAULT_BUG;
-	}
-	if (outcome->stale || *outcome->remark)
-		pairs_set(outcome->stale ? &tally->stale : &tally->skipped, outcome->name,
-			  outcome->remark);
-	else
-		tally->passed++;
-}
-
-/* If it cannot be had, those cases say that they were skipped. */
-static void provide_huge_pages(void)
-{
-	static const char * const pools[] = {
-		"/sys/kernel/mm/hugepages/hugepages-2048kB/nr_hugepages",
-		"/sys/kernel/mm/hugepages/hugepages-64kB/nr_hugepages",
-	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(pools); i++) {
-		char *old = read_file(pools[i]), *more;
-
-		if (!old)
-			continue;
-		more = xasprintf("%ld", strtol(old, NULL, 10) + MORE_HUGETLB);
-		undo_add(pools[i], old);
-		undo_write(pools[i], more);
-		free(more);
-		free(old);
-	}
-	if (thp_exists(HUGE_PAGE))
-		thp_choose(HUGE_PAGE);
-}
-
-static void verify_config(long rounds)
-{
-	const struct pairs *settings = &tally->config.settings;
-	struct search search = {
-		.rounds = rounds,
-		.threshold = strtol(pairs_get(settings, "threshold"), NULL, 10) ?: USUAL_THRESHOLD,
-		.nr_witnesses = NR_WITNESSES,
-		.report = count_outcome,
-	};
-
-	tally->passed = 0;
-	pairs_free(&tally->skipped);
-	module_apply(settings);
-	stamp = module_stamp(settings);
-	progress(tally->config.name, 0, 1);
-	find_stale(&search);
-	free(stamp);
-}
-
-static void add_config(struct findings *findings, const char *text, const struct pairs *start)
-{
-	findings->tallies = xgrow(findings->tallies, findings->count + 1, sizeof(*tally));
-	findings->tallies[findings->count++] = (struct tally) {
-		.config = config_prepare(text, start),
-	};
-}
-
-/* Of the knobs in @text, those that the module takes and that do something under @policy. */
-static char *vary(const char *policy, const char *text, const struct pairs *start)
-{
-	struct pairs knobs = { }, wanted = { };
-	char *config = xstrdup(policy);
-
-	pairs_parse(&knobs, text, NULL);
-	for_each_pair(knob, &knobs) {
-		char *idle;
-
-		pairs_merge(&wanted, start);
-		pairs_set(&wanted, "policy", policy);
-		pairs_set(&wanted, knob->name, knob->value);
-		if (!strcmp(pairs_get(start, knob->name), knob->value) || module_try(&wanted))
-			continue;
-		idle = module_fact("idle_knobs");
-		if (!has_word(idle, knob->name))
-			append(&config, " %s=%s", knob->name, knob->value);
-		free(idle);
-	}
-	pairs_free(&knobs);
-	pairs_free(&wanted);
-	return config;
-}
-
-/* The last built-in policy on offer under which rvtlb flushes, or NULL. */
-static const char *best_policy(const char *policies)
-{
-	static const struct rvtlb_policy builtin[] = { RVTLB_BUILTIN_POLICIES };
-
-	for (const struct rvtlb_policy *each = &builtin[RVTLB_LAZY]; each->flushes; each--)
-		if (has_word(policies, each->name))
-			return each->name;
-	return NULL;
-}
-
-/* Against a deadline, what matters most comes first. */
-static void add_all_configs(struct findings *findings, const struct pairs *start,
-			    const struct options *options)
-{
-	char *policies = module_fact("policies"), *rest = policies, *policy;
-	const char *best = best_policy(policies), *first = options->deadline ? best : NULL;
-
-	if (first) {
-		add_config(findings, first, start);
-		snprintf(options->summary->policy, sizeof(options->summary->policy), "%s", first);
-	}
-	while ((policy = strsep(&rest, " ")))
-		if (!first || strcmp(policy, first) != 0)
-			add_config(findings, policy, start);
-	for (size_t i = 0; best && i < ARRAY_SIZE(variations); i++) {
-		char *text = vary(best, variations[i], start);
-
-		if (strcmp(text, best) != 0)
-			add_config(findings, text, start);
-		free(text);
-	}
-	free(policies);
-}
-
-static bool is_stale_by_rvtlb(void)
-{
-	return tally->stale.count > tally->kernels_own;
-}
-
-/* One round at a time, for as long as another is likely to fit. */
-static void verify_until(struct findings *findings, double deadline)
-{
-	double took = 0;
-	int done;
-
-	for (done = 0; done < VERIFY_ROUNDS * findings->count; done++) {
-		double start = now();
-
-		if (done && (start + took > deadline || is_stale_by_rvtlb()))
-			break;
-		tally = &findings->tallies[done % findings->count];
-		verify_config(1);
-		took = now() - start;
-	}
-	while (findings->count > done)
-		pairs_set(&findings->untested, findings->tallies[--findings->count].config.name,
-			  is_stale_by_rvtlb() ? "it stopped at a stale translation" :
-						"there was no time: raise --budget");
-}
-
-static void summarise(struct summary *summary, const struct findings *findings)
-{
-	tally = findings->tallies;
-	summary->first_passed = tally->passed && !is_stale_by_rvtlb();
-	summary->first_has_kernel_bug = tally->kernels_own > 0;
-	for (; tally < findings->tallies + findings->count; tally++) {
-		summary->configs++;
-		summary->cases += tally->passed;
-		summary->skipped += (int)tally->skipped.count;
-		summary->stale_code |= tally->by_shared_code;
-		summary->stale_data |= tally->by_refault;
-		if (is_stale_by_rvtlb())
-			snprintf(summary->stale, sizeof(summary->stale), "%s", tally->config.name);
-	}
-}
 
 void cmd_verify(const struct options *options)
 {
-	static struct findings findings;
+	static struct verification found;
 	bool all_tested = true;
 	struct pairs start;
-	char *batching;
 
 	lock_machine();
-	start = options->summary ? config_defaults() :
-				   config_start(options->words, options->nr_words);
-	if (!options->summary)
-		notice("verify switches the whole machine's flush policy while it runs");
-	module_restore_at_exit();
-	for (int i = 0; i < options->nr_words; i++)
-		add_config(&findings, options->words[i], &start);
-	if (!options->nr_words)
-		add_all_configs(&findings, &start, options);
+	start = config_start(options->words, options->nr_words);
+	notice("verify switches the whole machine's flush policy while it runs");
+	found = verify(options->words, options->nr_words, &start, options->rounds);
 	pairs_free(&start);
 
-	batching = module_fact("batching");
-	kernel_batches = !strcmp(batching, "kernel");
-	free(batching);
-	provide_huge_pages();
-	if (module_only_observes())
-		pairs_set(&findings.untested, "any flush of rvtlb's own", RVTLB_ONLY_OBSERVES);
-	if (cpus_count() == 1)
-		pairs_set(&findings.untested, "remote flushes",
-			  "it has one hart: give it more, or bring more online");
-
-	if (options->summary) {
-		verify_until(&findings, options->deadline);
-		summarise(options->summary, &findings);
-	}
-	for (tally = findings.tallies; tally < findings.tallies + findings.count; tally++) {
-		if (!options->summary)
-			verify_config(options->rounds ?: VERIFY_ROUNDS);
+	report_verification(stdout, &found, options->json);
+	for_each_tally(tally, &found)
 		all_tested &= tally->passed > 0;
-	}
-	(options->json ? findings_json : findings_print)(&findings);
-	if (findings_are_stale(&findings) || !all_tested)
+	if (verification_is_stale(&found) || !all_tested)
 		exit(EXIT_FAILURE);
 }

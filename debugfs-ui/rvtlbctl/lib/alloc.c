@@ -62,6 +62,11 @@ void append(char **text, const char *fmt, ...)
 	free(more);
 }
 
+FILE *xmemstream(char **text, size_t *size)
+{
+	return need(open_memstream(text, size));
+}
+
 void *xmap(void *where, size_t size, int protection, int flags)
 {
 	void *memory = mmap(where, size, protection, flags | MAP_ANONYMOUS, -1, 0);

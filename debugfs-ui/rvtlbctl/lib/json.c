@@ -11,35 +11,36 @@
 
 #define SCHEMA	1
 
+static FILE *out;
 static char closers[8];
 static size_t depth;
 static bool first = true;
 
 static void put_string(const char *text)
 {
-	putchar('"');
+	fputc('"', out);
 	for (size_t length; *text; text += length ?: 1) {
 		length = utf8_length(text);
 		if (!length)
-			fputs("\\ufffd", stdout);
+			fputs("\\ufffd", out);
 		else if (*text == '"' || *text == '\\')
-			printf("\\%c", *text);
+			fprintf(out, "\\%c", *text);
 		else if ((unsigned char)*text < ' ')
-			printf("\\u%04x", *text);
+			fprintf(out, "\\u%04x", *text);
 		else
-			fwrite(text, 1, length, stdout);
+			fwrite(text, 1, length, out);
 	}
-	putchar('"');
+	fputc('"', out);
 }
 
 static void put_key(const char *key)
 {
 	if (!first)
-		fputs(", ", stdout);
+		fputs(", ", out);
 	first = false;
 	if (key) {
 		put_string(key);
-		fputs(": ", stdout);
+		fputs(": ", out);
 	}
 }
 
@@ -47,7 +48,7 @@ static void open_with(const char *key, char opener, char closer)
 {
 	assert(depth < ARRAY_SIZE(closers));
 	put_key(key);
-	putchar(opener);
+	fputc(opener, out);
 	closers[depth++] = closer;
 	first = true;
 }
@@ -65,12 +66,13 @@ void json_array(const char *key)
 void json_close(void)
 {
 	assert(depth);
-	putchar(closers[--depth]);
+	fputc(closers[--depth], out);
 	first = false;
 }
 
-void json_begin(void)
+void json_begin(FILE *file)
 {
+	out = file;
 	json_object(NULL);
 	json_count("schema", SCHEMA);
 }
@@ -78,7 +80,7 @@ void json_begin(void)
 void json_end(void)
 {
 	json_close();
-	putchar('\n');
+	fputc('\n', out);
 	first = true;
 }
 
@@ -88,34 +90,34 @@ void json_string(const char *key, const char *text)
 	if (text)
 		put_string(text);
 	else
-		fputs("null", stdout);
+		fputs("null", out);
 }
 
 void json_number(const char *key, double value)
 {
 	put_key(key);
 	if (isfinite(value))
-		printf("%.8g", value);
+		fprintf(out, "%.8g", value);
 	else
-		fputs("null", stdout);
+		fputs("null", out);
 }
 
 void json_count(const char *key, uint64_t value)
 {
 	put_key(key);
-	printf("%" PRIu64, value);
+	fprintf(out, "%" PRIu64, value);
 }
 
 void json_bool(const char *key, bool value)
 {
 	put_key(key);
-	fputs(value ? "true" : "false", stdout);
+	fputs(value ? "true" : "false", out);
 }
 
 void json_document(const char *key, const char *document)
 {
 	put_key(key);
-	printf("%.*s", document ? (int)strcspn(document, "\n") : 4, document ?: "null");
+	fprintf(out, "%.*s", document ? (int)strcspn(document, "\n") : 4, document ?: "null");
 }
 
 void json_pairs(const char *key, const struct pairs *pairs)

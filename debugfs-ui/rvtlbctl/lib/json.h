@@ -1,15 +1,16 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* One JSON document on standard output. A key is NULL inside an array. */
+/* One JSON document at a time. A key is NULL inside an array. */
 #ifndef RVTLBCTL_JSON_H
 #define RVTLBCTL_JSON_H
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #include "lib/pairs.h"
 
-/* Open the document and print its schema; json_end() closes it. */
-void json_begin(void);
+/* Open the document on @file and print its schema; json_end() closes it. */
+void json_begin(FILE *file);
 void json_end(void);
 
 /* Open an object or an array, which json_close() closes. */

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <sys/types.h>
 
 #define EXIT_USAGE	2
@@ -34,6 +35,9 @@ void *xgrow(void *array, size_t count, size_t size);
 
 /* Print onto the end of *@text, which may be NULL. */
 void __printf(2, 3) append(char **text, const char *fmt, ...);
+
+/* As open_memstream(). */
+FILE *xmemstream(char **text, size_t *size);
 
 /* As mmap(), for anonymous memory. */
 void *xmap(void *where, size_t size, int protection, int flags);

@@ -14,6 +14,44 @@
 #define DEFAULT_MILLISECONDS	200
 #define COUNTER_MILLISECONDS	1000
 
+static void add_workload(struct comparison *all, struct workload workload, bool optional)
+{
+	char *reason = workload_unsupported(&workload);
+	struct workload *list;
+
+	if (reason && !optional)
+		die("%s", reason);
+	if (reason) {
+		notice("skipped: %s", reason);
+		free(reason);
+		return;
+	}
+	list = xgrow((void *)all->workloads, all->nr_workloads + 1, sizeof(*list));
+	list[all->nr_workloads++] = workload;
+	all->workloads = list;
+}
+
+void comparison_add_workload(struct comparison *all, struct workload workload)
+{
+	add_workload(all, workload, false);
+}
+
+void comparison_add_suite(struct comparison *all)
+{
+	for (const struct workload_type *type = workload_types; type->name; type++)
+		add_workload(all, workload_parse(type->name), true);
+}
+
+void comparison_prepare(struct comparison *all, char * const *texts, int count,
+			const struct pairs *start)
+{
+	module_restore_at_exit();
+	all->nr_configs = count;
+	all->configs = xcalloc(count, sizeof(*all->configs));
+	for (int i = 0; i < count; i++)
+		all->configs[i] = config_prepare(texts[i], start);
+}
+
 static void record(struct result *result, const struct sample *sample, int round)
 {
 	result->samples[round] = sample->value;

@@ -33,6 +33,14 @@ struct comparison {
 	for (struct result *each = (all)->results;	\
 	     each < (all)->results + (all)->nr_results; each++)
 
+/* One that cannot run here ends the program. The suite leaves those out, and says so. */
+void comparison_add_workload(struct comparison *all, struct workload workload);
+void comparison_add_suite(struct comparison *all);
+
+/* Give it the CONFIGs @texts, on top of @start. The settings of now are put back at exit. */
+void comparison_prepare(struct comparison *all, char * const *texts, int count,
+			const struct pairs *start);
+
 /* Take every sample, and fill in the results. The last settings stay in effect. */
 void comparison_run(struct comparison *all);
 

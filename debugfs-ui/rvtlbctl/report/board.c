@@ -15,31 +15,6 @@
 
 #define WIDEST		78	/* a line of a mail */
 
-static void list_result(char *list, size_t size, const struct result *result)
-{
-	size_t used = strlen(list);
-
-	snprintf(list + used, size - used, "%s%s %.2f", used ? ", " : "", result->workload->name,
-		 result->speedup.value);
-}
-
-void summarise_suite(struct summary *summary, const struct comparison *all)
-{
-	for (const struct result *result = all->results + 1;
-	     result < all->results + all->nr_results; result += 2) {
-		double before = result_harts_interrupted(result - 1);
-
-		summary->workloads++;
-		summary->faster += result->verdict == FASTER;
-		summary->slower += result->verdict == SLOWER;
-		summary->quieter += before >= 1 && result_harts_interrupted(result) <= before / 2;
-		if (result->verdict == FASTER)
-			list_result(summary->gains, sizeof(summary->gains), result);
-		if (result->verdict == SLOWER)
-			list_result(summary->losses, sizeof(summary->losses), result);
-	}
-}
-
 static char *safety(const struct board_report *report)
 {
 	const struct summary *summary = report->summary;
@@ -140,23 +115,24 @@ static struct pairs conclusion(const struct board_report *report)
 }
 
 /* The line to deploy is to be copied, so it is never folded. */
-void board_print_conclusion(const struct board_report *report)
+void board_print_conclusion(FILE *out, const struct board_report *report)
 {
 	struct pairs lines = conclusion(report);
 
 	for_each_pair(line, &lines) {
 		if (report->deploy && !strcmp(line->name, "deploy"))
-			printf("%-8s%s\n%8sin /etc/modprobe.d/" RVTLB_NAME ".conf. %s\n",
-			       line->name, line->value, "", report->summary->first_has_kernel_bug ?
-			       "Only the kernel's bug failed verify." : "It has passed verify.");
+			fprintf(out, "%-8s%s\n%8sin /etc/modprobe.d/" RVTLB_NAME ".conf. %s\n",
+				line->name, line->value, "",
+				report->summary->first_has_kernel_bug ?
+				"Only the kernel's bug failed verify." : "It has passed verify.");
 		else
-			print_folded(line->name, 8, one_line(line->value));
+			print_folded(out, line->name, 8, one_line(line->value));
 	}
 	pairs_free(&lines);
 }
 
 /* In Markdown the indent makes a code block, which no text can end. */
-static void print_lines(const char *text, bool markdown)
+static void print_lines(FILE *out, const char *text, bool markdown)
 {
 	char *copy = trim(xstrdup(text)), *rest = copy, *line;
 
@@ -164,53 +140,54 @@ static void print_lines(const char *text, bool markdown)
 		char *clean = one_line(line), *at = clean, *space;
 
 		while (!markdown && strlen(at) > WIDEST && (space = memrchr(at, ' ', WIDEST - 4))) {
-			printf("%.*s\n    ", (int)(space - at), at);
+			fprintf(out, "%.*s\n    ", (int)(space - at), at);
 			at = space + 1;
 		}
-		printf("%s%s\n", markdown && *at ? "    " : "", at);
+		fprintf(out, "%s%s\n", markdown && *at ? "    " : "", at);
 		free(clean);
 	}
 	free(copy);
 }
 
-static void print_section(const char *title, const char *text, const char *notes, bool markdown)
+static void print_section(FILE *out, const char *title, const char *text, const char *notes,
+			  bool markdown)
 {
 	if (!text && !notes)
 		return;
-	printf(markdown ? "\n## %s\n\n" : "\n== %s ==\n\n", title);
+	fprintf(out, markdown ? "\n## %s\n\n" : "\n== %s ==\n\n", title);
 	if (text)
-		print_lines(text, markdown);
+		print_lines(out, text, markdown);
 	if (notes)
-		print_lines(notes, markdown);
+		print_lines(out, notes, markdown);
 }
 
-static void print_conclusion_as_list(const struct board_report *report)
+static void print_conclusion_as_list(FILE *out, const struct board_report *report)
 {
 	struct pairs lines = conclusion(report);
 
 	for_each_pair(line, &lines)
-		print_markdown("- ", xasprintf("%s: %s", line->name, line->value), "\n");
+		print_markdown(out, "- ", xasprintf("%s: %s", line->name, line->value), "\n");
 	pairs_free(&lines);
 }
 
-void board_print(const struct board_report *report, bool markdown)
+void board_print(FILE *out, const struct board_report *report, bool markdown)
 {
-	printf("%sReport of " RVTLB_NAME " " RVTLB_VERSION "\n\n", markdown ? "# " : "");
+	fprintf(out, "%sReport of " RVTLB_NAME " " RVTLB_VERSION "\n\n", markdown ? "# " : "");
 	if (markdown)
-		print_conclusion_as_list(report);
+		print_conclusion_as_list(out, report);
 	else
-		board_print_conclusion(report);
+		board_print_conclusion(out, report);
 
-	print_section("kernel log", report->kernel_log, NULL, markdown);
+	print_section(out, "kernel log", report->kernel_log, NULL, markdown);
 	for (const struct part *part = report->parts; part < report->parts + NR_PARTS; part++)
-		print_section(part->key, part->output, part->notes, markdown);
+		print_section(out, part->key, part->output, part->notes, markdown);
 }
 
-void board_json(const struct board_report *report)
+void board_json(FILE *out, const struct board_report *report)
 {
 	struct pairs lines = conclusion(report);
 
-	json_begin();
+	json_begin(out);
 	json_string("version", RVTLB_VERSION);
 	json_pairs("conclusion", &lines);
 	json_string("deploy", report->deploy);

@@ -4,8 +4,7 @@
 #define RVTLBCTL_BOARD_H
 
 #include <stdbool.h>
-
-#include "measure/comparison.h"
+#include <stdio.h>
 
 /* What the parts tell the conclusion. They are processes of their own, so it has no pointers. */
 struct summary {
@@ -19,6 +18,7 @@ struct summary {
 	int workloads, faster, slower, quieter;
 	char gains[700], losses[700];
 	char tuned[200];	/* the knobs that tune recommends */
+	char candidate[240];	/* the policy with those knobs, once it has beaten stock */
 };
 
 enum part_id { DOCTOR, VERIFY, COSTS, SUITE, TUNE, VERIFY_DEPLOY, NR_PARTS };
@@ -46,12 +46,8 @@ struct board_report {
 	double seconds, budget;
 };
 
-/* Note in @summary what the comparison of stock with one other policy has found. */
-void summarise_suite(struct summary *summary, const struct comparison *all);
-
-/* These print to standard output. */
-void board_print_conclusion(const struct board_report *report);
-void board_print(const struct board_report *report, bool markdown);
-void board_json(const struct board_report *report);
+void board_print_conclusion(FILE *out, const struct board_report *report);
+void board_print(FILE *out, const struct board_report *report, bool markdown);
+void board_json(FILE *out, const struct board_report *report);
 
 #endif

@@ -43,28 +43,28 @@ static char *format_size(const struct cause *cause)
 }
 
 /* Takes the @cells. */
-static void print_row(char *cells[NR_COLUMNS], bool markdown)
+static void print_row(FILE *out, char *cells[NR_COLUMNS], bool markdown)
 {
 	static const int widths[NR_COLUMNS] = { -18, 9, 8, 9, 9, 10, 9, 8 };
 
 	for (int i = 0; i < NR_COLUMNS; i++) {
 		if (markdown) {
-			print_markdown("| ", cells[i], " ");
+			print_markdown(out, "| ", cells[i], " ");
 			continue;
 		}
-		printf("%s%*s", i ? " " : "", widths[i] - !!i, cells[i]);
+		fprintf(out, "%s%*s", i ? " " : "", widths[i] - !!i, cells[i]);
 		free(cells[i]);
 	}
-	puts(markdown ? "|" : "");
+	fputs(markdown ? "|\n" : "\n", out);
 }
 
-static void print_cause(const struct explanation *found, const struct cause *cause,
+static void print_cause(FILE *out, const struct explanation *found, const struct cause *cause,
 			const char *name, bool markdown)
 {
 	const double *of = cause->of;
 	double share = deferred_share(cause);
 
-	print_row((char *[]) {
+	print_row(out, (char *[]) {
 		xstrdup(name), xasprintf("%.0f", of[CAUSE_requests]),
 		xasprintf("%.0f", of[CAUSE_remote]), xasprintf("%.0f", of[CAUSE_harts_interrupted]),
 		xasprintf("%.1f", of[CAUSE_wait_ns] / 1e6), format_size(cause),
@@ -73,88 +73,92 @@ static void print_cause(const struct explanation *found, const struct cause *cau
 	}, markdown);
 }
 
-static void print_table(const struct explanation *found, const struct causes *causes,
+static void print_table(FILE *out, const struct explanation *found, const struct causes *causes,
 			const char *heading, bool markdown)
 {
-	print_row((char *[]) {
+	print_row(out, (char *[]) {
 		xstrdup(heading), xstrdup("requests"), xstrdup("remote"), xstrdup("harts"),
 		xstrdup("wait ms"), xstrdup("pages"),
 		xstrdup(found->defers ? "spared" : "sparable"), xstrdup("fence.i"),
 	}, markdown);
 	if (markdown)
-		puts("|---|--:|--:|--:|--:|--:|--:|--:|");
+		fputs("|---|--:|--:|--:|--:|--:|--:|--:|\n", out);
 	for (size_t i = 0; i < causes->count && (markdown || i < SHOWN_CAUSES); i++)
-		print_cause(found, &causes->at[i], causes->at[i].name, markdown);
+		print_cause(out, found, &causes->at[i], causes->at[i].name, markdown);
 	if (!markdown && causes->count > SHOWN_CAUSES)
-		printf("(%zu more: --json has them all)\n", causes->count - SHOWN_CAUSES);
+		fprintf(out, "(%zu more: --json has them all)\n", causes->count - SHOWN_CAUSES);
 	if (causes == &found->causes)
-		print_cause(found, &causes->total, "total", markdown);
-	putchar('\n');
+		print_cause(out, found, &causes->total, "total", markdown);
+	fputc('\n', out);
 }
 
 /* These two take @text. */
-static void print_paragraph(char *text, bool markdown)
+static void print_paragraph(FILE *out, char *text, bool markdown)
 {
 	if (markdown)
-		return print_markdown("", text, "\n");
-	print_folded("", 0, one_line(text));
+		return print_markdown(out, "", text, "\n");
+	print_folded(out, "", 0, one_line(text));
 	free(text);
 }
 
-static void print_item(char *text, bool markdown)
+static void print_item(FILE *out, char *text, bool markdown)
 {
 	if (markdown)
-		print_markdown("- ", text, "\n");
+		print_markdown(out, "- ", text, "\n");
 	else
-		print_folded("", 2, text);
+		print_folded(out, "", 2, text);
 }
 
-static void print_mappings(const struct explanation *found, bool markdown)
+static void print_mappings(FILE *out, const struct explanation *found, bool markdown)
 {
-	print_paragraph(xasprintf("Requests of %s fell in:", found->origins.at->name), markdown);
+	print_paragraph(out, xasprintf("Requests of %s fell in:", found->origins.at->name),
+			markdown);
 	for (size_t i = 0; i < found->mappings.count && i < SHOWN_MAPPINGS; i++) {
 		const struct cause *mapping = &found->mappings.at[i];
 		char *place = describe_mapping(mapping);
 
-		print_item(xasprintf("%.0f in %s", mapping->of[CAUSE_requests], place), markdown);
+		print_item(out, xasprintf("%.0f in %s", mapping->of[CAUSE_requests], place),
+			   markdown);
 		free(place);
 	}
-	putchar('\n');
+	fputc('\n', out);
 }
 
-static void print_deferrals(const struct explanation *found, bool markdown)
+static void print_deferrals(FILE *out, const struct explanation *found, bool markdown)
 {
 	enum cause_count count = found->defers ? CAUSE_harts_spared : CAUSE_harts_sparable;
 	const struct cause *total = &found->causes.total;
 
-	print_paragraph(xasprintf("%s %s %.0f of %.0f harts (%.0f%%).",
-				  found->defers ? pairs_get(&found->settings, "policy") : "lazy",
-				  found->defers ? "spared" : "would spare", total->of[count],
-				  target_harts(total), deferred_share(total)), markdown);
+	print_paragraph(out, xasprintf("%s %s %.0f of %.0f harts (%.0f%%).",
+				       found->defers ? pairs_get(&found->settings, "policy") :
+						       "lazy",
+				       found->defers ? "spared" : "would spare", total->of[count],
+				       target_harts(total), deferred_share(total)), markdown);
 	for (const struct reason *each = reasons; each->words; each++)
 		if (total->of[each->count] > 0)
-			print_item(xasprintf("%.0f %s", total->of[each->count], each->words),
+			print_item(out, xasprintf("%.0f %s", total->of[each->count], each->words),
 				   markdown);
-	putchar('\n');
+	fputc('\n', out);
 }
 
-void explanation_print(const struct explanation *found, bool markdown)
+void explanation_print(FILE *out, const struct explanation *found, bool markdown)
 {
-	print_paragraph(xasprintf("Flushes of %s, in %.2f s under policy=%s", found->subject,
-				  found->seconds, pairs_get(&found->settings, "policy")), markdown);
-	putchar('\n');
+	print_paragraph(out, xasprintf("Flushes of %s, in %.2f s under policy=%s", found->subject,
+				       found->seconds, pairs_get(&found->settings, "policy")),
+			markdown);
+	fputc('\n', out);
 	if (found->causes.count) {
-		print_table(found, &found->causes, "cause", markdown);
-		print_table(found, &found->origins, "origin", markdown);
-		puts(LEGEND "\n");
+		print_table(out, found, &found->causes, "cause", markdown);
+		print_table(out, found, &found->origins, "origin", markdown);
+		fputs(LEGEND "\n\n", out);
 	}
 	if (found->mappings.count)
-		print_mappings(found, markdown);
+		print_mappings(out, found, markdown);
 	if (target_harts(&found->causes.total) > 0)
-		print_deferrals(found, markdown);
-	print_paragraph(diagnose(found), markdown);
+		print_deferrals(out, found, markdown);
+	print_paragraph(out, diagnose(found), markdown);
 	if (platform_is_emulated())
-		puts(EMULATOR_NOTE);
+		fputs(EMULATOR_NOTE "\n", out);
 }
 
 /* The rest of an object that the caller has opened. */
@@ -200,11 +204,11 @@ static void json_mappings(const struct explanation *found)
 	json_close();
 }
 
-void explanation_json(const struct explanation *found)
+void explanation_json(FILE *out, const struct explanation *found)
 {
 	char *text = diagnose(found);
 
-	json_begin();
+	json_begin(out);
 	platform_json();
 	json_string("subject", found->subject);
 	json_number("seconds", found->seconds);

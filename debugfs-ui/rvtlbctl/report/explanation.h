@@ -3,10 +3,11 @@
 #ifndef RVTLBCTL_EXPLANATION_H
 #define RVTLBCTL_EXPLANATION_H
 
+#include <stdio.h>
+
 #include "report/diagnosis.h"
 
-/* Each prints to standard output. */
-void explanation_print(const struct explanation *found, bool markdown);
-void explanation_json(const struct explanation *found);
+void explanation_print(FILE *out, const struct explanation *found, bool markdown);
+void explanation_json(FILE *out, const struct explanation *found);
 
 #endif

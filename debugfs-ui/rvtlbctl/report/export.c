@@ -67,24 +67,24 @@ void report_json(const struct comparison *all)
 }
 
 /* A name is one word, in which a slash starts a key. */
-static void print_name(const char *text, bool has_keys)
+static void print_name(FILE *out, const char *text, bool has_keys)
 {
 	for (; *text; text++) {
 		if (has_keys && strchr(":,", *text))
-			putchar('/');
+			fputc('/', out);
 		else
-			putchar(isgraph((unsigned char)*text) && *text != '/' ? *text : '_');
+			fputc(isgraph((unsigned char)*text) && *text != '/' ? *text : '_', out);
 	}
 }
 
 /* Each figure has a unit of its own, which is how benchstat tells them apart. */
-static void print_unit(const struct workload *workload)
+static void print_unit(FILE *out, const struct workload *workload)
 {
 	char *unit = workload_unit(workload);
 
 	if (workload->figure)
-		print_name(workload_figure_name(workload) ?: "metric", false);
-	printf("%s%s", workload->figure && *unit ? "-" : "", unit);
+		print_name(out, workload_figure_name(workload) ?: "metric", false);
+	fprintf(out, "%s%s", workload->figure && *unit ? "-" : "", unit);
 	free(unit);
 }
 
@@ -93,23 +93,24 @@ static bool is_time(const struct workload *workload)
 	return !workload->figure && has_word("s ops/s", workload->unit);
 }
 
-static void print_benchmark(const struct result *result, double value)
+static void print_benchmark(FILE *out, const struct result *result, double value)
 {
 	const struct workload *workload = result->workload;
 
-	fputs(workload->command ? "BenchmarkCommand/line=" : "BenchmarkWorkload/name=", stdout);
-	print_name(workload->name, !workload->command);
+	fputs(workload->command ? "BenchmarkCommand/line=" : "BenchmarkWorkload/name=", out);
+	print_name(out, workload->name, !workload->command);
 	if (!result->config->as_found) {
-		fputs("/config=", stdout);
-		print_name(result->config->name, false);
+		fputs("/config=", out);
+		print_name(out, result->config->name, false);
 	}
 
 	if (is_time(workload)) {
-		printf(" 1 %.8g ns/op\n", workload->higher_is_better ? 1e9 / value : value * 1e9);
+		fprintf(out, " 1 %.8g ns/op\n",
+			workload->higher_is_better ? 1e9 / value : value * 1e9);
 	} else {
-		printf(" 1 %.8g ", value);
-		print_unit(workload);
-		putchar('\n');
+		fprintf(out, " 1 %.8g ", value);
+		print_unit(out, workload);
+		fputc('\n', out);
 	}
 }
 
@@ -117,31 +118,32 @@ static void print_benchmark(const struct result *result, double value)
  * benchstat sets apart results whose "key: value" lines differ. So what is
  * meant to differ between two boots goes into comments.
  */
-void report_benchstat(const struct comparison *all)
+void report_benchstat(FILE *out, const struct comparison *all)
 {
 	for_each_pair(fact, platform())
-		printf("%s%s: %s\n", has_word("kernel firmware", fact->name) ? "# " : "",
-		       fact->name,
-		       fact->value);
-	printf("emulated: %s\n", platform_is_emulated() ? "yes" : "no");
+		fprintf(out, "%s%s: %s\n", has_word("kernel firmware", fact->name) ? "# " : "",
+			fact->name, fact->value);
+	fprintf(out, "emulated: %s\n", platform_is_emulated() ? "yes" : "no");
 	for (int i = 0; i < all->nr_configs; i++) {
 		char *settings = pairs_format(&all->configs[i].settings);
 
-		printf("# %s: %s\n", all->configs[i].name, *settings ? settings : "no module");
+		fprintf(out, "# %s: %s\n", all->configs[i].name,
+			*settings ? settings : "no module");
 		free(settings);
 	}
 	for (int i = 0; i < all->nr_warnings; i++)
-		printf("# warning: %s\n", all->warnings[i]);
+		fprintf(out, "# warning: %s\n", all->warnings[i]);
 
 	for_each_result(result, all) {
 		const struct workload *workload = result->workload;
 
 		if (result->verdict == BASELINE && !is_time(workload)) {
-			fputs("Unit ", stdout);
-			print_unit(workload);
-			printf(" better=%s\n", workload->higher_is_better ? "higher" : "lower");
+			fputs("Unit ", out);
+			print_unit(out, workload);
+			fprintf(out, " better=%s\n",
+				workload->higher_is_better ? "higher" : "lower");
 		}
 		for (int round = 0; round < all->rounds; round++)
-			print_benchmark(result, result->samples[round]);
+			print_benchmark(out, result, result->samples[round]);
 	}
 }

@@ -322,25 +322,21 @@ void report_svg(const struct comparison *all, const char *path)
 				all->configs->name : "the mean", all->rounds,
 				all->nr_configs > 1 ? ", and the 95% interval" : "");
 	double y = 2.5 * LINE;
-	char *body, *picture = NULL;
+	char *body, *picture;
 	size_t size;
 
 	/* The height is known only at the end. */
-	out = open_memstream(&body, &size);
-	if (!out)
-		die("out of memory");
+	out = xmemstream(&body, &size);
 	text(MARGIN, 1.5 * LINE, "font-size=\"15\" font-weight=\"bold\"", 90, title);
 	y = all->swept_knob ? draw_curves(all, y) : draw_intervals(all, y);
 	y = draw_captions(all, y - LINE / 2.0) + MARGIN;
 	fclose(out);
 
-	append(&picture, "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%.0f\" ",
-	       WIDTH, y);
-	append(&picture, "viewBox=\"0 0 %d %.0f\" font-family=\"sans-serif\" font-size=\"12\" ",
-	       WIDTH, y);
-	append(&picture, "fill=\"" INK "\">\n");
-	append(&picture, "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n");
-	append(&picture, "%s</svg>\n", body);
+	picture = xasprintf("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%.0f\" "
+			    "viewBox=\"0 0 %d %.0f\" font-family=\"sans-serif\" font-size=\"12\" "
+			    "fill=\"" INK "\">\n"
+			    "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n%s</svg>\n",
+			    WIDTH, y, WIDTH, y, body);
 	replace_file("--svg", path, picture);
 	free(picture);
 	free(body);

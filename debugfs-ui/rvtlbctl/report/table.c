@@ -11,78 +11,81 @@
 #include "report/report.h"
 #include "report/words.h"
 
-static void print_setup(const struct comparison *all)
+static void print_setup(FILE *out, const struct comparison *all)
 {
 	for_each_pair(fact, platform())
-		print_folded(fact->name, 10, xstrdup(fact->value));
-	print_folded("settings", 10, all->configs->settings.count ?
+		print_folded(out, fact->name, 10, xstrdup(fact->value));
+	print_folded(out, "settings", 10, all->configs->settings.count ?
 		     comparison_settings(all, all->configs, false) : xstrdup("the kernel's own"));
 
 	for (int i = 0; all->nr_configs > 1 && i < all->nr_configs; i++) {
 		char *own = comparison_settings(all, &all->configs[i], true);
 
-		print_folded(i ? "" : "configs", 10, xasprintf("%s: %s", all->configs[i].name,
-							       *own ? own : "no difference"));
+		print_folded(out, i ? "" : "configs", 10,
+			     xasprintf("%s: %s", all->configs[i].name,
+				       *own ? own : "no difference"));
 		free(own);
 	}
 	if (platform_is_emulated())
-		puts(EMULATOR_NOTE);
+		fputs(EMULATOR_NOTE "\n", out);
 }
 
 /* Takes @text. */
-static void print_cell(int width, char *text)
+static void print_cell(FILE *out, int width, char *text)
 {
-	printf(" %*s", width, text);
+	fprintf(out, " %*s", width, text);
 	free(text);
 }
 
-static void print_row(const struct comparison *all, const struct result *result, int width)
+static void print_row(FILE *out, const struct comparison *all, const struct result *result,
+		      int width)
 {
-	printf("%-*s", width, result->config->name);
-	print_cell(9, format_figure(geometric_mean(result->samples, all->rounds)));
+	fprintf(out, "%-*s", width, result->config->name);
+	print_cell(out, 9, format_figure(geometric_mean(result->samples, all->rounds)));
 	if (all->nr_configs > 1) {
-		print_cell(7, format_speedup(result));
-		print_cell(11, format_interval(result));
-		printf(" %-12s", verdict_words[result->verdict]);
+		print_cell(out, 7, format_speedup(result));
+		print_cell(out, 11, format_interval(result));
+		fprintf(out, " %-12s", verdict_words[result->verdict]);
 	}
-	print_cell(11, format_figure(result_remote_calls(result)));
-	print_cell(11, format_figure(result_harts_interrupted(result)));
-	putchar('\n');
+	print_cell(out, 11, format_figure(result_remote_calls(result)));
+	print_cell(out, 11, format_figure(result_harts_interrupted(result)));
+	fputc('\n', out);
 }
 
-static void print_workload(const struct comparison *all, const struct result *first, int width)
+static void print_workload(FILE *out, const struct comparison *all, const struct result *first,
+			   int width)
 {
 	const struct workload *workload = first->workload;
 	char *unit = workload_unit(workload);
 
-	putchar('\n');
-	print_folded("", 0, workload_heading(all, workload));
-	printf("%-*s %9s", width, "config", *unit ? unit : "value");
+	fputc('\n', out);
+	print_folded(out, "", 0, workload_heading(all, workload));
+	fprintf(out, "%-*s %9s", width, "config", *unit ? unit : "value");
 	if (all->nr_configs > 1)
-		printf(" %7s %11s %-12s", "speedup", "95% CI", "verdict");
-	print_cell(11, xasprintf("calls/%s", workload_per(workload)));
-	print_cell(11, xasprintf("harts/%s", workload_per(workload)));
-	putchar('\n');
+		fprintf(out, " %7s %11s %-12s", "speedup", "95% CI", "verdict");
+	print_cell(out, 11, xasprintf("calls/%s", workload_per(workload)));
+	print_cell(out, 11, xasprintf("harts/%s", workload_per(workload)));
+	fputc('\n', out);
 	free(unit);
 
 	for (int i = 0; i < all->nr_configs; i++)
-		print_row(all, &first[i], width);
+		print_row(out, all, &first[i], width);
 	for (int i = 1; i < all->nr_configs; i++)
-		print_folded("", 0, result_conclusion(all, &first[i]));
+		print_folded(out, "", 0, result_conclusion(all, &first[i]));
 }
 
-void report_table(const struct comparison *all)
+void report_table(FILE *out, const struct comparison *all)
 {
 	int width = strlen("config");
 
 	for (int i = 0; i < all->nr_configs; i++)
 		width = MAX(width, (int)strlen(all->configs[i].name));
 
-	print_setup(all);
+	print_setup(out, all);
 	for (int i = 0; i < all->nr_results; i += all->nr_configs)
-		print_workload(all, &all->results[i], width);
+		print_workload(out, all, &all->results[i], width);
 
-	puts("\n" CALLS_LEGEND);
+	fputs("\n" CALLS_LEGEND "\n", out);
 	for (int i = 0; i < all->nr_warnings; i++)
-		print_folded("Warning:", 9, xstrdup(all->warnings[i]));
+		print_folded(out, "Warning:", 9, xstrdup(all->warnings[i]));
 }

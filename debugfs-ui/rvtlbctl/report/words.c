@@ -5,27 +5,35 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "lib/json.h"
 #include "lib/util.h"
+#include "machine/platform.h"
 #include "measure/command.h"
 #include "report/words.h"
 
 #define WIDTH	75
 
-void print_folded(const char *label, int indent, char *text)
+void print_folded(FILE *out, const char *label, int indent, char *text)
 {
 	char *rest = text, *word;
-	int column = printf("%-*s", indent, label), start = column;
+	int column = fprintf(out, "%-*s", indent, label), start = column;
 
 	while ((word = strsep(&rest, " "))) {
 		if (column > start && column + 1 + (int)strlen(word) > WIDTH) {
-			printf("\n%*s", indent, "");
+			fprintf(out, "\n%*s", indent, "");
 			column = indent;
 			start = indent;
 		}
-		column += printf("%s%s", column > start ? " " : "", word);
+		column += fprintf(out, "%s%s", column > start ? " " : "", word);
 	}
-	putchar('\n');
+	fputc('\n', out);
 	free(text);
+}
+
+void print_platform(FILE *out)
+{
+	for_each_pair(fact, platform())
+		fprintf(out, "%-9s %s\n", fact->name, fact->value);
 }
 
 char *format_figure(double value)
@@ -57,12 +65,21 @@ char *format_interval(const struct result *result)
 	return xasprintf("%.*f-%.*f", decimals, speedup.low, decimals, speedup.high);
 }
 
-void print_ratio(struct estimate ratio)
+void print_ratio(FILE *out, struct estimate ratio)
 {
 	if (is_too_wide(ratio))
-		printf("%.2f (too few rounds to tell)", ratio.value);
+		fprintf(out, "%.2f (too few rounds to tell)", ratio.value);
 	else
-		printf("%.2f (%.2f to %.2f)", ratio.value, ratio.low, ratio.high);
+		fprintf(out, "%.2f (%.2f to %.2f)", ratio.value, ratio.low, ratio.high);
+}
+
+void json_estimate(const char *key, struct estimate estimate)
+{
+	json_object(key);
+	json_number("value", estimate.value);
+	json_number("ci_low", estimate.low);
+	json_number("ci_high", estimate.high);
+	json_close();
 }
 
 char *workload_title(const struct workload *workload)

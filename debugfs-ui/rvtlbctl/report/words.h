@@ -1,14 +1,19 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the reports for people have in common. Each text is for the caller to free. */
+/* What the formats have in common. Each text is for the caller to free. */
 #ifndef RVTLBCTL_WORDS_H
 #define RVTLBCTL_WORDS_H
+
+#include <stdio.h>
 
 #include "measure/comparison.h"
 
 #define CALLS_LEGEND	"calls: remote flushes and fence.i. harts: those that the flushes interrupted."
 
 /* Print @text after @label, folded at spaces to the width of a commit message, and free it. */
-void print_folded(const char *label, int indent, char *text);
+void print_folded(FILE *out, const char *label, int indent, char *text);
+
+/* Print a line for each fact about the machine. */
+void print_platform(FILE *out);
 
 /* Three significant digits or more, and no exponent. NAN is "unavailable". */
 char *format_figure(double value);
@@ -17,8 +22,9 @@ char *format_figure(double value);
 char *format_speedup(const struct result *result);
 char *format_interval(const struct result *result);
 
-/* Print a ratio with its interval, in brackets. */
-void print_ratio(struct estimate ratio);
+/* Print an estimate with its interval: a ratio for people, or any into the JSON document. */
+void print_ratio(FILE *out, struct estimate ratio);
+void json_estimate(const char *key, struct estimate estimate);
 
 /* The work's name, after its figure's. */
 char *workload_title(const struct workload *workload);
