@@ -12,66 +12,83 @@
 #include "lib/util.h"
 #include "options.h"
 
+/* COMMAND stands for "--" and what follows it. getopt_long() returns 1 for a plain word. */
+enum flag_id {
+	OPT_COMMAND = 2, OPT_WORKLOAD, OPT_SUITE, OPT_COUNTER, OPT_ROUNDS, OPT_TIME, OPT_MARGIN,
+	OPT_METRIC, OPT_HIGHER, OPT_LOWER, OPT_FIGURE, OPT_SETUP, OPT_PREPARE, OPT_CLEANUP,
+	OPT_JSON, OPT_MARKDOWN, OPT_BENCHSTAT, OPT_SVG, OPT_PID, OPT_INTERVAL, OPT_COUNT,
+	OPT_REMOTE, OPT_BUDGET, OPT_APPLY, OPT_HELP, OPT_VERSION, NR_OPTS
+};
+
+#define OPT(name)	(1U << OPT_##name)
+_Static_assert(NR_OPTS <= 32, "a set of options is an unsigned int");
+
 /* Options that are WORK or go only with it, and others that all who measure take. */
-#define WORK		"-wsCmfLHpSUkg"
-#define MEASURING	WORK "jrt"
+#define WORK		(OPT(COMMAND) | OPT(WORKLOAD) | OPT(SUITE) | OPT(COUNTER) | OPT(METRIC) | \
+			 OPT(FIGURE) | OPT(LOWER) | OPT(HIGHER) | OPT(SETUP) | OPT(PREPARE) |	  \
+			 OPT(CLEANUP) | OPT(MARKDOWN) | OPT(SVG))
+#define MEASURING	(WORK | OPT(JSON) | OPT(ROUNDS) | OPT(TIME))
 
 #define MAX_MILLISECONDS	3600000
 #define MIN_BUDGET		60
 #define MAX_BUDGET		(24 * 3600)
 
 static const struct verb verbs[] = {
-	{ "doctor", "", "say what will work here, before insmod", 0, 0, "j", cmd_doctor },
-	{ "report", "[FILE]", "all that this machine can tell, in one file", 0, 1, "jkB",
-	  cmd_report },
-	{ "status", "", "show the settings, and what the module found", 0, 0, "j", cmd_status },
-	{ "set", "CONFIG", "change the settings", 1, INT_MAX, "j", cmd_set },
-	{ "stats", "", "show the counters", 0, 0, "j", cmd_stats },
-	{ "top", "", "show their rates, live", 0, 0, "jicR", cmd_top },
+	{ "doctor", "", "say what will work here, before insmod", 0, 0, OPT(JSON), cmd_doctor },
+	{ "report", "[FILE]", "all that this machine can tell, in one file", 0, 1,
+	  OPT(JSON) | OPT(MARKDOWN) | OPT(BUDGET), cmd_report },
+	{ "status", "", "show the settings, and what the module found", 0, 0,
+	  OPT(JSON), cmd_status },
+	{ "set", "CONFIG", "change the settings", 1, INT_MAX, OPT(JSON), cmd_set },
+	{ "stats", "", "show the counters", 0, 0, OPT(JSON), cmd_stats },
+	{ "top", "", "show their rates, live", 0, 0,
+	  OPT(JSON) | OPT(INTERVAL) | OPT(COUNT) | OPT(REMOTE), cmd_top },
 	{ "explain", "[--pid PID|-- COMMAND]", "say why that, or the machine, flushes", 0, 0,
-	  "-jkPt", cmd_explain },
-	{ "ab", "CONFIG CONFIG... WORK", "compare with the first", 2, INT_MAX, MEASURING "bM",
-	  cmd_ab },
-	{ "sweep", "KNOB VALUE... WORK", "the same, over one knob", 2, INT_MAX, MEASURING "bM",
-	  cmd_sweep },
-	{ "run", "WORK", "measure the kernel as it is; needs no module", 0, 0, MEASURING "b",
-	  cmd_run },
-	{ "tune", "[WORK]", "find the best settings for it, or the machine", 0, 0, MEASURING "aM",
-	  cmd_tune },
-	{ "verify", "[CONFIG...]", "look for stale translations", 0, INT_MAX, "jr", cmd_verify },
-	{ "costs", "", "time each fence and each transport", 0, 0, "jr", cmd_costs },
+	  OPT(COMMAND) | OPT(JSON) | OPT(MARKDOWN) | OPT(PID) | OPT(TIME), cmd_explain },
+	{ "ab", "CONFIG CONFIG... WORK", "compare with the first", 2, INT_MAX,
+	  MEASURING | OPT(BENCHSTAT) | OPT(MARGIN), cmd_ab },
+	{ "sweep", "KNOB VALUE... WORK", "the same, over one knob", 2, INT_MAX,
+	  MEASURING | OPT(BENCHSTAT) | OPT(MARGIN), cmd_sweep },
+	{ "run", "WORK", "measure the kernel as it is; needs no module", 0, 0,
+	  MEASURING | OPT(BENCHSTAT), cmd_run },
+	{ "tune", "[WORK]", "find the best settings for it, or the machine", 0, 0,
+	  MEASURING | OPT(APPLY) | OPT(MARGIN), cmd_tune },
+	{ "verify", "[CONFIG...]", "look for stale translations", 0, INT_MAX,
+	  OPT(JSON) | OPT(ROUNDS), cmd_verify },
+	{ "costs", "", "time each fence and each transport", 0, 0,
+	  OPT(JSON) | OPT(ROUNDS), cmd_costs },
 };
 
 static const struct flag {
 	const char *name, *value;
-	int letter;
+	enum flag_id id;
 	const char *job;
 } flags[] = {
-	{ "workload", "NAME[:KEYS]", 'w', "a built-in workload; may be repeated" },
-	{ "suite", NULL, 's', "all of them" },
-	{ "counter", "SCRIPT", 'C', "the rate of the growing number that it prints" },
-	{ "rounds", "N", 'r', "samples of each CONFIG (24; tune 12, verify 4)" },
-	{ "time", "TIME", 't', "of a sample (200ms; --counter 1s), or explain (10s)" },
-	{ "margin", "PERCENT", 'M', "call a difference within this equivalent" },
-	{ "metric", "REGEX", 'm', "take a figure from the output; may be repeated" },
-	{ "higher-is-better", NULL, 'H', "of --metric and --counter (the default)" },
-	{ "lower-is-better", NULL, 'L', "of those" },
-	{ "figure", "NAME[:lower]=REGEX", 'f', "the same, with its own name and direction" },
-	{ "setup", "SCRIPT", 'S', "start a service, once the settings are in place" },
-	{ "prepare", "SCRIPT", 'p', "run this before each sample, untimed" },
-	{ "cleanup", "SCRIPT", 'U', "stop the service before they change, or on exit" },
-	{ "json", NULL, 'j', "print one JSON document" },
-	{ "markdown", NULL, 'k', "print Markdown, as for a pull request" },
-	{ "benchstat", NULL, 'b', "print the samples for benchstat" },
-	{ "svg", "FILE", 'g', "also draw the result" },
-	{ "pid", "PID", 'P', "explain: this process and its descendants" },
-	{ "interval", "SECONDS", 'i', "top: between updates (1)" },
-	{ "count", "N", 'c', "top: stop after this many" },
-	{ "remote", NULL, 'R', "top: show the sizes of remote flushes alone" },
-	{ "budget", "DURATION", 'B', "report: end within this (15min)" },
-	{ "apply", NULL, 'a', "tune: set what it recommends" },
-	{ "help", NULL, 'h', "this text" },
-	{ "version", NULL, 'V', "the version" },
+	{ "workload", "NAME[:KEYS]", OPT_WORKLOAD, "a built-in workload; may be repeated" },
+	{ "suite", NULL, OPT_SUITE, "all of them" },
+	{ "counter", "SCRIPT", OPT_COUNTER, "the rate of the growing number that it prints" },
+	{ "rounds", "N", OPT_ROUNDS, "samples of each CONFIG (24; tune 12, verify 4)" },
+	{ "time", "TIME", OPT_TIME, "of a sample (200ms; --counter 1s), or explain (10s)" },
+	{ "margin", "PERCENT", OPT_MARGIN, "call a difference within this equivalent" },
+	{ "metric", "REGEX", OPT_METRIC, "take a figure from the output; may be repeated" },
+	{ "higher-is-better", NULL, OPT_HIGHER, "of --metric and --counter (the default)" },
+	{ "lower-is-better", NULL, OPT_LOWER, "of those" },
+	{ "figure", "NAME[:lower]=REGEX", OPT_FIGURE, "the same, with its own name and direction" },
+	{ "setup", "SCRIPT", OPT_SETUP, "start a service, once the settings are in place" },
+	{ "prepare", "SCRIPT", OPT_PREPARE, "run this before each sample, untimed" },
+	{ "cleanup", "SCRIPT", OPT_CLEANUP, "stop the service before they change, or on exit" },
+	{ "json", NULL, OPT_JSON, "print one JSON document" },
+	{ "markdown", NULL, OPT_MARKDOWN, "print Markdown, as for a pull request" },
+	{ "benchstat", NULL, OPT_BENCHSTAT, "print the samples for benchstat" },
+	{ "svg", "FILE", OPT_SVG, "also draw the result" },
+	{ "pid", "PID", OPT_PID, "explain: this process and its descendants" },
+	{ "interval", "SECONDS", OPT_INTERVAL, "top: between updates (1)" },
+	{ "count", "N", OPT_COUNT, "top: stop after this many" },
+	{ "remote", NULL, OPT_REMOTE, "top: show the sizes of remote flushes alone" },
+	{ "budget", "DURATION", OPT_BUDGET, "report: end within this (15min)" },
+	{ "apply", NULL, OPT_APPLY, "tune: set what it recommends" },
+	{ "help", NULL, OPT_HELP, "this text" },
+	{ "version", NULL, OPT_VERSION, "the version" },
 };
 
 static void help(FILE *out)
@@ -144,13 +161,13 @@ static void parse_time(struct options *options, char *text)
 	options->milliseconds = (long)value;
 }
 
-static void add_figure(struct options *options, int letter, const char *text)
+static void add_figure(struct options *options, enum flag_id id, const char *text)
 {
 	struct figure *figure = &options->figures[options->nr_figures];
 
 	if (options->nr_figures++ == MAX_FIGURES)
 		die_usage("a command may have up to %d figures", MAX_FIGURES);
-	if (letter == 'm')
+	if (id == OPT_METRIC)
 		return figure_from_pattern(figure, "--metric", text);
 
 	figure_from_text(figure, text);
@@ -165,63 +182,63 @@ static void join_script(const char **script, const char *more)
 	*script = *script ? xasprintf("(%s\n) && (%s\n)", *script, more) : more;
 }
 
-static void take_option(struct options *options, int letter)
+static void take_option(struct options *options, enum flag_id id)
 {
-	switch (letter) {
-	case 'h':
+	switch (id) {
+	case OPT_HELP:
 		help(stdout);
 		exit(EXIT_SUCCESS);
-	case 'V':
+	case OPT_VERSION:
 		puts("rvtlbctl " RVTLB_VERSION);
 		exit(EXIT_SUCCESS);
-	case 'w':
+	case OPT_WORKLOAD:
 		options->workloads[options->nr_workloads++] = workload_parse(optarg);
 		break;
-	case 'r':
+	case OPT_ROUNDS:
 		options->rounds = (int)parse_number("--rounds", optarg, 1, 100000);
 		break;
-	case 't':
+	case OPT_TIME:
 		parse_time(options, optarg);
 		break;
-	case 'B':
+	case OPT_BUDGET:
 		options->budget = parse_seconds(optarg);
 		if (!(options->budget >= MIN_BUDGET && options->budget <= MAX_BUDGET))
 			die_usage("--budget takes a time with its unit, 1min to 24h, not \"%s\"",
 				  optarg);
 		break;
-	case 'c':
+	case OPT_COUNT:
 		options->count = parse_number("--count", optarg, 1, INT_MAX);
 		break;
-	case 'P':
+	case OPT_PID:
 		if (options->pid)
 			die_usage("--pid takes one process: give the parent of them all");
 		options->pid = (int)parse_number("--pid", optarg, 1, INT_MAX);
 		break;
-	case 'M':
+	case OPT_MARGIN:
 		options->margin = parse_amount("--margin", optarg, "%", 50) / 100;
 		break;
-	case 'i':
+	case OPT_INTERVAL:
 		options->interval = parse_amount("--interval", optarg, "s", 3600);
 		break;
-	case 'm':
-	case 'f':
-		add_figure(options, letter, optarg);
+	case OPT_METRIC:
+	case OPT_FIGURE:
+		add_figure(options, id, optarg);
 		break;
-	case 'C':
+	case OPT_COUNTER:
 		if (options->counter)
 			die_usage("give --counter once: one script can have several figures");
 		options->counter = optarg;
 		break;
-	case 'S':
+	case OPT_SETUP:
 		join_script(&options->scripts.setup, optarg);
 		break;
-	case 'p':
+	case OPT_PREPARE:
 		join_script(&options->scripts.prepare, optarg);
 		break;
-	case 'U':
+	case OPT_CLEANUP:
 		join_script(&options->scripts.cleanup, optarg);
 		break;
-	case 'g':
+	case OPT_SVG:
 		options->svg = optarg;
 		break;
 	default:
@@ -258,7 +275,7 @@ static const char *stray_command(const struct options *options)
 {
 	const struct verb *verb = options->nr_words ? find_verb(*options->words) : NULL;
 
-	if (!verb || !strchr(verb->options, '-'))
+	if (!verb || !(verb->options & OPT(COMMAND)))
 		return NULL;
 	for (int i = 1 + (verb->run == cmd_sweep); i < options->nr_words; i++)
 		if (is_program(options->words[i]))
@@ -285,69 +302,71 @@ static void refuse_stray_command(const struct options *options)
 			  command);
 }
 
-static void read_arguments(struct options *options, bool *given, int argc, char **argv)
+/* Returns the options that were given. */
+static unsigned int read_arguments(struct options *options, int argc, char **argv)
 {
 	struct option known[ARRAY_SIZE(flags) + 1] = { };
 	bool lacks_work = !may_name_work(argv + 1);
+	unsigned int given = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(flags); i++)
-		known[i] = (struct option) {
-			flags[i].name, !!flags[i].value, NULL, flags[i].letter
-		};
+		known[i] = (struct option) { flags[i].name, !!flags[i].value, NULL, flags[i].id };
 
 	for (;;) {
 		const char *as_typed = argv[optind];
-		int letter = getopt_long(argc, argv, "-:h", known, NULL);
+		int id = getopt_long(argc, argv, "-:h", known, NULL);
 
-		if (letter == -1)
+		if (id == -1)
 			break;
-		if (letter == 1)
+		if (id == 1)
 			options->words[options->nr_words++] = optarg;
-		if (letter == '?' || (letter == 1 && lacks_work))
+		if (id == '?' || (id == 1 && lacks_work))
 			refuse_stray_command(options);
-		if (letter == '?')
+		if (id == '?')
 			die_usage("no such option: %s; see rvtlbctl --help", as_typed);
-		if (letter == ':')
+		if (id == ':')
 			die_usage("%s needs a value", as_typed);
-		take_option(options, letter);
-		given[letter] = true;
+		take_option(options, id == 'h' ? OPT_HELP : id);
+		given |= 1U << id;
 	}
 	options->command = optind < argc ? argv + optind : NULL;
-	given['-'] = options->command;
+	return given | (options->command ? OPT(COMMAND) : 0);
 }
 
-static void take_switches(struct options *options, const bool *given)
+static void take_switches(struct options *options, unsigned int given)
 {
-	options->suite = given['s'];
-	options->json = given['j'];
-	options->benchstat = given['b'];
-	options->markdown = given['k'];
-	options->apply = given['a'];
-	options->remote = given['R'];
-	options->lower_is_better = given['L'];
-	for (const char *letter = WORK "M"; *letter; letter++)
-		options->names_work |= given[(int)*letter];
+	bool has_direction = given & (OPT(LOWER) | OPT(HIGHER));
 
-	if (given['L'] && given['H'])
+	options->suite = given & OPT(SUITE);
+	options->json = given & OPT(JSON);
+	options->benchstat = given & OPT(BENCHSTAT);
+	options->markdown = given & OPT(MARKDOWN);
+	options->apply = given & OPT(APPLY);
+	options->remote = given & OPT(REMOTE);
+	options->lower_is_better = given & OPT(LOWER);
+	options->names_work = given & (WORK | OPT(MARGIN));
+
+	if (given & OPT(LOWER) && given & OPT(HIGHER))
 		die_usage("give either --higher-is-better or --lower-is-better; %s",
 			  "with --figure each figure has its own direction");
-	if ((given['L'] || given['H']) && given['f'] && !given['m'])
+	if (has_direction && given & OPT(FIGURE) && !(given & OPT(METRIC)))
 		die_usage("a --figure has its own direction: say NAME:lower=REGEX");
-	if ((given['L'] || given['H']) && !given['m'] && !given['C'])
+	if (has_direction && !(given & (OPT(METRIC) | OPT(COUNTER))))
 		die_usage("only --metric and --counter can be better higher or lower: add one");
 	for (int i = 0; i < options->nr_figures; i++)
-		options->figures[i].lower_is_better |= given['L'] && !options->figures[i].name;
+		options->figures[i].lower_is_better |= options->lower_is_better &&
+						       !options->figures[i].name;
 }
 
 const struct verb *options_parse(struct options *options, int argc, char **argv)
 {
-	bool given[UCHAR_MAX + 1] = { };
 	const struct verb *verb;
+	unsigned int given;
 
 	options->words = xcalloc(argc, sizeof(*options->words));
 	options->workloads = xcalloc(argc, sizeof(*options->workloads));
 	options->figures = xcalloc(MAX_FIGURES, sizeof(*options->figures));
-	read_arguments(options, given, argc, argv);
+	given = read_arguments(options, argc, argv);
 	take_switches(options, given);
 	if (!options->nr_words) {
 		help(stderr);
@@ -360,10 +379,10 @@ const struct verb *options_parse(struct options *options, int argc, char **argv)
 	options->words++;
 	options->nr_words--;
 	if (options->nr_words < verb->min_words || options->nr_words > verb->max_words ||
-	    (options->command && !strchr(verb->options, '-')))
+	    (options->command && !(verb->options & OPT(COMMAND))))
 		die_usage("usage: rvtlbctl %s %s", verb->name, verb->arguments);
 	for (size_t i = 0; i < ARRAY_SIZE(flags); i++)
-		if (given[flags[i].letter] && !strchr(verb->options, flags[i].letter))
+		if (given & ~verb->options & 1U << flags[i].id)
 			die_usage("%s does not take --%s", verb->name, flags[i].name);
 	return verb;
 }

@@ -8,7 +8,7 @@
 struct verb {
 	const char *name, *arguments, *job;
 	int min_words, max_words;
-	const char *options;	/* the letters of those that it takes; "-" for a command */
+	unsigned int options;	/* a bit for each that it takes */
 	void (*run)(const struct options *options);
 };
 
