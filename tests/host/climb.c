@@ -15,7 +15,7 @@ static const struct pair changes[] = {
 	{ "threshold", "0" }, { "threshold", "8" }, { "threshold", "32" }, { "threshold", "128" },
 	{ "threshold", "511" }, { "batch", "tracked" }, { "fence", "sfence" },
 	{ "transport", "ipi" }, { "fault_threshold", "same" }, { "icache", "lazy" },
-	{ "park", "off" }, { "policy", "eager" }, { "policy", "batched" },
+	{ "park", "on" }, { "park", "off" }, { "policy", "eager" }, { "policy", "batched" },
 };
 
 /* Each planted word that a setting has makes the first row faster by the gain. */

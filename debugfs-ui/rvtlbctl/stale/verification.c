@@ -20,11 +20,14 @@
 #define MORE_HUGETLB	8	/* pages of each size: enough to copy and migrate on any node */
 #define USUAL_THRESHOLD	64
 
-/* Between them they have each word that tune can recommend, and both ends of the threshold. */
+/*
+ * Between them they have each word that tune can recommend, and both ends of the threshold.
+ * park=auto goes with transport=ipi, since with transport=sbi it is the same as park=on.
+ */
 static const char * const variations[] = {
 	"threshold=511 fence=sinval transport=ipi fault_threshold=same batch=tracked park=on icache=lazy",
 	"threshold=511 fence=sfence transport=sbi fault_threshold=off batch=whole park=off icache=stock",
-	"threshold=0 transport=ipi fault_threshold=same",
+	"threshold=0 transport=ipi fault_threshold=same park=auto",
 };
 
 /* Of the CONFIG that is being tested. */

@@ -15,7 +15,7 @@ static const struct pair knob_changes[] = {
 	{ "threshold", "511" },
 	{ "batch", "whole" }, { "fence", "sfence" }, { "transport", "sbi" },
 	{ "transport", "ipi" }, { "fault_threshold", "same" }, { "icache", "stock" },
-	{ "park", "off" },
+	{ "park", "on" }, { "park", "off" },
 };
 
 static const struct rvtlb_policy builtin[] = { RVTLB_BUILTIN_POLICIES };
@@ -44,8 +44,9 @@ static bool applies(const struct pairs *from, const struct pair *change)
 	bool does_something = try_on_defaults(from, change);
 	struct pairs info = module_info();
 
+	/* Some knobs' "auto" stands for one of their other values. That of park does not. */
 	if (!strcmp(old, "auto"))
-		old = pairs_get(&info, automatic);
+		old = pairs_get(&info, automatic) ?: old;
 	does_something &= strcmp(old, change->value) != 0 &&
 			  has_word(pairs_get(&info, "policy_traits"), "flushes") &&
 			  !has_word(pairs_get(&info, "idle_knobs"), change->name);
