@@ -42,6 +42,7 @@ static const struct column {
 struct frame {
 	struct look old, new;
 	struct causes processes;
+	int watch;		/* of the interval since @new; negative without the module */
 	bool remote_only;	/* of the sizes */
 };
 
@@ -297,15 +298,19 @@ static bool await_next(struct frame *frame, double interval)
 	return true;
 }
 
-/* A watch for each interval, since it has room for only so many processes. */
+/*
+ * A watch for each interval, since it has room for only so many processes. The next opens
+ * before the last closes, or the module would flip a static key twice in each interval.
+ */
 static bool take_frame(struct frame *frame, double interval)
 {
-	int watch = watch_processes();
 	bool goes_on = await_next(frame, interval);
+	int next = watch_processes();
 
 	causes_free(&frame->processes);
-	if (watch >= 0)
-		frame->processes = watch_end(watch);
+	if (frame->watch >= 0)
+		frame->processes = watch_end(frame->watch);
+	frame->watch = next;
 	look_free(&frame->old);
 	frame->old = frame->new;
 	frame->new = look();
@@ -325,6 +330,7 @@ void cmd_top(const struct options *options)
 		    platform_is_kvm() ? "KVM does not count remote fences" :
 		    "the firmware's counters would need root and CONFIG_RISCV_PMU_SBI");
 
+	frame.watch = watch_processes();
 	while (take_frame(&frame, interval)) {
 		(options->json ? json_frame : print_frame)(&frame);
 		if (fflush(stdout) || !--left)
