@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* ab and run, and what sweep and tune share with them. */
+/* ab, sweep and run, and what tune shares with them. */
 
 #include <stdlib.h>
+#include <string.h>
+#include <rvtlb/interface.h>
 
 #include "cmd/compare.h"
 #include "lib/json.h"
@@ -90,7 +92,8 @@ static void run_and_print(struct comparison *all, const struct options *options)
 	free(all->configs);
 }
 
-void compare(const struct options *options, char **texts, int count, const char *swept_knob)
+/* Under each CONFIG of @texts. @swept_knob is the one that they differ in, for a plot; or NULL. */
+static void compare(const struct options *options, char **texts, int count, const char *swept_knob)
 {
 	static struct comparison all;
 	struct pairs start;
@@ -107,6 +110,35 @@ void compare(const struct options *options, char **texts, int count, const char 
 void cmd_ab(const struct options *options)
 {
 	compare(options, options->words, options->nr_words, NULL);
+}
+
+/* The values may be parted by commas too. */
+void cmd_sweep(const struct options *options)
+{
+	const char *knob = trim(options->words[0]);
+	struct pairs parsed = { };
+	char **texts = NULL;
+	int count = 0;
+
+	for (int i = 1; i < options->nr_words; i++) {
+		char *rest = options->words[i], *value;
+
+		while ((value = strtok_r(NULL, RVTLB_SEPARATORS, &rest))) {
+			texts = xgrow(texts, count + 1, sizeof(*texts));
+			texts[count++] = xasprintf("%s=%s", knob, value);
+		}
+	}
+	if (count < 2 || strpbrk(knob, RVTLB_SEPARATORS "="))
+		die_usage("usage: rvtlbctl sweep KNOB VALUE VALUE... WORK");
+
+	/* For the knob's name as the module spells it. */
+	pairs_parse(&parsed, texts[0], NULL);
+	compare(options, texts, count, parsed.at->name);
+
+	pairs_free(&parsed);
+	while (count--)
+		free(texts[count]);
+	free(texts);
 }
 
 void cmd_run(const struct options *options)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What ab, sweep, run and tune share: the work that the options name is measured and reported. */
+/* What tune shares with ab, sweep and run. */
 #ifndef RVTLBCTL_COMPARE_H
 #define RVTLBCTL_COMPARE_H
 
@@ -12,8 +12,5 @@ struct comparison plan_work(const struct options *options);
 /* In the format of the options, with the @advice that it is the proof of, unless that is NULL. */
 void print_comparison(const struct comparison *all, const struct advice *advice,
 		      const struct options *options);
-
-/* Under each CONFIG of @texts. @swept_knob is the one that they differ in, for a plot; or NULL. */
-void compare(const struct options *options, char **texts, int count, const char *swept_knob);
 
 #endif

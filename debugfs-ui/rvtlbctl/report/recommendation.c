@@ -51,8 +51,8 @@ void recommendation_print(FILE *out, const struct advice *advice, bool applied, 
 		fprintf(out, "Check it on this machine first:\n  rvtlbctl verify '%s'\n", best);
 		print_modprobe_line(out, best);
 	} else if (last->results[1].verdict == FASTER) {
-		fputs("Nothing is recommended: the best that was found makes another figure worse.\n",
-		      out);
+		fprintf(out, "Nothing is recommended: %s.\n",
+			"the best that was found makes another figure worse");
 	} else {
 		fputs("Nothing is recommended: no setting beats the stock kernel beyond noise.\n",
 		      out);

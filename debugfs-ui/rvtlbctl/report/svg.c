@@ -332,11 +332,14 @@ void report_svg(const struct comparison *all, const char *path)
 	y = draw_captions(all, y - LINE / 2.0) + MARGIN;
 	fclose(out);
 
-	picture = xasprintf("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%.0f\" "
-			    "viewBox=\"0 0 %d %.0f\" font-family=\"sans-serif\" font-size=\"12\" "
-			    "fill=\"" INK "\">\n"
-			    "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n%s</svg>\n",
-			    WIDTH, y, WIDTH, y, body);
+	out = xmemstream(&picture, &size);
+	fprintf(out, "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%.0f\" ",
+		WIDTH, y);
+	fprintf(out, "viewBox=\"0 0 %d %.0f\" font-family=\"sans-serif\" font-size=\"12\" ",
+		WIDTH, y);
+	fputs("fill=\"" INK "\">\n", out);
+	fprintf(out, "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n%s</svg>\n", body);
+	fclose(out);
 	replace_file("--svg", path, picture);
 	free(picture);
 	free(body);

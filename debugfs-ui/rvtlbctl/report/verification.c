@@ -72,8 +72,8 @@ static void print_blame(FILE *out, const struct verification *found)
 		      "That fault is the kernel's own, and needs no rvtlb to show.\n"
 		      "The setting policy=lazy,icache=lazy cures it.\n", out);
 	if (other)
-		fputs("A hart used a translation after its flush. Do not use those settings here.\n",
-		      out);
+		fprintf(out, "A hart used a translation after its flush. %s\n",
+			"Do not use those settings here.");
 }
 
 static void print_verification(FILE *out, const struct verification *found)
