@@ -91,7 +91,7 @@ void part_suite(struct summary *summary, double deadline, FILE *out, bool json)
 
 	comparison_add_suite(&all);
 	/* Short samples in many rounds tell more than long ones in few. */
-	all.seconds = deadline - now();
+	all.seconds = fmax(0.001, deadline - now());	/* 0 would mean no limit */
 	all.milliseconds = lround(fmin(200, fmax(20, all.seconds / 2)));
 	comparison_prepare(&all, (char *[]) { "stock", summary->policy }, 2, &start);
 	pairs_free(&start);
