@@ -39,6 +39,11 @@ test_no_files_include_each_other_in_a_circle() {
 	{ module_includes && tool_includes; } | sed 's/\.[chS]\b//g' | tsort >/dev/null
 }
 
+test_one_file_fills_in_the_machine() {
+	expect files "$(grep -rlE '^(extern )?struct rvtlb_machine rvtlb_machine|rvtlb_machine\.[a-z_0-9]+ *[|&+-]?= ' \
+		--include='*.[ch]' module debugfs-ui/kernel | sort | xargs)" "module/base/machine.h module/config/machine.c"
+}
+
 test_no_folder_has_more_than_a_dozen_c_files() {
 	expect folders "$(find module debugfs-ui tests -name '*.c' ! -name '*.mod.c' | sed 's,[^/]*$,,' |
 		sort | uniq -c | awk '$1 > 12')" ""

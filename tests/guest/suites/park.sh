@@ -33,9 +33,24 @@ test_unmap_spawn_and_a_long_dontneed_make_no_remote_call() {
 		configure park=off
 		expect_counts 0 "@$workload"
 		[ "$(total harts_interrupted)" -ge 3 ] || fail "$workload changes no table"
-		configure park=on
-		expect_counts 0 "@$workload" remote=0
+		for park in on auto; do
+			configure park=$park
+			expect_counts 0 "@$workload" remote=0
+		done
 	done
+}
+
+# It prints the parks in 200 returns, and the harts that two changes of tables then interrupt.
+test_under_auto_a_hart_that_keeps_returning_stops_parking_until_that_costs_an_interrupt() {
+	only_with_asids
+	configure park=on
+	expect_like park=on "$(taskset 3 returns 200)" "[12][09][0-9] 0 0"
+	configure park=auto
+	expect_like park=auto "$(taskset 3 returns 200)" "1[0-9] 1 0"
+	expect_like "after few returns" "$(taskset 3 returns 6)" "[5-9] 0 0"
+	# No SBI call can have the hart park again.
+	use_sbi
+	expect_like transport=sbi "$(taskset 3 returns 200)" "[12][09][0-9] 0 0"
 }
 
 test_the_knob_moves_harts_that_are_asleep_already() {
@@ -72,7 +87,7 @@ test_a_config_line_of_the_first_release_loads_whole() {
 fault_threshold=off batch=whole fence=sfence transport=ipi profile=on"
 
 	configure "$saved"
-	expect config "$(cat "$R/config")" "$saved park=on icache=lazy"
+	expect config "$(cat "$R/config")" "$saved park=auto icache=lazy"
 }
 
 test_so_does_one_of_the_second_also_as_options() {
