@@ -24,7 +24,8 @@ expect_report_to_stop() {
 test_the_variant_is_caught() {
 	case $VARIANT in
 	no-remote-flush)
-		expect_stale batched ".* (spinning|asleep)" 51
+		# A process of a refault case may crash first, so wrong_reclaim.sh has those.
+		expect_stale batched "[a-z]* [a-z]* (spinning|asleep)" 44
 		expect_report_to_stop
 		;;
 	deferred-not-run-in-same-mm) expect_stale lazy,park=off "(mprotect|dontneed) (small|thp) asleep" 4 ;;

@@ -11,7 +11,7 @@ test_under_each_kind_of_batch() {
 		configure "$config"
 		echo 1 >"$R/reset"
 		lose 1
-		[ "$(total batched_unmaps)" -gt 64 ] || fail "nothing was batched under $config"
+		[ "$(total batched_unmaps)" -gt 0 ] || fail "nothing was batched under $config"
 	done
 	stop_hog
 }

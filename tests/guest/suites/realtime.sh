@@ -17,7 +17,11 @@ start_spinner() {
 	[ ! -e $server ] || echo 0 >$server
 	# Linux 6.12 warns if the server was active.
 	dmesg -c >/dev/null
-	taskset -c 3 spinner /tmp/spinning &
+	# Before 6.5, a ksoftirqd that waits for its CPU stops RCU for the whole machine.
+	case $(uname -r) in
+	6.[1-4].*) set -- "$(grep -lx ksoftirqd/3 /proc/[0-9]*/comm | cut -d/ -f3)" ;;
+	esac
+	taskset -c 3 spinner /tmp/spinning "$@" &
 	spinner=$!
 	trap 'kill $spinner; rm /tmp/spinning' EXIT
 	await test -e /tmp/spinning

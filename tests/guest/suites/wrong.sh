@@ -123,7 +123,7 @@ test_the_manuals_policy_passes_and_its_mistake_does_not() {
 # It holds its ASID against the one in satp.
 test_the_generation_in_the_asid_keeps_the_module_from_loading() {
 	! load_variant generation-in-asid || fail "it loaded"
-	expect_like log "$(dmesg)" "*not loaded: *ASID*"
+	expect_like log "$(dmesg)" "*not loaded: mm_struct.context.id*"
 }
 
 test_the_module_gives_no_report_for_the_same_steps() {

@@ -11,7 +11,8 @@ test_the_judge_catches_kswapd_freeing_pages_before_their_flush() {
 	load_variant freed-before-the-flush
 	start_hog
 	configure policy=batched
-	lose 2
+	# Direct reclaim takes some of them.
+	lose 5
 	stop_hog
 	rmmod rvtlb
 	expect_exit 1 "*judge: hart $(hart_of 1): stale load*changed: *by hart $(hart_of 2) *" judge

@@ -26,20 +26,15 @@ static void read_all(const char *chunk)
 		(void)READ_ONCE(chunk[at]);
 }
 
-/* Else reclaim would keep pages that are in use, or that have come back soon after it. */
-static void read_and_cool(char *chunk)
-{
-	read_all(chunk);
-	madvise(chunk, CHUNK, MADV_COLD);
-}
-
 static _Noreturn void read_until_lost(char *chunk)
 {
 	unsigned char resident;
 
 	cpus_pin(1);
 	for (;;) {
-		read_and_cool(chunk);
+		read_all(chunk);
+		/* Else reclaim would keep pages that have come back soon after it. */
+		madvise(chunk, CHUNK, MADV_COLD);
 		read_all(chunk);
 		while (!mincore(chunk, PAGE, &resident) && resident & 1)
 			;
@@ -62,10 +57,10 @@ static _Noreturn void fill_from_file(const char *path)
 	if (!undo_fork())
 		read_until_lost(memory);
 	cpus_pin(0);
-	/* What is read ahead must not take in the reader's pages. */
+	/* It maps nothing: each madvise() would flush the batches that had its pages. */
 	for (;;)
-		for (long at = size / 16; at < size; at += CHUNK)
-			read_and_cool(memory + at);
+		for (long at = CHUNK; at < size; at += CHUNK)
+			readahead(file, at, CHUNK);
 }
 
 int main(int argc, char **argv)
