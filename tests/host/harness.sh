@@ -23,6 +23,22 @@ test_only_an_expected_skip_is_a_skip() {
 	expect "on four" "$(printf '%s\n' "$@" | tests/harness/verdict -v run=stable/sbi | tail -n 1)" "0 2 0"
 }
 
+# own_verdict CONFIG-LINE REASON
+own_verdict() {
+	config=$(mktemp)
+	printf '%s\n' "$1" CONFIG_RISCV=y >"$config"
+	printf '%s\n' 1..1 "ok 1 a # SKIP $2" "# end of tests" |
+		tests/harness/verdict -v run=own/sbi -v config="$config" | tail -n 1
+}
+
+test_a_users_kernel_may_skip_only_what_its_configuration_explains() {
+	expect "without it" "$(own_verdict CONFIG_SMP=y "this kernel lacks CONFIG_SWAP")" "0 0 1"
+	expect "with it" "$(own_verdict CONFIG_SWAP=y "this kernel lacks CONFIG_SWAP")" "0 1 0"
+	expect "on 6.6" "$(own_verdict "# Linux/riscv 6.6.63 Kernel" "this kernel has no icache prctl")" "0 0 1"
+	expect "on 6.12" "$(own_verdict "# Linux/riscv 6.12.1 Kernel" "this kernel has no icache prctl")" "0 1 0"
+	expect "for no known reason" "$(own_verdict CONFIG_SMP=y "it felt like it")" "0 1 0"
+}
+
 test_each_test_is_in_some_table_and_each_variant_in_some_test() {
 	for file in tests/guest/suites/*.sh tests/host/*.sh; do
 		name=$(basename "$file" .sh)

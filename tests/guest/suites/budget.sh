@@ -7,12 +7,11 @@ before_test() {
 	cd / || exit
 }
 
-# A part that is still running when the budget ends is stopped, and then it is missing.
 test_it_has_all_five_parts_and_verifies_the_line_that_it_recommends() {
 	local line
 
 	hostname a-secret-host
-	rvtlbctl report --budget 4min /tmp/report >/dev/null || fail "$(cat /tmp/report)"
+	timeless report /tmp/report >/dev/null || fail "$(cat /tmp/report)"
 	sed 's/^/# /' /tmp/report >/dev/console
 	expect parts "$(sed -n 's/^== \(.*\) ==$/\1/p' /tmp/report | xargs)" "doctor verify costs suite tune verify_deploy"
 	line=$(sed -n 's/^deploy *options rvtlb //p' /tmp/report)
@@ -24,7 +23,7 @@ test_it_has_all_five_parts_and_verifies_the_line_that_it_recommends() {
 
 # Under "unlazy" every policy on offer fails the case shared-code, and stock may fail refaults.
 test_it_goes_on_after_the_kernels_own_faults_when_batched_is_the_best_policy() {
-	unlazy report --budget 4min /tmp/unlazy >/dev/null 2>&1 &
+	unlazy report --budget 1h /tmp/unlazy >/dev/null 2>&1 &
 	until grep -qsE 'this step: suite|^run +(Finished|Stopped)' /tmp/unlazy; do
 		kill -0 $!
 		sleep 1

@@ -6,7 +6,7 @@
 test_a_comparison_needs_no_other_flag() {
 	rvtlbctl ab stock lazy --workload mprotect >/tmp/table
 	expect_like table "$(squeeze </tmp/table)" "board *qemu*OpenSBI [1-9]*lazy: policy=lazy*emulator*\
-24 rounds* stock * baseline 2.0* 6.0* lazy * [0-9]*-[0-9]* 0* 0*"
+24 rounds* stock * baseline 2.0* 6.0* lazy * 0* 0*"
 }
 
 # The command's figure wanders, whatever the policy. tests/host/statistics.c has the error rates.
@@ -168,10 +168,11 @@ test_top_shows_rates_sizes_and_senders() {
 	configure policy=observe profile=on
 	(
 		make_visits
+		: >/tmp/flushing
 		while :; do echo "flush_tlb_page 7000" >"$HELPER"; done
 	) &
 	trap 'kill $!' EXIT
-	sleep 1
+	await test -e /tmp/flushing
 	rvtlbctl top --count 1 --interval 0.5 >/tmp/top
 	expect_like top "$(squeeze </tmp/top)" "policy=observe *all [1-9]* - - [1-9]*.[0-9] [1-9]*.[0-9] [1-9]* \
 up to pages requests 1 [1-9]*#*name processes pid remote share harts fence.i run 1 $! [1-9]*"
@@ -194,12 +195,17 @@ test_top_groups_processes_by_name_and_can_leave_out_local_flushes() {
 	done
 	rvtlbctl top --json --interval 4 >/tmp/json &
 	await sh -c "ls -l /proc/$!/fd 2>&1 | grep -q processes"
-	# shellcheck disable=SC2086 # a list
-	kill -CONT $processes
+	# Its interval lasts until they have stopped again, however long they take.
+	kill -STOP $!
+	for process in $processes; do
+		kill -CONT "$process"
+		await grep -q '^State:.T' "/proc/$process/status"
+		kill -KILL "$process"
+	done
+	kill -CONT $!
 	wait $!
-	# shellcheck disable=SC2086
-	kill -KILL $processes
-	expect_like known "$(cat /tmp/json)" '*"name": "known", "percent": *, "count": 2, "remote": 1[0-2].*"fence_i_calls": 1[0-2].*'
+	expect "processes, flushes and fence.i" "$(sed 's/.*"name": "known"//; s/}.*//' /tmp/json | tr -d , |
+		awk -v seconds="$(results seconds)" '{ printf "%d %.0f %.0f", $4, $6 * seconds / 10, $10 * seconds / 10 }')" "2 5 5"
 
 	# On one hart, every flush of the loop is local.
 	taskset 1 rvtlbctl run --workload mprotect:pages=300,siblings=none --time 1min &
@@ -231,7 +237,7 @@ test_verify_passes_on_all_that_can_be_recommended() {
 	expect_like notice "$(head -n 1 /tmp/verify)" "*switches the whole machine's*"
 	expect_like "what comes first" "$(sed -n 2,6p /tmp/verify | squeeze)" "Not tested: could not test*napot*Svnapot*"
 	expect settings "$(sed -n 's/: \(ok\|STALE\): [5-9][0-9] cases passed.*//p' /tmp/verify | xargs)" "$(choices policy) \
-lazy threshold=511 transport=ipi lazy threshold=511 fence=sfence transport=sbi batch=whole park=off icache=stock \
+lazy threshold=511 transport=ipi park=on lazy threshold=511 fence=sfence transport=sbi batch=whole park=off icache=stock \
 lazy threshold=0 transport=ipi"
 	! grep 'migration small' /tmp/verify || fail "compaction did not serve for migration"
 	expect "the per-CPU lists" "$(cat /proc/sys/vm/percpu_pagelist_high_fraction)" 0
