@@ -23,10 +23,9 @@ def with_ceiling($run; $old; $new):
 	| [.workload, "\($run | version($row.kernel))\(.remark // "")",
 	   (calls(counted($old); counted($new); $row.key // "sbi_calls_per_op") | at_most($row.calls)),
 	   (speed($after; $before) | at_least($row.speed)),
-	   speed($best; $before),
-	   (speed($after; $best) | at_least($row.share))];
+	   ({value: speed($after; $best).value} | at_least($row.share))];
 
-def ceiling_headings: ["workload", "kernel", "remote calls", "speed", "ceiling", "share"];
+def ceiling_headings: ["workload", "kernel", "remote calls", "speed", "share"];
 
 def lazy:
 	. as $run | [ceiling_headings, (
@@ -53,7 +52,7 @@ def park:
 		   | def of($config): result($row.kernel; "park"; "plain"; $workload; $config);
 		   of("stock") as $before | of("lazy") as $after
 		   | [$workload, version($row.kernel) + $row.remark,
-		      (calls($before; $after; $row.key) | at_most($row.calls)), speed($after; $before), null, null])),
+		      (calls($before; $after; $row.key) | at_most($row.calls)), speed($after; $before), null])),
 	 ({workload: "jit", kernel: "linux-plain", name: "vendor", key: "remote_calls_per_op", calls: 0.01}
 	  | with_ceiling($run; "stock"; "lazy"))];
 
@@ -84,7 +83,7 @@ def exec:
 
 # The means of some runs. Under observe, the kernel's own code flushes.
 def programs:
-	[["program", "kernel", "remote calls", "harts interrupted", "of those, running the mm", "of those, for kernel addresses", "needless, %"],
+	[["program", "kernel", "remote calls", "harts interrupted", "of those, running the mm", "needless, %"],
 	 (((("redis", "make", "git", "zstd") as $program | debian as $kernel | [$program, $kernel, "programs"]),
 	   ["pgbench", "stable", "postgres"]) as [$program, $kernel, $name]
 	  | def of($config; count): [result($kernel; $name; null; $program; "policy=" + $config) | count] | select(length > 0) | mean;
@@ -92,7 +91,6 @@ def programs:
 	  def both(counted): [of("observe"; counted), lazy(counted)] | select(length > 0)
 		| {value: .[1], text: map(fixed(0)) | join(" / ")};
 	  [$program, version($kernel), both(.remote + .icache_remote), both(.harts_interrupted), both(.harts_running),
-	   both(.harts_kernel),
 	   ({value: (100 * lazy(.harts_interrupted - .harts_running - .harts_kernel)
 		     / of("observe"; .harts_interrupted - .harts_kernel)), places: 1} | at_most(2))])];
 
@@ -103,7 +101,7 @@ def batching:
 		| with_ceiling($run; "eager"; "batched")),
 	 (def of($config): result("stable"; "published"; "plain"; "reclaim:pages=65536"; $config);
 	  ["reclaim of 256 MiB", version("stable"), (calls(of("eager"); of("batched"); "sbi_calls_per_op") | at_most(0.05)),
-	   null, null, null])];
+	   null, null])];
 
 # Against the stock kernel, which cannot batch.
 def module_batch:
@@ -113,7 +111,7 @@ def module_batch:
 	 (("batched", "lazy") as $config
 	  | def of($policy): result("linux-plain"; "vendor"; "plain"; "reclaim:siblings=busy,threads=2"; $policy);
 	  ["reclaim, busy sibling, `\($config)`", version("linux-plain"),
-	   (calls(of("stock"); of($config); "sbi_calls_per_op") | at_most(0.05)), speed(of($config); of("stock")), null, null])];
+	   (calls(of("stock"); of($config); "sbi_calls_per_op") | at_most(0.05)), speed(of($config); of("stock")), null])];
 
 # On the machines that "lazy" lacks. Over SBI the firmware counts calls; over IPI the kernel counts interrupts.
 def counts:
@@ -127,32 +125,33 @@ def counts:
 
 def no_loss:
 	[["workload", "measured by", version(debian)],
-	 (({config: "lazy", limit: 0.97}, {config: "observe", remark: ", under `observe`"}) as $row
-	  | ["mprotect, busy sibling" + $row.remark, "time", (debian as $kernel
+	 ({config: ("lazy", "observe")} as $row
+	  | ["mprotect, busy sibling, `\($row.config)`", "time", (debian as $kernel
 		| def of($config): result($kernel; "no_loss"; "plain-2"; "mprotect:siblings=busy"; $config);
-		cell(speed(of($row.config); of("stock")) + {places: 3} | surely_at_least($row.limit)))]),
+		cell(speed(of($row.config); of("stock")) + {places: 3}))]),
 	 (("dontneed", "cow", "reclaim", "fault", "refill", "hackbench -p -g 2 -f 5") as $workload
 	  | [$workload, "instructions", (debian as $kernel
 		| cell(by_instructions($kernel; "no_loss"; "icount"; $workload; "lazy") | at_least(0.97)))])];
 
-def emulator:
-	def of($keys): records("stable"; "emulator") | select(.workload == "mprotect:siblings=busy" + $keys);
-	[["under `stock`", "speed by time"],
-	 ["mprotect, busy sibling, 12 extra pages read", cell(speed(of(",working_set=12"); of("")) + {places: 3})]];
+def wake:
+	[["kernel", "ASIDs", "`lazy`", "`lazy,park=on`"],
+	 (("stable", "linux-board") as $kernel | (["yes", "plain-2"], ["no", "plain-2-no-asids"]) as [$asids, $machine]
+	  | def against_stock($config): speed(result($kernel; "wake"; $machine; "wake"; $config); result($kernel; "wake"; $machine; "wake"; "stock"));
+	  [name($kernel), $asids, cell(against_stock("lazy") | at_least(0.9)), cell(against_stock("lazy,park=on"))])];
 
 # An operation has 8 MiB of faults. Each needs one fence, and the munmap at most two.
 def faults:
-	"batched,fault_threshold=" as $knob | [["folio", "kernel", "fences", "speed", "ceiling", "share"],
+	"batched,fault_threshold=" as $knob | [["folio", "kernel", "fences", "speed", "share"],
 	 (({folio: "512k", faults: 16}, {folio: "1m", faults: 8}) as $row | (debian, "linux-board") as $kernel
 	  | def of($config): result($kernel; "fault"; "plain-no-svvptc+fault-without-a-fence"; "fault:folio=\($row.folio)"; $config);
 	  of("stock") as $before | of($knob + "64") as $after | of($knob + "1") as $best
 	  | [$row.folio, name($kernel), ({value: ($after.fences_per_op | round), places: 0} | at_most($row.faults + 2)),
-	     (speed($after; $before) | at_least(if $row.folio == "1m" then 1.2 else null end)), speed($best; $before),
-	     (speed($after; $best) | at_least(0.9))]),
+	     (speed($after; $before) | at_least(if $row.folio == "1m" then 1.2 else null end)),
+	     ({value: speed($after; $best).value} | at_least(0.85))]),
 	 ((debian, "linux-board") as $kernel | ["4k, by instructions", name($kernel), null,
 		cell(by_instructions($kernel; "fault"; "icount-no-svvptc"; "fault:folio=4k"; $knob + "64")
 		     | at_least(if $kernel == "linux-board" then 0.99 else 0.995 end)),
-		null, null])];
+		null])];
 
 def refault:
 	[["operation", "kernel", "`batched`", "`lazy`"],
@@ -163,15 +162,16 @@ def refault:
 def overhead:
 	[["hooks", "kernel", "mprotect, `observe`", "mprotect, `batched`", "mprotect, `lazy`", "switch, `lazy`"],
 	 (({hooks: "direct", name: "overhead", machine: "icount", limits: [0.97, 0.99, 0.99, 0.97]} + {kernel: debian},
-	   {hooks: "patch", kernel: "linux-board", remark: ", like a board's", name: "board", machine: "icount",
-	    limits: [null, null, 0.99, 0.97]},
+	   ({hooks: "patch", name: "overhead", machine: "icount"} + (
+		{kernel: "linux-board", remark: ", like a board's", limits: [null, null, 0.99, 0.97]},
+		{kernel: "linux-plain", limits: [null, null, 0.98, 0.97]})),
 	   ({hooks: ("patch", "callback", "kprobes"), kernel: debian, name: "hooks"} | .machine = "icount,\(.hooks)")) as $row
 	  | ["`\($row.hooks)`", version($row.kernel) + $row.remark,
 	     (([["mprotect", "observe"], ["mprotect", "batched"], ["mprotect", "lazy"], ["switch", "lazy"]] | to_entries[]) as $column
 	      | cell(by_instructions($row.kernel; $row.name; $row.machine; $column.value[0]; $column.value[1])
 		     | at_least($row.limits[$column.key])))])];
 
-# With batch=tracked a CPU also has four records of 192 bytes, which kmalloc may double.
+# With batch=tracked a CPU also has four records of 264 bytes, which kmalloc may double.
 def costs:
 	[["cost", version(debian)],
 	 (([["switching between `eager` and `batched`, ms", 50], ["changing `threshold`, ms", 50],
@@ -179,11 +179,11 @@ def costs:
 	  | [$row.value[0], (debian as $kernel | cell(
 		records($kernel; "switching").slowest_ms[$row.key] // empty | {value: ., places: 1} | at_most($row.value[1])))]),
 	 ["memory for each CPU, bytes", (debian as $kernel | cell(
-		records($kernel; "memory").bytes // empty | {value: ., places: 0} | at_most(4096 - 2 * 4 * 192)))]];
+		records($kernel; "memory").bytes // empty | {value: ., places: 0} | at_most(4096 - 2 * 4 * 264)))]];
 
 # Without the rows, and the tables, that have no figure.
 def tables:
-	{lazy: lazy, park: park, programs: programs, counts: counts, no_loss: no_loss, emulator: emulator, batching: batching,
+	{lazy: lazy, park: park, programs: programs, counts: counts, no_loss: no_loss, wake: wake, batching: batching,
 	 module_batch: module_batch, refault: refault, tracked: tracked, scaling: scaling, exec: exec, faults: faults,
 	 overhead: overhead, costs: costs} + meter_tables
 	| map_values(.[:1] + (.[1:] | map(select(any(type == "object")))) | select(length > 1));

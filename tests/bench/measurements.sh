@@ -6,9 +6,9 @@
 
 # with_ceiling MACHINE CONFIGS WORKLOAD...: each with sleeping siblings and with none, in the same rounds.
 with_ceiling() {
-	compare "$1" "for workload in ${*:3}; do
-		rvtlbctl ab --json $2 --rounds 24 --time 150 --workload=\$workload --workload=\$workload:siblings=none
-	done"
+	ab "$1" "$2" --rounds 20 --time 150 "$(for each in "${@:3}"; do
+		printf -- '--workload=%s ' "$each" "$each:siblings=none"
+	done)"
 }
 
 bench_lazy() { # stable backports
@@ -31,18 +31,13 @@ bench_programs() { # stable backports
 		done' | record '{workload, config, remote, icache_remote, harts_interrupted, harts_running, harts_kernel}'
 }
 
-# The meter starts at its first use, so the set-up and the module's counts go at full speed.
 bench_postgres() { # stable
-	PROGRAMS=yes MEMORY_MB=2048 guest meter-8 '. /tests/programs.sh; . /tests/postgres.sh
+	PROGRAMS=yes MEMORY_MB=2048 guest plain-8 '. /tests/programs.sh; . /tests/postgres.sh
 		prepare_postgres >/tmp/first 2>&1
 		count_program pgbench policy=observe >/tmp/first
 		for config in observe lazy lazy observe observe lazy; do
 			count_program pgbench policy=$config
-		done
-		for config in lazy stock stock lazy; do
-			meter_pgbench policy=$config,profile=off
-		done' | record '{workload, config, remote, icache_remote, harts_interrupted, harts_running, harts_kernel,
-			misses, user_misses, interrupts}'
+		done' | record '{workload, config, remote, icache_remote, harts_interrupted, harts_running, harts_kernel}'
 }
 
 # One policy after the other: under -icount, to stop 64 harts for a text patch takes minutes.
@@ -76,11 +71,9 @@ bench_exec() { # stable backports linux-plain linux-board
 	ab icount stock lazy lazy,icache=stock --rounds 6 -- sh -c "'for i in \$(seq 50); do /usr/bin/true; done'"
 }
 
-# With hooks=patch, and with __switch_to() patched for want of a tracepoint.
 bench_board() { # linux-board
 	with_ceiling plain "stock lazy" mprotect
 	with_ceiling plain-no-asids "stock lazy" mprotect
-	ab icount stock observe batched lazy --workload={mprotect,switch} --rounds 4 --time 50
 }
 
 bench_counts() { # stable backports
@@ -94,16 +87,18 @@ bench_counts() { # stable backports
 
 # Two harts, so that each has a host core. One hart needs no clock, only its instructions.
 bench_no_loss() { # stable backports
-	ab plain-2 stock observe lazy --rounds 300 --time 20 --workload=mprotect:siblings=busy
+	ab plain-2 stock observe lazy --rounds 120 --time 40 --workload=mprotect:siblings=busy
 	ab icount stock lazy --rounds 2 --time 20 --workload={dontneed,cow,reclaim,fault,refill}
 	ab icount stock lazy --rounds 2 -- hackbench -p -g 2 -f 5
 }
 
-# The hooks touch about six pages more for each of the two flushes. This has stock do as much.
-bench_emulator() { # stable
-	compare plain-2 'configure policy=stock
-		rvtlbctl run --json --rounds 300 --time 20 --workload=mprotect:siblings=busy \
-			--workload=mprotect:siblings=busy,working_set=12'
+# Two harts here too.
+bench_wake() { # stable linux-board
+	local machine
+
+	for machine in plain-2 plain-2-no-asids; do
+		ab $machine stock lazy lazy,park=on --rounds 36 --time 200 --workload=wake
+	done
 }
 
 bench_batching() { # stable backports
@@ -160,13 +155,6 @@ bench_meter_faults() { # stable
 		fault:pages=16,folio=64k fault:pages=128,folio=512k
 }
 
-bench_meter_busy() { # stable
-	guest meter-large 'for policy in stock lazy; do
-		configure policy=$policy
-		echo "[\"$policy\", $(misses mprotect 1 busy 1000)]"
-	done' | record '{config: .[0]} + .[1]'
-}
-
 bench_meter_waking() { # stable
 	misses waking "policy=stock policy=lazy" mprotect
 }
@@ -192,14 +180,15 @@ bench_meter_wake() { # stable
 	local machine
 
 	for machine in meter-small meter-no-asids meter-large; do
-		guest $machine 'for policy in stock lazy lazy stock stock lazy; do
-			configure policy=$policy
-			echo "[\"$policy\", $(wakes)]"
+		guest $machine 'for config in stock lazy lazy,park=on lazy stock stock lazy; do
+			configure policy=${config%,*} park=auto
+			[ $config = ${config%,*} ] || configure ${config#*,}
+			echo "[\"$config\", $(wakes)]"
 		done' | record --arg machine $machine '{$machine, config: .[0]} + .[1]'
 	done
 }
 
-bench_overhead() { # stable backports
+bench_overhead() { # stable backports linux-plain linux-board
 	ab icount stock observe batched lazy --workload={mprotect,switch} --rounds 4 --time 50
 }
 

@@ -43,15 +43,14 @@ def waking:
 		| cell([metered("waking"; $tlb; "mprotect"; "policy=" + ("stock", "lazy")).other[$count]] | together))])];
 
 # Of both harts together, for one operation.
-def wake:
+def wake_counts:
 	def spent($machine; $policy; $count):
 		[records("stable"; "meter_wake") | select([.machine, .config] == [$machine, $policy])[$count]]
 		| select(length > 0) | mean;
-	[["TLB", "speed by instructions", "speed by the module's instructions only", "misses"],
+	[["TLB", "speed by instructions", "atomics, `park=auto` / `on`", "misses"],
 	 ((["small", "meter-small"], ["small, no ASIDs", "meter-no-asids"], ["large", "meter-large"]) as [$tlb, $machine] | [$tlb,
 		cell({value: (spent($machine; "stock"; "instructions") / spent($machine; "lazy"; "instructions")), places: 3} | at_least(0.985)),
-		cell(spent($machine; "stock"; "instructions") as $before
-		     | {value: ($before / ($before + spent($machine; "lazy"; "in_modules"))), places: 3} | at_least(0.985)),
+		cell([spent($machine; "lazy", "lazy,park=on"; "atomics")] | together | at_most(0)),
 		cell(spent($machine; "stock"; "misses") as $before | spent($machine; "lazy"; "misses") as $after
 		     | {value: $after, text: "\($before | count) / \($after | count)"} | at_most(1.05 * $before))])];
 
@@ -63,24 +62,16 @@ def crowd:
 		| {value: $after, text: "\($before | count) / \($after | count)"} | at_most(1.05 * $before + 1))])];
 
 def pages:
-	[["operation", "kernel", "the module's pages", "all kernel pages"],
+	[["operation", "kernel", "instructions", "added, %", "atomics", "the module's pages"],
 	 ((["mprotect, alone", "mprotect:siblings=none"], ["mprotect, sleeping sibling", "mprotect"],
-	   ["mprotect, busy sibling", "mprotect:siblings=busy"], ["switch", "switch"]) as [$what, $workload]
+	   ["mprotect, busy sibling", "mprotect:siblings=busy", 3], ["switch", "switch"]) as [$what, $workload, $limit]
 	  | ("stable", "linux-board") as $kernel
 	  | def of($policy): result($kernel; "meter_pages"; null; $workload; $policy);
-	  [$what, name($kernel), cell([of("lazy").module] | together), cell([of("stock", "lazy").all] | together)])];
+	  [$what, name($kernel), cell([of("stock", "lazy").instructions] | together),
+	   cell({value: (100 * of("lazy").instructions / of("stock").instructions - 100), places: 1}
+		| at_most(if $kernel == "stable" then $limit else null end)),
+	   cell([of("lazy").atomics] | together), cell([of("lazy").module] | together)])];
 
-# The sender's. In the firmware it waits for the sibling, for as long as the host makes it.
-def busy:
-	def of($policy): records("stable"; "meter_busy") | select(.config == $policy).sender;
-	[["instructions outside the firmware", "instructions in the firmware", "misses"],
-	 [cell([of("stock", "lazy") | .instructions - .in_firmware] | together),
-	  cell([of("stock", "lazy").in_firmware] | together), cell([of("stock", "lazy").misses] | together)]];
-
-def postgres:
-	[["interrupts taken", "misses", "misses in user mode"],
-	 [("interrupts", "misses", "user_misses") as $count | cell([("stock", "lazy") as $policy
-		| [result("stable"; "postgres"; null; null; "policy=\($policy),profile=off")[$count]] | select(length > 0) | mean]
-		| together)]];
-
-def meter_tables: {busy: busy, crowd: crowd, pages: pages, postgres: postgres, ranges: ranges, bystander: bystander, fault_refills: fault_refills, waking: waking, wake: wake};
+def meter_tables:
+	{crowd: crowd, pages: pages, ranges: ranges, bystander: bystander, fault_refills: fault_refills, waking: waking,
+	 wake_counts: wake_counts};

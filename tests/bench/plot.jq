@@ -18,22 +18,21 @@ def picture($height; $title; $footnote):
 	 ($footnote | text(16; $height - 12; "fill=\"#555\" font-size=\"11\"")),
 	 "</svg>\n"] | join("\n");
 
-# The README's: lazy's speed against stock, with its interval and its ceiling.
+# The README's: lazy's speed against stock, with its interval.
 def lazy_plot:
 	(version("stable") as $kernel | lazy[1:] | map(select(.[1] == $kernel))) as $rows
-	| ([$rows[][3, 4].high] | max | ceil) as $most
+	| ([$rows[][3].high] | max | ceil) as $most
 	| (48 + 30 * ($rows | length)) as $bottom
 	| def x: 120 + 460 * . / $most | round;
-	[($rows | to_entries[] | (63 + 30 * .key) as $y | .value as [$workload, $_, $_, $speed, $ceiling]
+	[($rows | to_entries[] | (63 + 30 * .key) as $y | .value as [$workload, $_, $_, $speed]
 	  | ($workload | text(16; $y + 4; "")),
 	    line(0 | x; $y; $speed.value | x; $y; "#9ecae8"; 18),
 	    line($speed.low | x; $y; $speed.high | x; $y; "#0072b2"; 3),
-	    line($ceiling.value | x; $y - 11; $ceiling.value | x; $y + 11; "#d55e00"; 2),
 	    ($speed | "\(.value | fixed(2)) (\(.low | fixed(2)) to \(.high | fixed(2)))" | text(596; $y + 4; ""))),
 	 line(1 | x; 46; 1 | x; $bottom; "#222"; 1),
 	 (range($most + 1) | x as $x | tostring | text($x; $bottom + 16; "text-anchor=\"middle\""))]
 	| picture($bottom + 52; "Speed of lazy against stock: Linux \($rows[0][1]) in QEMU, 4 harts, sleeping siblings";
-		  "Dark line: the 95% interval. Orange: the ceiling, which is the speed with no siblings. Not measured on a board.");
+		  "Dark line: the 95% interval. Not measured on a board.");
 
 # Curves coincide for much of their way, so each is narrower than the one beneath it.
 def curves: [[thresholds], ["#d9d9d9", "#e69f00", "#56b4e9", "#000"], [11, 7, 4, 1.5]] | transpose[];

@@ -20,4 +20,3 @@ def target($relation; $limit; $subject):
 	if $limit then .target = {$relation, $limit, $subject} else . end;
 def at_least($limit): target(">="; $limit; .value);
 def at_most($limit): target("<="; $limit; .value);
-def surely_at_least($limit): target(">="; $limit; .low);

@@ -18,7 +18,7 @@ def targets:
 	tables | to_entries[] | .key as $table | .value[0] as $headings | .value[1:][] | . as $row
 	| to_entries[] | select(.value | type == "object" and .target) | $headings[.key] as $heading | .value.target
 	| .met = if .relation == ">=" then .subject >= .limit else .subject <= .limit end
-	| .text = "\($table): \([$row[] | strings] + [$heading] | join(", ")): \(.subject | fixed(4)) \(.relation) \(.limit)";
+	| .text = "\($table): \([$row[] | strings] + [$heading] | join(", ")): \(.subject | fixed(3)), for a target of \(if .relation == ">=" then "at least" else "at most" end) \(.limit)";
 
 def missed: targets | select(.met | not);
 
@@ -37,15 +37,26 @@ def setting:
 	"QEMU \(.[0].qemu) on \(.[0].cores) host cores, running Linux "
 	+ ([.[].release // empty] | unique | sort_by(split(".") | map(tonumber? // 0)) | join(", ")) + ".";
 
+def with_interval: "\(.value | fixed(2)) (95% interval: \(.low | fixed(2)) to \(.high | fixed(2)))";
+
+# Every speed of plain lazy against stock that has been taken by the clock, as {what, speed}.
+def timed:
+	((lazy, park)[1:][] | {what: "`\(.[0])` with sleeping siblings, on \(.[1])", speed: .[3]}),
+	(no_loss | .[0] as $headings | .[1] | range(2; length) as $column
+	 | {what: "`mprotect` with a busy sibling, on \($headings[$column])", speed: .[$column]}),
+	(wake[1:][] | {what: "`wake`, on \(.[0])\(if .[1] == "no" then ", without ASIDs" else "" end)", speed: .[2]});
+
 def headline:
-	lazy[1] as [$workload, $kernel, $calls, $speed, $ceiling, $share]
+	version("stable") as $kernel | ([timed] | sort_by(.speed.value)) as $speeds
 	| "These counts are from Linux \($kernel) in QEMU. Each is the mean of three runs of a real program,\n"
 	+ "with the stock kernel's flush code / with `lazy`:\n\n"
 	+ (programs | .[:1] + map(select(.[1] == $kernel)) | map([.[0, 2, 3]]) | markdown)
-	+ "\n\nIn an \($workload) loop on 4 harts, with the process's other threads asleep, `lazy` cuts the remote\n"
-	+ "calls per iteration from \($calls.text | sub("/"; "to")). The loop runs \($speed.value | fixed(1)) times as fast as on the stock kernel\n"
-	+ "(95% interval: \($speed.low | fixed(1)) to \($speed.high | fixed(1))). The ceiling, measured with no other threads at all, is\n"
-	+ "\($ceiling.value | fixed(1)) times (\($ceiling.low | fixed(1)) to \($ceiling.high | fixed(1))). So `lazy` reaches \($share.value | fixed(2)) of the ceiling.";
+	+ "\n\nOf the built-in workloads that are timed, these have `lazy`'s best and worst speed against the stock kernel:\n\n"
+	+ ([["", "workload", "speed"], (["best", $speeds[-1]], ["worst", $speeds[0]] | [.[0], .[1].what, (.[1].speed | with_interval)])]
+	   | markdown);
+
+def misses:
+	[missed | "- \(.text)"] | if length == 0 then "The run met every target." else join("\n") end;
 
 def summary:
 	"Nothing here was measured on a board: \(setting)",
@@ -55,6 +66,6 @@ def summary:
 
 def fill_in($page):
 	((tables | map_values(markdown))
-	 + {setting: setting, headline: headline, command: "```\n\(.[].text // empty)```"}) as $texts
+	 + {setting: setting, headline: headline, misses: misses, command: "```\n\(.[].text // empty)```"}) as $texts
 	| $page | gsub("<!-- bench: (?<name>[a-z_]+) -->[\\s\\S]*?<!-- /bench -->";
 		       "<!-- bench: \(.name) -->\n\n\($texts[.name] // error("no such figures: \(.name)"))\n\n<!-- /bench -->");

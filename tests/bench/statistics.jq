@@ -19,8 +19,9 @@ def speed($of; $against):
 	end;
 
 def fixed($places):
-	. * pow(10; $places) | round | tostring | ("0" * ($places + 1 - length) // "") + .
-	| if $places == 0 then . else .[:-$places] + "." + .[-$places:] end;
+	. * pow(10; $places) | round | (if . < 0 then "-" else "" end) as $sign
+	| fabs | tostring | ("0" * ($places + 1 - length) // "") + .
+	| $sign + if $places == 0 then . else .[:-$places] + "." + .[-$places:] end;
 
 # Two digits, or all those before the point.
 def count:

@@ -2,9 +2,10 @@
 /*
  * usage: pages WORKLOAD POLICY...
  *
- * For each policy, print as JSON how many pages the kernel touches on hart 0 in the median
- * operation of a workload of rvtlbctl's, and how many of them are a module's. Each operation
- * starts with an empty TLB, and in one that is large enough it then misses once for each page.
+ * For each policy, print as JSON what hart 0 does in the median operation of a workload of
+ * rvtlbctl's: the atomic writes in a module, the pages that the kernel touches, and how many of
+ * them are a module's. Each operation starts with an empty TLB, and in one that is large enough it
+ * then misses once for each page. The instructions, outside the firmware, are the fewest of any.
  * One process does them all, since the count depends on where its task, mm and tables lie.
  */
 
@@ -21,7 +22,7 @@
 static void print_pages(const struct workload *workload, struct arena *arena)
 {
 	static struct answer before, after;
-	int all[SAMPLES], module[SAMPLES];
+	int all[SAMPLES], module[SAMPLES], instructions[SAMPLES], atomics[SAMPLES];
 
 	for (int i = 0; i < SAMPLES; i++) {
 		struct counts old, new;
@@ -33,8 +34,14 @@ static void print_pages(const struct workload *workload, struct arena *arena)
 		new = after.harts[after.this_hart];
 		all[i] = (int)(new.misses - new.user_misses - (old.misses - old.user_misses));
 		module[i] = (int)(new.module_misses - old.module_misses);
+		instructions[i] = (int)(new.instructions - new.in_firmware -
+					(old.instructions - old.in_firmware));
+		atomics[i] = (int)(new.module_atomics - old.module_atomics);
 	}
-	printf("\"all\": %d, \"module\": %d}\n", median(all), median(module));
+	/* While it waits for another hart, most operations may meet a timer tick. */
+	qsort(instructions, SAMPLES, sizeof(*instructions), by_value);
+	printf("\"all\": %d, \"module\": %d, \"instructions\": %d, \"atomics\": %d}\n",
+	       median(all), median(module), instructions[0], median(atomics));
 }
 
 int main(int argc, char **argv)

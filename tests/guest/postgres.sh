@@ -31,12 +31,3 @@ run_pgbench() {
 	pgbench --no-vacuum --client=16 --jobs=8 --transactions=10 || return
 	until [ "$(pidof postgres)" = "$before" ]; do sleep 1; done
 }
-
-# meter_pgbench CONFIG: a line of JSON with the meter's counts, on all harts, for one run.
-meter_pgbench() {
-	configure "$1"
-	meter sh -c '. /tests/postgres.sh; run_pgbench >/dev/null' | awk -v config="$1" '
-		$1 ~ /^[0-9]+$/ { misses += $2; user += $3; interrupts += $5 }
-		END { printf "{\"config\": \"%s\", \"misses\": %d, \"user_misses\": %d, \"interrupts\": %d}\n",
-			config, misses, user, interrupts }'
-}

@@ -31,7 +31,7 @@ static struct counts count_all(void)
 int main(void)
 {
 	struct workload workload = workload_parse("wake");
-	int instructions[SAMPLES], in_modules[SAMPLES], misses[SAMPLES];
+	int instructions[SAMPLES], atomics[SAMPLES], misses[SAMPLES];
 	struct counts before, after;
 	struct arena arena;
 
@@ -45,11 +45,11 @@ int main(void)
 		workload.type->operate(&arena);
 		after = count_all();
 		instructions[kept] = (int)(after.instructions - before.instructions);
-		in_modules[kept] = (int)(after.in_modules - before.in_modules);
+		atomics[kept] = (int)(after.module_atomics - before.module_atomics);
 		misses[kept] = (int)(after.misses - before.misses);
 		kept += after.interrupts - before.interrupts == INTERRUPTS;
 	}
-	printf("{\"instructions\": %d, \"in_modules\": %d, \"misses\": %d}\n",
-	       median(instructions), median(in_modules), median(misses));
+	printf("{\"instructions\": %d, \"atomics\": %d, \"misses\": %d}\n",
+	       median(instructions), median(atomics), median(misses));
 	return 0;
 }

@@ -46,9 +46,10 @@ test_so_is_a_part_of_one() {
 	expect_refused '.[0].only = "lazy"' "*not a whole run*"
 }
 
-test_a_missed_target_is_named() {
-	expect_like missed "$(jq -r -L tests/bench "include \"report\"; ($LAZY_MPROTECT).samples[] /= 4 | missed.text" \
-		tests/bench/samples.json)" "lazy: mprotect, 6.12, speed: * >= 3.5*"
+test_a_missed_target_is_named_in_the_docs_and_the_worst_loss_in_the_readme() {
+	publish "($LAZY_MPROTECT).samples[] /= 20"
+	grep -q '^- lazy: mprotect, 6.12, speed: 0.[0-9]*, for a target of at least 3.5$' "$tree/docs/benchmarks.md"
+	grep -q '^| worst | .mprotect. with sleeping siblings, on 6.12 | 0' "$tree/README.md"
 }
 
 # The ratios are e to the 0.1, 0.2 ... 0.6: their logarithms' mean is 0.35 ± 2.571 × 0.07638.

@@ -147,8 +147,6 @@ void on_block(unsigned int id, void *data)
 		take_trap(hart, block.mode);
 
 	hart->counts.instructions += block.nr_insns;
-	if (is_in_module(progress->pc))
-		hart->counts.in_modules += block.nr_insns;
 	if (block.mode == MACHINE_MODE)
 		hart->counts.in_firmware += block.nr_insns;
 	else
@@ -192,6 +190,11 @@ void on_fence(unsigned int id, void *data)
 		judge_sinval(hart, &fence);
 	else
 		judge_sfence(hart, &fence);
+}
+
+void on_atomic(unsigned int id, void *unused)
+{
+	harts[id].counts.module_atomics += is_in_module(progresses[id].pc);
 }
 
 void on_fence_i(unsigned int id, void *unused)

@@ -55,7 +55,7 @@ static inline enum reg rs2(uint32_t bits)
 qemu_on_execution on_block;
 
 /* Before an instruction, with a union insn. */
-qemu_on_execution on_csr_write, on_wfi, on_fence, on_fence_i, on_bracket, on_mark;
+qemu_on_execution on_csr_write, on_wfi, on_fence, on_fence_i, on_atomic, on_bracket, on_mark;
 
 /* After an access that has not faulted, with a union insn. The last is for the judge alone. */
 qemu_on_access on_load, on_store, on_wide_store;

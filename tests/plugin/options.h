@@ -2,7 +2,9 @@
 /*
  * -plugin tlb.so,ram=FILE[,asids=off][,entries=N[,ways=N][,start=mark]]
  *
- * With "entries" it is the meter, and without it the judge.
+ * With "entries", up to 8,192, it is the meter, and without it the judge. The number of sets must
+ * be a power of two. With "asids=off" every ASID is 0, and the kernel has to be told so too.
+ * The harness adds "ram".
  */
 #ifndef PLUGIN_OPTIONS_H
 #define PLUGIN_OPTIONS_H

@@ -15,7 +15,9 @@
 
 #define OPCODE_MASK	0x7f
 #define OPCODE_MISC_MEM	0x0f
+#define OPCODE_AMO	0x2f
 #define OPCODE_SYSTEM	0x73
+#define FUNCT5_LR	2
 #define CSR_STVEC	0x105
 #define CSR_SATP	0x180
 #define CSR_MTVEC	0x305
@@ -52,6 +54,8 @@ static qemu_on_execution *callback_for(uint32_t bits, enum mode mode)
 		return is_judge() ? on_fence_i : NULL;
 	if (mode == USER_MODE)
 		return NULL;
+	if ((bits & OPCODE_MASK) == OPCODE_AMO && bits >> 27 != FUNCT5_LR)
+		return is_judge() ? NULL : on_atomic;
 	if (operation == INSN_SFENCE_VMA || operation == INSN_SINVAL_VMA)
 		return on_fence;
 	if (bits == INSN_SFENCE_W_INVAL || bits == INSN_SFENCE_INVAL_IR)
