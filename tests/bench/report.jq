@@ -2,6 +2,7 @@
 # A run's records as text: for the terminal, and for the pages of the docs.
 
 include "statistics";
+include "records";
 include "figures";
 
 def show:
