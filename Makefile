@@ -20,9 +20,10 @@ MACHINE ?= sbi
 BUILT_KERNELS = $(shell grep -o '^linux-[a-z]*' tests/kernels/list)
 SHORT_KERNELS := linux-board linux-plain
 
-# Any other KERNEL is a directory in which the user has built one. The harness calls it "own".
-ifeq ($(filter-out stable backports $(BUILT_KERNELS),$(value KERNEL)),)
-GUEST := $(KERNEL)
+# A name may lack its "linux-". Any other KERNEL is a directory in which the user has built one,
+# which the harness calls "own".
+ifeq ($(filter-out stable backports $(BUILT_KERNELS) $(BUILT_KERNELS:linux-%=%),$(value KERNEL)),)
+GUEST := $(or $(filter linux-$(KERNEL),$(BUILT_KERNELS)),$(KERNEL))
 TESTED := stable
 TEST_RUNS := quick check
 SOAKED := stable backports linux-board
