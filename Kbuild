@@ -3,10 +3,11 @@
 obj-m := rvtlb.o
 
 # On the path of a flush, a fault or a context switch. Not traceable: patch sites would cost time.
-flush-path := $(addprefix module/lazy/,track.o park.o lazy.o deferred.o uaccess.o) \
+flush-path := $(addprefix module/lazy/,track.o park.o lazy.o deferred.o uaccess.o \
+		eqs.o callers.o isolated.o) \
 	module/fence/remote.o \
 	$(addprefix module/flush/,entry.o flush.o batch.o code.o icache.o ranges.o report.o \
-		pending.o reclaim.o refault.o) module/fault/fault.o
+		kernel_code.o pending.o reclaim.o refault.o) module/fault/fault.o
 
 include $(src)/module/base/compat.mk
 
@@ -18,7 +19,7 @@ rvtlb-y += $(addprefix module/base/,layout.o machine.o symbols.o waiting.o)
 rvtlb-y += $(addprefix module/text/,calls.o decode.o jump.o move.o tasks.o write.o)
 rvtlb-y += $(addprefix module/hook/,hook.o hooks.o kprobes.o displaced.o patch.o)
 rvtlb-$(CONFIG_KPROBES) += module/hook/insn_slots.o
-rvtlb-y += $(addprefix module/fence/,costs.o stats.o) module/lazy/tables.o
+rvtlb-y += $(addprefix module/fence/,costs.o stats.o) $(addprefix module/lazy/,ftrace_update.o tables.o)
 rvtlb-y += $(addprefix module/watch/,mapping.o origin.o task.o watch.o)
 rvtlb-y += $(addprefix module/flush/,reclaim_ends.o state.o)
 rvtlb-y += $(addprefix module/fault/,loop.o patch.o recognise.o stubs.o)
@@ -27,11 +28,12 @@ rvtlb-y += $(addprefix debugfs-ui/kernel/,files.o params.o reports.o timing.o wa
 
 $(foreach o,$(flush-path),$(eval CFLAGS_REMOVE_$(o) := $(CC_FLAGS_FTRACE)))
 
-# These hooks run for each flush, executable PTE and switch, and a frame would be much of them.
+# These hooks run for each flush, executable PTE, switch and wake: a frame would be much of them.
 # An unwinder that finds s0 untouched only misses these functions.
 no-frames := -fomit-frame-pointer -ffixed-s0 -foptimize-sibling-calls
 CFLAGS_module/flush/entry.o := $(no-frames)
 CFLAGS_module/flush/icache.o := $(no-frames)
+CFLAGS_module/lazy/eqs.o := $(no-frames)
 CFLAGS_module/lazy/track.o := $(no-frames)
 
 ccflags-y += -I$(src)/include -I$(src)/module

@@ -17,6 +17,7 @@
 #include "hook/back_end.h"
 #include "hook/hooks.h"
 #include "lazy/deferred.h"
+#include "lazy/eqs.h"
 #include "lazy/track.h"
 #include "lazy/uaccess.h"
 #include "watch/key.h"
@@ -25,14 +26,17 @@
 #include "flush/trace.h"
 
 static_assert(RVTLB_NR_ENTRIES + RVTLB_NR_SWITCH_HOOKS + RVTLB_NR_ICACHE_HOOKS +
-	      RVTLB_NR_RECLAIM_HOOKS + RVTLB_NR_UACCESS_HOOKS <= RVTLB_MAX_HOOKS);
+	      RVTLB_NR_RECLAIM_HOOKS + RVTLB_NR_UACCESS_HOOKS + RVTLB_NR_EQS_HOOKS <=
+	      RVTLB_MAX_HOOKS);
 
 static int __init add_hooks(struct rvtlb_error *why)
 {
+	rvtlb_kernel_code_init();
 	return rvtlb_hooks_add(&rvtlb_flush_hooks, why) ?:
 	       rvtlb_hooks_add(&rvtlb_switch_hooks, why) ?:
 	       rvtlb_hooks_add(&rvtlb_icache_hooks, why) ?:
 	       rvtlb_hooks_add(&rvtlb_reclaim_hooks, why) ?:
+	       rvtlb_hooks_add(&rvtlb_eqs_hooks, why) ?:
 	       /* A kernel that cannot be patched has no lazy, and may have dropped these. */
 	       (rvtlb_patch_unsupported(&rvtlb_machine) ? 0 :
 		rvtlb_hooks_add(&rvtlb_uaccess_hooks, why));

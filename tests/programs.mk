@@ -123,8 +123,9 @@ STRICT_CC := gcc -g -Werror $(TOOL_FLAGS) -Wno-unused-parameter -Wno-sign-compar
 STRICT_PARTS := $(patsubst tests/host/%.c,build/host/%.o,$(wildcard tests/host/model/*.c) \
 	tests/host/ktap.c)
 MODELLED := fence/remote.c lazy/track.c lazy/lazy.c lazy/park.c lazy/deferred.c fault/fault.c \
+	lazy/callers.c lazy/eqs.c lazy/isolated.c \
 	config/change.c config/policies.c $(addprefix flush/,batch.c code.c entry.c flush.c \
-		icache.c pending.c ranges.c reclaim.c refault.c report.c state.c) \
+		icache.c kernel_code.c pending.c ranges.c reclaim.c refault.c report.c state.c) \
 	hook/hook.c
 
 build/host/%.o: tests/host/%.c $(HOST_HEADERS) build/host/include

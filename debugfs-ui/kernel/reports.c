@@ -16,6 +16,7 @@
 #include "flush/original.h"
 #include "flush/reclaim.h"
 #include "hook/hooks.h"
+#include "lazy/eqs.h"
 #include "lazy/track.h"
 #include "lazy/uaccess.h"
 #include "reports.h"
@@ -217,6 +218,7 @@ static int info_show(struct seq_file *out, void *unused)
 	show_hooks(out, &rvtlb_icache_hooks);
 	show_hooks(out, &rvtlb_reclaim_hooks);
 	show_hooks(out, &rvtlb_uaccess_hooks);
+	show_hooks(out, &rvtlb_eqs_hooks);
 	show_machine(out, &rvtlb_machine);
 	show_fault_paths(out);
 

@@ -5,6 +5,8 @@
  */
 
 #include <linux/seq_file.h>
+#include <linux/string.h>
+#include <linux/uaccess.h>
 
 #include "watch/watch.h"
 #include "watches.h"
@@ -104,19 +106,38 @@ static int watch_open(struct inode *inode, struct file *file)
 	return 0;
 }
 
+/* "PID", "cpu CPU" or "victim PID". */
+static int parse_scope(const char *text, enum rvtlb_watch_scope *scope, int *id)
+{
+	static const char * const words[] = {
+		[RVTLB_SENT_BY] = "", [RVTLB_SENT_TO_CPU] = "cpu", [RVTLB_SENT_TO_PROCESS] = "victim",
+	};
+
+	for (*scope = RVTLB_SENT_TO_PROCESS; *scope != RVTLB_SENT_BY; --*scope)
+		if (!strncasecmp(text, words[*scope], strlen(words[*scope])))
+			break;
+	return kstrtoint(skip_spaces(text + strlen(words[*scope])), 10, id);
+}
+
 static ssize_t watch_write(struct file *file, const char __user *from, size_t len, loff_t *pos)
 {
 	struct seq_file *out = file->private_data;
 	struct reader *reader = out->private;
+	enum rvtlb_watch_scope scope;
 	struct rvtlb_watch *watch;
-	int pid, err;
+	char text[32] = "";
+	int id, err;
 
-	err = kstrtoint_from_user(from, len, 10, &pid);
+	if (len >= sizeof(text))
+		return -E2BIG;
+	if (copy_from_user(text, from, len))
+		return -EFAULT;
+	err = parse_scope(strim(text), &scope, &id);
 	if (err)
 		return err;
 
 	mutex_lock(&out->lock);
-	watch = reader->watch ? ERR_PTR(-EBUSY) : rvtlb_watch_start(pid, reader->kind);
+	watch = reader->watch ? ERR_PTR(-EBUSY) : rvtlb_watch_start(scope, id, reader->kind);
 	if (!IS_ERR(watch))
 		reader->watch = watch;
 	mutex_unlock(&out->lock);

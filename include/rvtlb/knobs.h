@@ -51,7 +51,11 @@
 	  value != RVTLB_PARK_OFF ? rvtlb_park_unsupported(machine) : NULL,			\
 	  RVTLB_WORDS("auto", "on", "off"), .needs = RVTLB_NEEDS_TRACKING)			\
 	X(icache, "Under lazy: whether fence.i is deferred too",				\
-	  RVTLB_ICACHE_LAZY, NULL, RVTLB_WORDS("lazy", "stock"), .needs = RVTLB_NEEDS_DEFERRAL)
+	  RVTLB_ICACHE_LAZY, NULL, RVTLB_WORDS("lazy", "stock"), .needs = RVTLB_NEEDS_DEFERRAL)	\
+	X(kernel_flushes, "Under lazy: whether flushes of kernel addresses are deferred too",	\
+	  machine->eqs_unsupported ? RVTLB_KERNEL_STOCK : RVTLB_KERNEL_LAZY,			\
+	  value == RVTLB_KERNEL_LAZY ? machine->eqs_unsupported : NULL,				\
+	  RVTLB_WORDS("lazy", "stock"), .needs = RVTLB_NEEDS_DEFERRAL)
 
 /* A word's value is its index. A knob that also takes numbers adds RVTLB_FIRST_WORD to that. */
 #define RVTLB_WORDS(...)	.words = (const char * const []) { __VA_ARGS__, NULL }
@@ -65,6 +69,7 @@
 enum rvtlb_batch { RVTLB_BATCH_FULL, RVTLB_BATCH_TRACKED };
 enum rvtlb_fence { RVTLB_FENCE_AUTO, RVTLB_FENCE_SFENCE, RVTLB_FENCE_SINVAL };
 enum rvtlb_icache { RVTLB_ICACHE_LAZY, RVTLB_ICACHE_STOCK };
+enum rvtlb_kernel_flushes { RVTLB_KERNEL_LAZY, RVTLB_KERNEL_STOCK };
 enum rvtlb_park { RVTLB_PARK_AUTO, RVTLB_PARK_ON, RVTLB_PARK_OFF };
 enum rvtlb_transport_knob { RVTLB_TRANSPORT_AUTO, RVTLB_TRANSPORT_SBI, RVTLB_TRANSPORT_IPI };
 

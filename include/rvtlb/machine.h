@@ -28,6 +28,7 @@
  * @isolates: it keeps some CPUs for one task each, by isolcpus or nohz_full
  * @batch_unsupported: why neither the kernel nor the module can batch, or NULL
  * @sees_refaults: the module can hook all that replaces a page; if not, it batches none
+ * @eqs_unsupported: why the module cannot see a hart leave idle or user mode, or NULL
  * @asid_bits: how many the kernel uses
  * @kernel_threshold: the default threshold: the kernel's own up to RVTLB_MAX_THRESHOLD,
  *	64 if that cannot be read, or 0 with either erratum
@@ -52,6 +53,7 @@ struct rvtlb_machine {
 	bool kernel_batches, preempt_rt, lto, isolates;
 	const char *batch_unsupported;
 	bool sees_refaults;
+	const char *eqs_unsupported;
 	unsigned int asid_bits;
 	unsigned int kernel_threshold;
 	unsigned long firmware_id, firmware_version;

@@ -102,9 +102,6 @@ static inline const char *rvtlb_park_unsupported(const struct rvtlb_machine *mac
 static inline const char *rvtlb_policy_unsupported(const struct rvtlb_policy *policy,
 						   const struct rvtlb_machine *machine)
 {
-	/* There exec can be preempted between naming its address space and loading it. */
-	if (policy->defers && machine->preempt_rt)
-		return "it is not safe with CONFIG_PREEMPT_RT";
 	/* There the scheduler may have switch_mm() inline, where no hook sees it. */
 	if (policy->defers && machine->lto)
 		return "it is not safe with CONFIG_LTO";

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * All that differs between kernels. compat.mk probes the headers and defines
+ * What differs between kernel versions. compat.mk probes the headers and defines
  * KERNEL_HAS_*; the rest of the module sees one kernel.
  */
 #ifndef RVTLB_COMPAT_H
 #define RVTLB_COMPAT_H
 
+#include <linux/context_tracking.h>
 #include <linux/ftrace.h>
 #include <linux/mm.h>
 #include <linux/mmu_notifier.h>
@@ -184,6 +185,11 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 #define in_user_fault()	(current->in_user_fault)
 #else
 #define in_user_fault()	false
+#endif
+
+/* The bit of a CPU's context tracking state that is clear in an extended quiescent state. */
+#ifndef CT_RCU_WATCHING
+#define CT_RCU_WATCHING	RCU_DYNTICKS_IDX
 #endif
 
 /* A writer's rwsem names its task as the owner, with no flag. PREEMPT_RT has another rwsem. */

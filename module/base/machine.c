@@ -18,6 +18,7 @@
 void (*rvtlb_notify_secondary_tlbs)(struct mm_struct *mm, unsigned long start,
 				    unsigned long end) __read_mostly;
 struct rvtlb_extent rvtlb_batched_pending __read_mostly;
+struct cpumask rvtlb_isolated_harts __read_mostly;
 
 static bool __init has_cip_1200(void)
 {
@@ -45,6 +46,16 @@ static bool __init is_sg2044(void)
 		return true;
 #endif
 	return of_machine_is_compatible(RVTLB_SG2044_COMPATIBLE);
+}
+
+static bool __init find_isolated_harts(void)
+{
+	unsigned int cpu;
+
+	for_each_possible_cpu(cpu)
+		if (tick_nohz_full_cpu(cpu) || !housekeeping_cpu(cpu, HK_TYPE_DOMAIN))
+			cpumask_set_cpu(cpu, &rvtlb_isolated_harts);
+	return !cpumask_empty(&rvtlb_isolated_harts);
 }
 
 /* The ASID bits that satp implements are those that keep a written 1. */
@@ -91,8 +102,7 @@ int __init rvtlb_machine_probe(struct rvtlb_machine *machine, struct rvtlb_error
 	machine->kernel_batches = HAS_BATCH;
 	machine->preempt_rt = IS_ENABLED(CONFIG_PREEMPT_RT);
 	machine->lto = IS_ENABLED(CONFIG_LTO);
-	machine->isolates = tick_nohz_full_enabled() ||
-		!cpumask_subset(cpu_possible_mask, housekeeping_cpumask(HK_TYPE_DOMAIN));
+	machine->isolates = find_isolated_harts();
 
 	machine->ftrace = IS_ENABLED(CONFIG_DYNAMIC_FTRACE);
 	machine->ftrace_redirects = FTRACE_REDIRECTS;

@@ -8,10 +8,14 @@
 #include "base/error.h"
 #include "base/symbols.h"
 
+struct cpumask;
 struct mm_struct;
 
 /* Only config/machine.c writes it. */
 extern struct rvtlb_machine rvtlb_machine;
+
+/* The CPUs of isolcpus and nohz_full. */
+extern struct cpumask rvtlb_isolated_harts;
 
 /* The kernel's function that tells IOMMUs and the like of a flush. NULL if it was not found. */
 extern void (*rvtlb_notify_secondary_tlbs)(struct mm_struct *mm, unsigned long start,

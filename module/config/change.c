@@ -15,6 +15,8 @@
 #include "flush/reclaim.h"
 #include "flush/state.h"
 #include "hook/hooks.h"
+#include "lazy/eqs.h"
+#include "lazy/isolated.h"
 #include "lazy/park.h"
 #include "lazy/track.h"
 #include "lazy/uaccess.h"
@@ -43,6 +45,8 @@ static void keep_only_for(const struct rvtlb_state *state)
 {
 	if (!patches_faults(state))
 		rvtlb_fault_patch_disarm();
+	if (!state->defers_kernel)
+		rvtlb_eqs_stop();
 	if (!state->batches_reclaim)
 		rvtlb_reclaim_stop();
 	if (!state->policy.defers)
@@ -97,6 +101,8 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 		err = rvtlb_track_start(why);
 	if (!err && new->policy.defers)
 		err = rvtlb_hooks_arm(&rvtlb_uaccess_hooks, why);
+	if (!err && new->defers_kernel)
+		err = rvtlb_hooks_arm(&rvtlb_eqs_hooks, why);
 	if (!err && patches_faults(new))
 		err = rvtlb_fault_patch_arm(why);
 	if (err) {
@@ -107,12 +113,15 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 	note_change(old, new);
 	if (new->policy.defers)
 		rvtlb_allow_deferral();
+	else
+		rvtlb_trust_marks(false);
 	if (new->settings.profile)
 		static_branch_inc(&rvtlb_reporting);
 	rcu_assign_pointer(rvtlb_state, new);
 	/* The caller may tell another hart to go ahead as soon as we return. */
 	smp_mb();
 
+	rvtlb_trust_marks(new->policy.defers);
 	rvtlb_parking_set(new->policy.defers ? new->settings.park : RVTLB_PARK_OFF,
 			  new->parks_by_ipi);
 	if (new->policy.flushes && !old->policy.flushes)

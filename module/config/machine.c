@@ -7,6 +7,7 @@
 #include "fault/patch.h"
 #include "flush/reclaim.h"
 #include "hook/displaced.h"
+#include "lazy/eqs.h"
 #include "lazy/tables.h"
 #include "text/jump.h"
 
@@ -29,6 +30,7 @@ int __init rvtlb_machine_init(struct rvtlb_error *why)
 	machine->kprobes_lock = rvtlb_jumps_init();
 	machine->table_search = rvtlb_displaced_init();
 
+	machine->eqs_unsupported = rvtlb_eqs_init();
 	machine->fault_code_unsupported = rvtlb_fault_patch_init();
 	machine->batch_unsupported = rvtlb_reclaim_init();
 	machine->sees_refaults = rvtlb_reclaim_can_be_hooked();

@@ -29,7 +29,8 @@ enum rvtlb_kind {
  * @kind: what it counts as
  * @mm: the address space; NULL for the kernel's, and for a batch
  * @harts: those that may have the translations cached; RVTLB_REQ_KERNEL implies this one
- * @subject: the VMA or the batch that the entry point was given, or NULL
+ * @subject: the VMA or the batch that the entry point was given, or NULL; for
+ *	RVTLB_REQ_KERNEL, the address to which the entry point returns
  * @start: the first address
  * @size: in bytes, or RVTLB_NO_RANGE
  * @stride: how many bytes one leaf entry of the range maps

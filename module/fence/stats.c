@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Only its own CPU writes a counter. A reset therefore zeroes nothing: it
+ * Only its own CPU writes most counters. A reset therefore zeroes nothing: it
  * notes where each counter stands, and readers subtract that.
  */
 
@@ -12,6 +12,7 @@
 static_assert(RVTLB_STAT_req_page + RVTLB_REQ_BATCH == RVTLB_STAT_req_batch);
 
 DEFINE_PER_CPU(struct rvtlb_cpu_counts, rvtlb_cpu_counts);
+DEFINE_PER_CPU(atomic_long_t, rvtlb_received);
 
 static DEFINE_PER_CPU(struct rvtlb_counts, at_reset);
 static DEFINE_MUTEX(reset_lock);
@@ -35,6 +36,7 @@ static void snapshot(unsigned int cpu, struct rvtlb_counts *counts)
 
 	for (i = 0; i < RVTLB_NR_STATS; i++)
 		counts->stats[i] = READ_ONCE(live->counts.stats[i]);
+	counts->stats[RVTLB_STAT_received] = atomic_long_read(per_cpu_ptr(&rvtlb_received, cpu));
 	for (i = 0; i < RVTLB_NR_BUCKETS; i++)
 		counts->sizes[i] = READ_ONCE(live->counts.sizes[i]);
 

@@ -30,7 +30,8 @@
 	X(handed_back) X(sbi_errors)					\
 	X(parks)							\
 	X(icache_remote) X(icache_spared)				\
-	X(harts_running) X(harts_holding) X(harts_kernel)
+	X(harts_running) X(harts_holding) X(harts_kernel)		\
+	X(received)
 
 #define RVTLB_STAT_ID(name)	RVTLB_STAT_##name,
 enum rvtlb_stat { RVTLB_STATS(RVTLB_STAT_ID) RVTLB_NR_STATS };
@@ -66,6 +67,9 @@ struct rvtlb_cpu_counts {
 };
 
 DECLARE_PER_CPU(struct rvtlb_cpu_counts, rvtlb_cpu_counts);
+
+/* The column "received". Its senders write it, so they do that only while someone watches. */
+DECLARE_PER_CPU(atomic_long_t, rvtlb_received);
 
 /**
  * rvtlb_count() - add to a counter of this CPU

@@ -4,13 +4,14 @@
  * its task can change harts. So nothing that safety needs is kept here. Each
  * hart that has cached an unmapped page is either in the batch's mask, or was
  * given a deferred flush when the page was unmapped. The batch's ranges only narrow
- * what the harts in its mask flush.
+ * what the harts in its mask flush, and lazy/isolated.h says which may leave it.
  */
 
 #include "fence/masks.h"
 #include "flush/batch.h"
 #include "flush/flush.h"
 #include "flush/ranges.h"
+#include "lazy/isolated.h"
 #include "lazy/lazy.h"
 #include "watch/watch.h"
 
@@ -63,10 +64,12 @@ bool rvtlb_batch_add(struct cpumask *batch, struct mm_struct *mm,
 		});
 	if (state->tracks && rvtlb_other_harts(&others, mm_cpumask(mm)))
 		defer(&others, mm, defers);
+	if (defers && cpumask_test_cpu(smp_processor_id(), mm_cpumask(mm)))
+		__cpumask_set_cpu(smp_processor_id(), &others);
+	if (state->policy.defers)
+		rvtlb_mark_batched(defers ? &others : mm_cpumask(mm));
 	if (done)
 		rvtlb_add_harts(batch, defers ? &others : mm_cpumask(mm));
-	if (defers && cpumask_test_cpu(smp_processor_id(), mm_cpumask(mm)))
-		__cpumask_set_cpu(smp_processor_id(), batch);
 	rvtlb_count(RVTLB_STAT_batched_unmaps, 1);
 	preempt_enable();
 
@@ -94,6 +97,16 @@ static void count_deferred(const struct rvtlb_request *req, const struct rvtlb_s
 	*seen = (struct tally) { };
 }
 
+/* Others can take away the hook through which the kernel's batch grows, and a kprobe can return. */
+static bool sees_every_add(void)
+{
+	const struct rvtlb_hook *hook = &rvtlb_entries[RVTLB_ENTRY_arch_tlbbatch_add_pending];
+
+	return !rvtlb_machine.kernel_batches ||
+	       (rvtlb_current()->policy.defers && !rvtlb_hook_is_gone(hook) &&
+		!rvtlb_hook_is_kprobe(hook));
+}
+
 void rvtlb_batch_flush(struct arch_tlbflush_unmap_batch *batch)
 {
 	const struct rvtlb_request req = {
@@ -102,6 +115,11 @@ void rvtlb_batch_flush(struct arch_tlbflush_unmap_batch *batch)
 		.size = RVTLB_NO_RANGE, .stride = PAGE_SIZE,
 	};
 	const struct rvtlb_state *state;
+
+	preempt_disable();
+	if (rvtlb_machine.isolates && sees_every_add())
+		rvtlb_count_watched(&req, harts_spared, rvtlb_drop_isolated(&batch->cpumask));
+	preempt_enable();
 
 	rvtlb_flush(&req);
 	cpumask_clear(&batch->cpumask);

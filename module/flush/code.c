@@ -6,9 +6,9 @@
 #include "fence/masks.h"
 #include "fence/remote.h"
 #include "flush/code.h"
+#include "flush/report.h"
 #include "flush/state.h"
 #include "text/calls.h"
-#include "watch/watch.h"
 
 unsigned long rvtlb_settled_code;
 
@@ -36,19 +36,21 @@ static struct mm_struct *user_of_pte(struct mm_struct *mm, unsigned long caller)
 	return RVTLB_ANY_MM;
 }
 
-static void interrupt(const struct cpumask *harts)
+/* @targets are the other harts that the kernel's own code would have interrupted. */
+static void interrupt(const struct cpumask *harts, const struct cpumask *targets)
 {
 	enum rvtlb_transport transport = rvtlb_transport(&rvtlb_current()->limits);
+	bool any = rvtlb_any_harts(harts);
 
-	rvtlb_count_watched(NULL, icache_remote, 1);
-	if (transport == RVTLB_VIA_KERNEL)
-		flush_icache_all();
-	else
+	/* Its hook counts that call. */
+	if (any && transport == RVTLB_VIA_KERNEL)
+		return flush_icache_all();
+	rvtlb_report_fence_i(0, targets, harts);
+	if (any)
 		rvtlb_remote_fence_i(transport, harts);
 }
 
-/* Returns how many other harts it has interrupted. */
-static unsigned int fence_running_harts(struct mm_struct *mm)
+static void fence_running_harts(struct mm_struct *mm, const struct cpumask *targets)
 {
 	struct fenced fenced = { atomic_long_read(&rvtlb_new_code), mm };
 	struct cpumask running, others;
@@ -72,8 +74,8 @@ static unsigned int fence_running_harts(struct mm_struct *mm)
 
 	if (cpumask_test_cpu(smp_processor_id(), &running))
 		rvtlb_fence_i();
-	if (rvtlb_other_harts(&others, &running))
-		interrupt(&others);
+	rvtlb_other_harts(&others, &running);
+	interrupt(&others, targets);
 	/* Only now may another sender skip them. An older value only costs a fence.i. */
 	smp_mb();
 	for_each_cpu(cpu, &running)
@@ -82,7 +84,6 @@ static unsigned int fence_running_harts(struct mm_struct *mm)
 	if (settled)
 		WRITE_ONCE(rvtlb_settled_code, fenced.new_code);
 	*this_cpu_ptr(&last_fenced) = fenced;
-	return rvtlb_nr_harts(&others);
 }
 
 void rvtlb_code_fence(struct mm_struct *mm, unsigned long caller)
@@ -93,7 +94,7 @@ void rvtlb_code_fence(struct mm_struct *mm, unsigned long caller)
 		return;
 	mm = user_of_pte(mm, caller);
 	if (last->mm != mm || last->new_code != atomic_long_read(&rvtlb_new_code))
-		fence_running_harts(mm);
+		fence_running_harts(mm, cpu_none_mask);
 }
 
 /* The PTE that is being set has been counted already. */
@@ -104,19 +105,15 @@ static bool may_be_mapped_elsewhere(struct page *page)
 
 void rvtlb_code_add(struct mm_struct *mm, struct page *page, unsigned long caller)
 {
-	unsigned int interrupted, nr_others;
-	struct cpumask others;
+	struct cpumask targets;
 
+	rvtlb_other_harts(&targets, mm ? mm_cpumask(mm) : cpu_online_mask);
 	/* Fully ordered: the code comes before the count, and the count before the flag. */
 	atomic_long_inc_return(&rvtlb_new_code);
 	/* An address space that has the page already will set no PTE for it. */
-	interrupted = fence_running_harts(may_be_mapped_elsewhere(page) ? RVTLB_ANY_MM :
-									  user_of_pte(mm, caller));
+	fence_running_harts(may_be_mapped_elsewhere(page) ? RVTLB_ANY_MM : user_of_pte(mm, caller),
+			    &targets);
 	set_bit(PG_dcache_clean, dcache_flags(page));
-
-	rvtlb_other_harts(&others, mm ? mm_cpumask(mm) : cpu_online_mask);
-	nr_others = rvtlb_nr_harts(&others);
-	rvtlb_count_watched(NULL, icache_spared, nr_others - min(nr_others, interrupted));
 }
 
 static bool __init sets_ptes(const char *name)

@@ -33,10 +33,10 @@ static noinline void flush_vma(enum rvtlb_entry_id entry, struct vm_area_struct 
 }
 
 static noinline void flush_kernel(enum rvtlb_entry_id entry, const struct cpumask *harts,
-				  unsigned long start, unsigned long size)
+				  unsigned long start, unsigned long size, unsigned long caller)
 {
 	struct rvtlb_request req = {
-		.entry = entry, .kind = RVTLB_REQ_KERNEL, .harts = harts,
+		.entry = entry, .kind = RVTLB_REQ_KERNEL, .harts = harts, .subject = (void *)caller,
 		.start = start, .size = size, .stride = PAGE_SIZE,
 	};
 
@@ -90,17 +90,19 @@ static void rvtlb_flush_tlb_mm(struct mm_struct *mm)
 
 static void rvtlb_flush_tlb_kernel_range(unsigned long start, unsigned long end)
 {
-	flush_kernel(RVTLB_ENTRY_flush_tlb_kernel_range, cpu_online_mask, start, end - start);
+	flush_kernel(RVTLB_ENTRY_flush_tlb_kernel_range, cpu_online_mask, start, end - start,
+		     _RET_IP_);
 }
 
 static void rvtlb_local_flush_tlb_kernel_range(unsigned long start, unsigned long end)
 {
-	flush_kernel(RVTLB_ENTRY_local_flush_tlb_kernel_range, cpu_none_mask, start, end - start);
+	flush_kernel(RVTLB_ENTRY_local_flush_tlb_kernel_range, cpu_none_mask, start, end - start,
+		     _RET_IP_);
 }
 
 static void rvtlb_flush_tlb_all(void)
 {
-	flush_kernel(RVTLB_ENTRY_flush_tlb_all, cpu_online_mask, 0, RVTLB_NO_RANGE);
+	flush_kernel(RVTLB_ENTRY_flush_tlb_all, cpu_online_mask, 0, RVTLB_NO_RANGE, _RET_IP_);
 }
 
 static bool rvtlb_arch_tlbbatch_should_defer(struct mm_struct *mm)

@@ -40,7 +40,7 @@ void rvtlb_flush_and_report(struct mm_struct *mm, unsigned long start, unsigned 
 {
 	struct rvtlb_request req =
 		rvtlb_request(entry, kind, mm, harts, subject, start, size, stride);
-	struct rvtlb_watch_counts report;
+	struct rvtlb_report report;
 	u64 started = 0;
 
 	preempt_disable();
@@ -51,8 +51,8 @@ void rvtlb_flush_and_report(struct mm_struct *mm, unsigned long start, unsigned 
 	__rvtlb_flush(&req, &report);
 
 	if (started) {
-		report.wait_ns = ktime_get_mono_fast_ns() - started;
-		rvtlb_count_profile(&report);
+		report.counts.wait_ns = ktime_get_mono_fast_ns() - started;
+		rvtlb_count_profile(&report.counts);
 	}
 	/* Last, so that a watch's own time is no part of wait_ns. */
 	rvtlb_watches_add(&req, &report);

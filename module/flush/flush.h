@@ -16,6 +16,8 @@
 #include "flush/report.h"
 #include "flush/state.h"
 #include "flush/trace.h"
+#include "lazy/callers.h"
+#include "lazy/eqs.h"
 #include "lazy/park.h"
 
 /* The next two take a request in registers, so that an entry point has to store nothing. */
@@ -102,7 +104,7 @@ rvtlb_fence_others(struct rvtlb_plan *plan, struct cpumask *others, bool *here,
 
 /* Count a request, turn preemption on again, and leave the flush to the kernel's own code. */
 static __always_inline void rvtlb_observe(struct rvtlb_request req, const struct rvtlb_state *state,
-					  struct rvtlb_watch_counts *report)
+					  struct rvtlb_report *report)
 {
 	struct cpumask others __uninitialized;
 
@@ -116,6 +118,7 @@ static __always_inline void rvtlb_observe(struct rvtlb_request req, const struct
 		smp_mb();	/* A in lazy.h, which the kernel's code lacks */
 	}
 	if (report) {
+		report->targets = others;
 		rvtlb_find_reasons(report, &req, &others, state, false);
 		rvtlb_report(report, &req, NULL, RVTLB_VIA_KERNEL, &others, 0);
 	}
@@ -135,7 +138,7 @@ static __always_inline void rvtlb_observe(struct rvtlb_request req, const struct
  */
 static __always_inline void rvtlb_do_flush(struct rvtlb_request req, struct cpumask *others,
 					   const struct rvtlb_state *state,
-					   struct rvtlb_watch_counts *report)
+					   struct rvtlb_report *report)
 {
 	/* A hart that is coming up or going down is in no mask, but uses the kernel's mappings. */
 	bool here = req.kind == RVTLB_REQ_KERNEL || likely(rvtlb_has_this_hart(req.harts));
@@ -143,12 +146,16 @@ static __always_inline void rvtlb_do_flush(struct rvtlb_request req, struct cpum
 	unsigned long deferred = 0, interrupted = 0;
 	struct rvtlb_plan plan __uninitialized;
 
+	if (report)
+		report->targets = *others;
 	rvtlb_make_plan(&plan, &req, state);
 	if (others && unlikely(state->policy.revise))
 		rvtlb_revise(&plan, req, rvtlb_nr_harts(others), &state->policy);
 
 	if (others && state->policy.defers && plan.targets != RVTLB_TO_ALL)
 		deferred = rvtlb_defer_flush(others, req.mm, &plan);
+	else if (others && state->defers_kernel && rvtlb_frees_no_table(&req))
+		deferred = rvtlb_defer_in_eqs(others, RVTLB_EQS_SFENCE);
 	if (others)
 		interrupted = rvtlb_nr_harts(others);
 	if (report)
@@ -175,7 +182,7 @@ static __always_inline void rvtlb_do_flush(struct rvtlb_request req, struct cpum
 }
 
 static __always_inline void __rvtlb_flush(const struct rvtlb_request *req,
-					  struct rvtlb_watch_counts *report)
+					  struct rvtlb_report *report)
 {
 	struct cpumask others __uninitialized;
 	const struct rvtlb_state *state;

@@ -6,29 +6,32 @@
 #include "fence/remote.h"
 #include "flush/code.h"
 #include "flush/icache.h"
+#include "flush/report.h"
 #include "flush/state.h"
 #include "lazy/lazy.h"
-#include "watch/watch.h"
 
 /* The compiler holds each replacement to the kernel's prototype. */
 static typeof(flush_icache_mm) rvtlb_flush_icache_mm;
 static typeof(flush_icache_pte) rvtlb_flush_icache_pte;
 
-static struct rvtlb_hook hooks[RVTLB_NR_ICACHE_HOOKS] __read_mostly = {
+struct rvtlb_hook rvtlb_icache_functions[RVTLB_NR_ICACHE_HOOKS] __read_mostly = {
 	[RVTLB_ICACHE_MM] = RVTLB_HOOK(flush_icache_mm, rvtlb_flush_icache_mm),
 	[RVTLB_ICACHE_PTE] = RVTLB_HOOK(flush_icache_pte, rvtlb_flush_icache_pte),
+	[RVTLB_ICACHE_ALL] = RVTLB_HOOK(flush_icache_all, rvtlb_flush_icache_all),
+	[RVTLB_ICACHE_PATCH] = RVTLB_HOOK(patch_text_nosync, rvtlb_patch_text_nosync),
+	[RVTLB_ICACHE_FILL] = RVTLB_HOOK(patch_text_set_nosync, rvtlb_patch_text_set_nosync),
 };
 
-struct rvtlb_hook_set rvtlb_icache_hooks = RVTLB_HOOK_SET(hooks);
+struct rvtlb_hook_set rvtlb_icache_hooks = RVTLB_HOOK_SET(rvtlb_icache_functions);
 
-#define kernel_flush_icache_mm	((typeof(flush_icache_mm) *)hooks[RVTLB_ICACHE_MM].original)
-#define kernel_flush_icache_pte	((typeof(flush_icache_pte) *)hooks[RVTLB_ICACHE_PTE].original)
+#define kernel_flush_icache_mm	ICACHE_ORIGINAL(flush_icache_mm, MM)
+#define kernel_flush_icache_pte	ICACHE_ORIGINAL(flush_icache_pte, PTE)
 
 /* Returns false if the kernel's own code has to do it. */
 static bool try_to_defer(struct mm_struct *mm, bool local, const struct rvtlb_state *state)
 {
 	enum rvtlb_transport transport = rvtlb_transport(&state->limits);
-	struct cpumask others;
+	struct cpumask targets, others;
 
 	/* For any other address space, the kernel cannot be told to leave out the harts. */
 	if (mm != current->active_mm || transport == RVTLB_VIA_KERNEL)
@@ -41,11 +44,11 @@ static bool try_to_defer(struct mm_struct *mm, bool local, const struct rvtlb_st
 	if (local || !rvtlb_other_harts(&others, mm_cpumask(mm)))
 		return true;
 
-	rvtlb_count_watched(NULL, icache_spared, rvtlb_defer_fence_i_if_idle(&others));
-	if (rvtlb_any_harts(&others)) {
-		rvtlb_count_watched(NULL, icache_remote, 1);
+	targets = others;
+	rvtlb_defer_fence_i_if_idle(&others);
+	rvtlb_report_fence_i(0, &targets, &others);
+	if (rvtlb_any_harts(&others))
 		rvtlb_remote_fence_i(transport, &others);
-	}
 	return true;
 }
 
@@ -54,7 +57,7 @@ static void observe(struct mm_struct *mm, bool local)
 	struct cpumask others;
 
 	if (!(local && mm == current->active_mm) && rvtlb_other_harts(&others, mm_cpumask(mm)))
-		rvtlb_count_watched(NULL, icache_remote, 1);
+		rvtlb_report_fence_i(0, &others, &others);
 }
 
 static void rvtlb_flush_icache_mm(struct mm_struct *mm, bool local)
@@ -76,16 +79,10 @@ static noinline void map_code(struct mm_struct *mm, pte_t pte, unsigned long cal
 
 	preempt_disable();
 	/* Every hart may run the kernel's own code at any time. */
-	if (!pte_user(pte)) {
+	if (!pte_user(pte) || !rvtlb_current()->defers_fence_i)
 		kernel_flush_icache_pte(ICACHE_PTE_ARGS(mm, pte));
-	} else if (!rvtlb_current()->defers_fence_i) {
-		/* A kernel that is told the address space calls flush_icache_mm(), which counts. */
-		if (!HAS_ICACHE_PTE_MM && rvtlb_is_new_code(page) && num_online_cpus() > 1)
-			rvtlb_count_watched(NULL, icache_remote, 1);
-		kernel_flush_icache_pte(ICACHE_PTE_ARGS(mm, pte));
-	} else if (rvtlb_is_new_code(page)) {
+	else if (rvtlb_is_new_code(page))
 		rvtlb_code_add(mm, page, caller);
-	}
 	/* Under any settings: the page may have been new under the last ones. */
 	rvtlb_code_fence(mm, caller);
 	preempt_enable();

@@ -176,7 +176,8 @@ static bool rvtlb_page_vma_mapped_walk(struct page_vma_mapped_walk *walk)
 
 bool rvtlb_reclaim_may_defer(void)
 {
-	const struct rvtlb_state *state = rvtlb_current();
+	/* The lock of the page's table keeps the state from being freed, with PREEMPT_RT too. */
+	const struct rvtlb_state *state = rcu_dereference_raw(rvtlb_state);
 	struct unmap *unmap = this_cpu_ptr(&unmaps);
 
 	unmap->needs_note = false;

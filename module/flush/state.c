@@ -32,6 +32,7 @@ struct rvtlb_state *rvtlb_state_alloc(const struct rvtlb_settings *settings,
 	state->tracks = rvtlb_needs_tracking(settings, policy);
 	state->batches_reclaim = policy->batches && rvtlb_machine.sees_refaults;
 	state->defers_fence_i = policy->defers && settings->icache == RVTLB_ICACHE_LAZY;
+	state->defers_kernel = policy->defers && settings->kernel_flushes == RVTLB_KERNEL_LAZY;
 	state->plain_page_faults = limits.fault_threshold && limits.min_sinval > 1 &&
 				   limits.fault_threshold != RVTLB_THRESHOLD_BALANCE;
 	state->parks_by_ipi = policy->defers && settings->park != RVTLB_PARK_OFF &&

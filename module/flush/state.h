@@ -20,6 +20,7 @@
  * @tracks: every hart's context switches are tracked
  * @batches_reclaim: the policy batches, and reclaim is hooked to make that safe
  * @defers_fence_i: icache=lazy, under a policy that defers flushes
+ * @defers_kernel: kernel_flushes=lazy, likewise
  * @plain_page_faults: a fault of one page gets sfence.vma by address
  * @parks_by_ipi: a change of tables goes by IPI if that lets a hart park
  * @ranges: @table, or NULL unless batches are tracked
@@ -36,6 +37,7 @@ struct rvtlb_state {
 	bool tracks;
 	bool batches_reclaim;
 	bool defers_fence_i;
+	bool defers_kernel;
 	bool plain_page_faults;
 	bool parks_by_ipi;
 	struct rvtlb_ranges *ranges;

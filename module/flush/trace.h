@@ -11,6 +11,9 @@
 #include "fence/plan.h"
 #include "flush/original.h"
 
+/* Eight digits and a comma for each 32 CPUs. */
+#define MASK_TEXT_SIZE	(BITS_TO_LONGS(nr_cpu_ids) * 2 * 9)
+
 TRACE_DEFINE_ENUM(RVTLB_VIA_LOCAL);
 TRACE_DEFINE_ENUM(RVTLB_VIA_SBI);
 TRACE_DEFINE_ENUM(RVTLB_VIA_IPI);
@@ -19,7 +22,8 @@ TRACE_DEFINE_ENUM(RVTLB_VIA_KERNEL);
 /*
  * One event for each plan, of which only a tracked batch has several. @plan is
  * NULL if the kernel flushes. The transport's field keeps its released name,
- * "route", which filters may use.
+ * "route", which filters may use. The harts are text: a filter on a field that is a mask
+ * would accept "harts & 8", and then test the field's length and offset.
  */
 TRACE_EVENT(flush,
 	    TP_PROTO(const struct rvtlb_request *req, unsigned long asid,
@@ -37,7 +41,7 @@ TRACE_EVENT(flush,
 			     __field(unsigned int, route)
 			     __field(unsigned int, interrupted)
 			     __field(bool, sinval)
-			     __bitmask(harts, nr_cpu_ids)),
+			     __dynamic_array(char, harts, MASK_TEXT_SIZE)),
 
 	    TP_fast_assign(strscpy(__entry->entry, rvtlb_entries[req->entry].name,
 				   sizeof(__entry->entry));
@@ -49,7 +53,8 @@ TRACE_EVENT(flush,
 			   __entry->route = transport;
 			   __entry->interrupted = rvtlb_nr_harts(others);
 			   __entry->sinval = plan && plan->sinval;
-			   __assign_bitmask(harts, cpumask_bits(others), nr_cpu_ids);),
+			   snprintf(__get_str(harts), MASK_TEXT_SIZE, "%*pb",
+				    round_up(nr_cpu_ids, BITS_PER_LONG), cpumask_bits(others));),
 
 	    TP_printk("entry=%s start=%#lx size=%#lx stride=%#lx asid=%ld plan=%s count=%u via=%s harts=%s",
 		      __entry->entry, __entry->start, __entry->size, __entry->stride,
@@ -57,11 +62,10 @@ TRACE_EVENT(flush,
 		      __entry->route == RVTLB_VIA_KERNEL ? "kernel" :
 		      !__entry->count ? "whole" : __entry->sinval ? "sinval" : "sfence",
 		      __entry->count,
-		      /* Not __print_symbolic(): on 7.2 it shares a buffer with the mask. */
-		      __entry->route == RVTLB_VIA_LOCAL ? "local" :
-		      __entry->route == RVTLB_VIA_SBI ? "sbi" :
-		      __entry->route == RVTLB_VIA_IPI ? "ipi" : "kernel",
-		      __get_bitmask(harts))
+		      __print_symbolic(__entry->route,
+				       { RVTLB_VIA_LOCAL, "local" }, { RVTLB_VIA_SBI, "sbi" },
+				       { RVTLB_VIA_IPI, "ipi" }, { RVTLB_VIA_KERNEL, "kernel" }),
+		      __get_str(harts))
 );
 
 #endif

@@ -103,8 +103,13 @@ static DECLARE_DEFERRABLE_WORK(checker, check_hooks);
 
 static void schedule_check(void)
 {
+	unsigned int cpu, housekeeper = WORK_CPU_UNBOUND;
+
 	preempt_disable();	/* That keeps the CPU online. */
-	schedule_delayed_work_on(cpumask_first(cpu_online_mask), &checker, CHECK_PERIOD);
+	for_each_online_cpu(cpu)
+		if (!cpumask_test_cpu(cpu, &rvtlb_isolated_harts))
+			housekeeper = min(housekeeper, cpu);
+	schedule_delayed_work_on(housekeeper, &checker, CHECK_PERIOD);
 	preempt_enable();
 }
 

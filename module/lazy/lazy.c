@@ -22,24 +22,21 @@ void rvtlb_defer_fence_i(struct mm_struct *mm)
 					   cpumask_bits(&others)[word]);
 }
 
-unsigned int rvtlb_defer_fence_i_if_idle(struct cpumask *harts)
+void rvtlb_defer_fence_i_if_idle(struct cpumask *harts)
 {
-	unsigned int cpu, count = 0;
+	unsigned int cpu;
 
 	for_each_cpu(cpu, harts) {
 		struct rvtlb_hart *hart = per_cpu_ptr(&rvtlb_harts, cpu);
 
 		if (rvtlb_lazy_runs_code(hart, RVTLB_ANY_MM))
 			continue;
-		if (!atomic_long_read(&hart->stale_code))
-			atomic_long_or(1, &hart->stale_code);
+		if (!(atomic_long_read(&hart->stale) & RVTLB_STALE_CODE))
+			atomic_long_or(RVTLB_STALE_CODE, &hart->stale);
 		smp_mb();	/* B, for one hart */
-		if (rvtlb_lazy_runs_code(hart, RVTLB_ANY_MM))
-			continue;
-		__cpumask_clear_cpu(cpu, harts);
-		count++;
+		if (!rvtlb_lazy_runs_code(hart, RVTLB_ANY_MM))
+			__cpumask_clear_cpu(cpu, harts);
 	}
-	return count;
 }
 
 static __always_inline void run_deferred_fence_i(struct rvtlb_hart *hart, bool deferred)
@@ -47,7 +44,7 @@ static __always_inline void run_deferred_fence_i(struct rvtlb_hart *hart, bool d
 	/* The code comes before its count; pairs with flush/code.c. */
 	unsigned long new_code = atomic_long_read_acquire(&rvtlb_new_code);
 
-	deferred |= rvtlb_take_bit(&hart->stale_code, 1);
+	deferred |= rvtlb_take_bit(&hart->stale, RVTLB_STALE_CODE);
 	if (deferred || READ_ONCE(hart->code_seen) != new_code) {
 		rvtlb_fence_i();
 		WRITE_ONCE(hart->code_seen, new_code);
@@ -71,6 +68,8 @@ void __hot_text rvtlb_run_deferred(struct mm_struct *mm)
 		plans[i].asid = rvtlb_plan_asid(plans[i].asid, &rvtlb_machine);
 		rvtlb_local_fence(&plans[i]);
 	}
+	if (unlikely(rvtlb_take_bit(&hart->stale, RVTLB_STALE_BATCH)))
+		rvtlb_forget_tables();
 	run_deferred_fence_i(hart, rvtlb_take_bit(&bucket->stale_code, hart->bit));
 }
 
@@ -95,7 +94,7 @@ bool rvtlb_lazy_start(void)
 
 	lockdep_assert_irqs_disabled();
 	WARN_ON_ONCE(hart->bit || hart->saved_satp);
-	if ((csr_read(CSR_SATP) & SATP_PPN) != virt_to_pfn(held->pgd))
+	if (!rvtlb_has_loaded(hart, held))
 		return false;
 
 	hart->group = rvtlb_groups[BIT_WORD(cpu)];

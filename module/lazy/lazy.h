@@ -48,12 +48,15 @@
 #define RVTLB_LAZY_TLB	((struct mm_struct *)1)	/* it runs the idle task or a kernel thread */
 #define RVTLB_PARKED	((struct mm_struct *)1)	/* see park.h */
 
+#define RVTLB_STALE_CODE	1	/* its instruction cache */
+#define RVTLB_STALE_BATCH	2	/* its entire TLB; see isolated.h */
+
 /**
  * struct rvtlb_hart - what one hart publishes to senders
  * @running: the address space whose user code it runs, RVTLB_LAZY_TLB or RVTLB_ANY_MM
  * @held: the address space in its satp, RVTLB_PARKED or RVTLB_ANY_MM
  * @code_seen: a value that rvtlb_new_code had before its last fence.i; see flush/code.c
- * @stale_code: it has to execute fence.i before it runs any process
+ * @stale: what it has to flush before it runs any process: RVTLB_STALE_CODE, RVTLB_STALE_BATCH
  * @bit: its bit in the masks of its group, or 0 if its context switches are not tracked.
  *	Then both pointers are RVTLB_ANY_MM, and it is among the holders of every bucket.
  * @group: a copy of that group
@@ -62,14 +65,14 @@
  * @saved_satp: while it is parked, what the kernel has put in satp; otherwise 0
  * @idle_parks: how often in a row it has parked on going idle, with no gain; see park.h
  *
- * Senders set @stale_code, and @code_seen once the hart has fenced for them. Only the hart writes
+ * Senders set @stale, and @code_seen once the hart has fenced for them. Only the hart writes
  * the rest. The pointers to an mm hold no reference, and are only ever compared.
  */
 struct rvtlb_hart {
 	struct mm_struct *running;
 	struct mm_struct *held;
 	unsigned long code_seen;
-	atomic_long_t stale_code;
+	atomic_long_t stale;
 	unsigned long bit;
 	struct rvtlb_group group;
 	struct rvtlb_bucket *bucket;
@@ -166,9 +169,8 @@ void rvtlb_defer_fence_i(struct mm_struct *mm);
  * its hart. So each hart fences now, or before it next runs any process.
  *
  * Context: Preemption is off. The caller has changed the code and passed barrier A.
- * Return: The number of harts whose fence.i was deferred.
  */
-unsigned int rvtlb_defer_fence_i_if_idle(struct cpumask *harts);
+void rvtlb_defer_fence_i_if_idle(struct cpumask *harts);
 
 /**
  * rvtlb_lazy_runs_code() - whether a hart may run user code without a switch_mm() first
@@ -204,6 +206,15 @@ void rvtlb_lazy_flush_everything(void);
 
 /* Flush its entire TLB. */
 void rvtlb_forget_tables(void);
+
+/*
+ * Whether the kernel has really put @mm into this hart's satp. An EFI call has not. Nor has exec,
+ * which makes @mm the active one first, and with PREEMPT_RT can be preempted in between.
+ */
+static __always_inline bool rvtlb_has_loaded(const struct rvtlb_hart *hart, struct mm_struct *mm)
+{
+	return ((hart->saved_satp ?: csr_read(CSR_SATP)) & SATP_PPN) == virt_to_pfn(mm->pgd);
+}
 
 /* Write satp behind the kernel's back. Returns what it was. */
 static __always_inline unsigned long rvtlb_swap_tables(unsigned long satp)
@@ -241,7 +252,7 @@ static __always_inline struct rvtlb_bucket *rvtlb_lazy_take_up(struct rvtlb_hart
 		atomic_long_or(hart->bit, &bucket->holders);
 	smp_mb();	/* C; pairs with B in rvtlb_defer_flush() */
 	if (unlikely(rvtlb_deferred_on(&hart->group, bucket, rvtlb_asid(mm)) & hart->bit ||
-		     atomic_long_read(&hart->stale_code) ||
+		     atomic_long_read(&hart->stale) ||
 		     READ_ONCE(hart->code_seen) != atomic_long_read(&rvtlb_new_code)))
 		rvtlb_run_deferred(mm);
 	rvtlb_unpark(hart);

@@ -26,8 +26,8 @@ static void unpark_now(void *unused)
 	struct rvtlb_hart *hart = this_cpu_ptr(&rvtlb_harts);
 	struct mm_struct *mm = current->active_mm;
 
-	/* With an mm of its own it is in exec, and switch_mm() is about to unpark it. */
-	if (hart->saved_satp && !current->mm)
+	/* Otherwise a task is in exec here, and its switch_mm() is about to unpark the hart. */
+	if (hart->saved_satp && !current->mm && rvtlb_has_loaded(hart, mm))
 		rvtlb_lazy_satp_written(hart, mm, rvtlb_lazy_take_up(hart, mm));
 }
 

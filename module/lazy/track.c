@@ -60,6 +60,14 @@ static noinline void switch_across_rollover(struct mm_struct *prev, struct mm_st
 	this_cpu_ptr(&rvtlb_harts)->generation = rvtlb_note_generation(next);
 }
 
+/* The old tables are still in satp, and perf may read the task's stack through them. */
+static noinline void resume_exec(struct rvtlb_hart *hart)
+{
+	WRITE_ONCE(hart->running, RVTLB_ANY_MM);
+	smp_mb();	/* C in lazy.h */
+	rvtlb_forget_tables();
+}
+
 static void __hot_text rvtlb_switch_mm(struct mm_struct *prev, struct mm_struct *next,
 				       struct task_struct *task)
 {
@@ -74,6 +82,12 @@ static void __hot_text rvtlb_switch_mm(struct mm_struct *prev, struct mm_struct 
 	local_irq_save(flags);
 	if (unlikely(!hart->bit)) {
 		switch_untracked(prev, next, task);
+		goto out;
+	}
+
+	/* The kernel has nothing to do for the same mm, and exec will call again to load it. */
+	if (IS_ENABLED(CONFIG_PREEMPT_RT) && prev == next && !rvtlb_has_loaded(hart, next)) {
+		resume_exec(hart);
 		goto out;
 	}
 

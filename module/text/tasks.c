@@ -6,7 +6,8 @@
  * is looked at. No unwinder has to be right for that, and a dead word that
  * happens to match only makes us wait.
  *
- * A task that has gone to sleep is in none of the code that we ask about.
+ * A task that has gone to sleep is in none of the code that we ask about. With PREEMPT_RT, a wait
+ * for a spinlock counts as preemption: an IOMMU's notifier, which a replacement calls, takes one.
  */
 
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
@@ -47,6 +48,11 @@ static bool has_slept(struct task_struct *task, struct rvtlb_extent sleep)
 	       rvtlb_extent_has(sleep, caller);
 }
 
+static bool is_waiting_to_run(const struct task_struct *task)
+{
+	return !task->on_cpu && (task->on_rq || READ_ONCE(task->__state) & TASK_RTLOCK_WAIT);
+}
+
 struct task_struct *rvtlb_find_preempted(const struct rvtlb_search *search)
 {
 	struct task_struct *process, *task, *found = NULL;
@@ -60,7 +66,7 @@ struct task_struct *rvtlb_find_preempted(const struct rvtlb_search *search)
 	sleep = rvtlb_symbol_at((unsigned long)schedule, name);
 	rcu_read_lock();
 	for_each_process_thread(process, task) {
-		if (!task->on_rq || task->on_cpu || task == search->searcher)
+		if (!is_waiting_to_run(task) || task == search->searcher)
 			continue;
 		if (task->pid >= search->first_pid && (!found || task->pid < found->pid) &&
 		    !has_slept(task, sleep) && stack_matches(task, search))
@@ -111,11 +117,12 @@ static bool may_lead_to_module(unsigned long address, const void *data)
 
 /*
  * A task that has slept or has been in user mode has left the module, whatever
- * is lying about on its stack. Tasks RCU goes by the same two signs.
+ * is lying about on its stack. Tasks RCU goes by the same two signs. But with
+ * PREEMPT_RT, a wait for a spinlock is counted as a sleep.
  */
 static u64 progress(const struct task_struct *task)
 {
-	return task->nvcsw + task->utime;
+	return (IS_ENABLED(CONFIG_PREEMPT_RT) ? 0 : task->nvcsw) + task->utime;
 }
 
 static int look_for_holdout(void *data)
@@ -164,11 +171,13 @@ static void synchronize_by_stacks(void)
 
 void rvtlb_synchronize_tasks(bool reaped_too)
 {
-	rvtlb_wait_begin("any task that is preempted in rvtlb to get a CPU");
 	/* Tasks RCU also waits for every task that a real-time one keeps from running. */
-	if (IS_ENABLED(CONFIG_TASKS_RCU) && reaped_too)
+	bool by_rcu = IS_ENABLED(CONFIG_TASKS_RCU) && reaped_too;
+
+	rvtlb_wait_begin("any task that is preempted in rvtlb to get a CPU");
+	if (by_rcu)
 		synchronize_rcu_tasks();
-	else if (IS_ENABLED(CONFIG_PREEMPTION))
+	if (IS_ENABLED(CONFIG_PREEMPT_RT) || (IS_ENABLED(CONFIG_PREEMPTION) && !by_rcu))
 		synchronize_by_stacks();
 
 	/* Neither waits for the idle tasks, which cannot be preempted. */

@@ -19,7 +19,7 @@
  * @syscall: the number of a system call, or RVTLB_NO_SYSCALL
  * @origin: an enum rvtlb_origin
  * @mapping: an enum rvtlb_mapping
- * @name: of the process, kernel thread or file; or "fault", "exit", "interrupt" or "other"
+ * @name: of the process, kernel thread, file or kernel caller; or "fault", "exit" and the like
  *
  * It has no padding, so keys are hashed and compared as bytes.
  */
@@ -37,7 +37,7 @@ int rvtlb_current_syscall(void);
 void rvtlb_key_by_cause(struct rvtlb_key *key);
 void rvtlb_key_by_process(struct rvtlb_key *key);
 
-/* By the part of the kernel that has asked for @req. NULL stands for a fence.i. */
+/* By the part of the kernel that has asked for @req. NULL is the fence.i of user code. */
 void rvtlb_key_by_origin(struct rvtlb_key *key, const struct rvtlb_request *req);
 
 /* By the mapping in which @req starts. Returns its size, or 0 if it is not known. */

@@ -10,14 +10,16 @@
 
 #include <linux/mman.h>
 #include <linux/sched/task_stack.h>
+#include <linux/string.h>
 #include <asm/unistd.h>
 
 #include "base/symbols.h"
+#include "lazy/callers.h"
 #include "watch/key.h"
 
 #define MAX_FRAMES	32
 
-enum caller { MIGRATION, WRITE_PROTECTION, FAULT, PAGE_REPLACEMENT, MMU_GATHER };
+enum caller { MIGRATION, WRITE_PROTECTION, FAULT, PAGE_REPLACEMENT, MMU_GATHER, LOADER, BPF, VFREE };
 
 static struct known_caller {
 	const char *name;
@@ -40,6 +42,14 @@ static struct known_caller {
 	{ "unmap_vmas", MMU_GATHER },
 	{ "unmap_page_range", MMU_GATHER },
 	{ "__unmap_hugepage_range", MMU_GATHER },
+	{ "do_free_init", LOADER },
+	{ "bpf_prog_free_deferred", BPF },
+	{ "bpf_prog_alloc", BPF },
+	{ "bpf_prog_select_runtime", BPF },
+	{ "bpf_int_jit_compile", BPF },
+	{ "bpf_prepare_filter", BPF },
+	{ "vfree", VFREE },
+	{ "__vunmap", VFREE },
 };
 
 /* The kernel's walk_stackframe(), which is not exported. */
@@ -113,6 +123,29 @@ static enum rvtlb_origin origin_in_task(const struct rvtlb_request *req, int sys
 	return RVTLB_ORIGIN_OTHER;
 }
 
+/* A module's init section and a BPF program are freed in a kworker. */
+static const char *kernel_detail(const struct rvtlb_request *req, int syscall)
+{
+	static const char * const names[] = {
+		[RVTLB_UNKNOWN_CALLER] = "other", [RVTLB_VFREE] = "vfree", [RVTLB_VMAP] = "vmap",
+		[RVTLB_SET_MEMORY] = "set_memory", [RVTLB_PERCPU] = "percpu",
+		[RVTLB_KFENCE] = "kfence", [RVTLB_TEXT_PATCH] = "text-patch",
+		[RVTLB_MODULE_LOADER] = "module", [RVTLB_BPF_JIT] = "BPF",
+		[RVTLB_NEW_USER_CODE] = "other",
+	};
+	enum rvtlb_caller caller = rvtlb_identify_caller((unsigned long)req->subject);
+	unsigned long callers = caller != RVTLB_UNKNOWN_CALLER ? find_callers() : 0;
+
+	if (syscall == __NR_init_module || syscall == __NR_finit_module ||
+	    syscall == __NR_delete_module)
+		return names[RVTLB_MODULE_LOADER];
+	if (syscall == __NR_bpf || syscall == __NR_seccomp || callers & BIT(BPF))
+		return names[RVTLB_BPF_JIT];
+	if (callers & BIT(LOADER))
+		return names[RVTLB_MODULE_LOADER];
+	return names[caller == RVTLB_SET_MEMORY && callers & BIT(VFREE) ? RVTLB_VFREE : caller];
+}
+
 void rvtlb_key_by_origin(struct rvtlb_key *key, const struct rvtlb_request *req)
 {
 	int syscall = rvtlb_current_syscall();
@@ -124,6 +157,9 @@ void rvtlb_key_by_origin(struct rvtlb_key *key, const struct rvtlb_request *req)
 		key->origin = RVTLB_ORIGIN_KERNEL;
 	else
 		key->origin = in_task() ? origin_in_task(req, syscall) : RVTLB_ORIGIN_OTHER;
+
+	if (key->origin == RVTLB_ORIGIN_KERNEL)
+		strscpy_pad(key->name, kernel_detail(req, syscall), sizeof(key->name));
 }
 
 void __init rvtlb_origins_init(void)

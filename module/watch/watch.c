@@ -12,11 +12,12 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
+#include "lazy/lazy.h"
 #include "watch/watch.h"
 
 #define NR_KEYS		128
 #define MAX_PROBES	16
-#define SHORT_WALK	16	/* ancestors that are looked at while interrupts are off */
+#define SHORT_WALK	16	/* ancestors that are looked at where latency matters */
 
 /* Each origin has a row for its rest. Those come first, so that no reader sees a count twice. */
 #define ROWS_PER_CPU	(RVTLB_NR_ORIGINS + NR_KEYS)
@@ -30,11 +31,13 @@ struct table {
 	struct rvtlb_row rows[ROWS_PER_CPU];
 } ____cacheline_aligned;
 
-/* @root and @watcher are only compared, so a late flush may look at them after they are put. */
+/* @watcher is only compared, so a late flush may look at it after it is put. */
 struct rvtlb_watch {
 	struct list_head node;
 	struct rcu_head rcu;
 	struct pid *root, *watcher;
+	enum rvtlb_watch_scope scope;
+	unsigned int cpu;
 	enum rvtlb_watch_kind kind;
 	struct table tables[];
 };
@@ -61,6 +64,7 @@ static int descends_from(const struct pid *root, unsigned int steps)
 /* A process may be any number of forks deep, so each CPU remembers its last answer. */
 static bool covers_current(struct rvtlb_watch *watch)
 {
+	bool in_a_hurry = irqs_disabled() || (IS_ENABLED(CONFIG_PREEMPT_RT) && !preemptible());
 	struct table *table;
 	int covered;
 
@@ -72,16 +76,67 @@ static bool covers_current(struct rvtlb_watch *watch)
 		return true;
 
 	table = &watch->tables[get_cpu()];
-	covered = table->covered;
-	if (table->task != current || table->born != current->start_time)
-		covered = descends_from(watch->root, irqs_disabled() ? SHORT_WALK : UINT_MAX);
-	if (covered >= 0) {
-		table->task = current;
-		table->born = current->start_time;
-		table->covered = covered;
-	}
+	covered = table->task == current && table->born == current->start_time ? table->covered : -1;
 	put_cpu();
-	return covered > 0;
+	if (covered >= 0)
+		return covered;
+
+	covered = descends_from(watch->root, in_a_hurry ? SHORT_WALK : UINT_MAX);
+	if (covered < 0)
+		return false;
+	table = &watch->tables[get_cpu()];
+	table->task = current;
+	table->born = current->start_time;
+	table->covered = covered;
+	put_cpu();
+	return covered;
+}
+
+static bool is_receiver(const struct rvtlb_watch *watch, unsigned int cpu)
+{
+	struct task_struct *process, *thread;
+
+	if (watch->scope == RVTLB_SENT_TO_CPU)
+		return cpu == watch->cpu;
+
+	process = pid_task(watch->root, PIDTYPE_TGID);
+	if (!process)
+		return false;
+	/* Its first thread may have exited. */
+	for_each_thread(process, thread) {
+		struct mm_struct *mm = READ_ONCE(thread->mm);
+
+		if (mm)
+			return READ_ONCE(per_cpu_ptr(&rvtlb_harts, cpu)->running) == mm;
+	}
+	return false;
+}
+
+/* The part of @report that concerns the harts of @watch. Returns whether there is any. */
+static bool find_received(struct rvtlb_watch_counts *counts, const struct rvtlb_watch *watch,
+			  const struct rvtlb_report *report)
+{
+	bool is_flush = report->counts.requests;
+	unsigned int cpu, why;
+
+	*counts = (struct rvtlb_watch_counts) { };
+	for_each_online_cpu(cpu) {
+		bool interrupted = cpumask_test_cpu(cpu, &report->interrupted);
+
+		if (!(interrupted || cpumask_test_cpu(cpu, &report->targets)) ||
+		    !is_receiver(watch, cpu))
+			continue;
+		counts->requests = is_flush;
+		counts->remote |= is_flush && interrupted;
+		counts->harts_interrupted += is_flush && interrupted;
+		counts->harts_spared += is_flush && !interrupted;
+		counts->icache_remote |= !is_flush && interrupted;
+		counts->icache_spared += !is_flush && !interrupted;
+		for (why = 0; why < RVTLB_NR_REASONS; why++)
+			*rvtlb_reason_count(counts, why) += cpumask_test_cpu(cpu, &report->reasons[why]);
+	}
+	counts->wait_ns = counts->remote ? report->counts.wait_ns : 0;
+	return counts->requests || counts->icache_remote || counts->icache_spared;
 }
 
 static void add_to(u64 *sums, const u64 *more, unsigned int count)
@@ -157,14 +212,25 @@ static void watch_add(struct rvtlb_watch *watch, const struct rvtlb_request *req
 	raw_spin_unlock_irqrestore(&table->lock, flags);
 }
 
-void rvtlb_watches_add(const struct rvtlb_request *req, const struct rvtlb_watch_counts *counts)
+void rvtlb_watches_add(const struct rvtlb_request *req, const struct rvtlb_report *report)
 {
+	struct rvtlb_watch_counts received;
 	struct rvtlb_watch *watch;
+	unsigned int cpu;
+
+	for_each_cpu(cpu, &report->interrupted)
+		atomic_long_inc(per_cpu_ptr(&rvtlb_received, cpu));
 
 	rcu_read_lock();
-	list_for_each_entry_rcu(watch, &watches, node)
-		if (covers_current(watch))
-			watch_add(watch, req, counts);
+	list_for_each_entry_rcu(watch, &watches, node) {
+		if (watch->scope == RVTLB_SENT_BY) {
+			if (covers_current(watch))
+				watch_add(watch, req, &report->counts);
+		} else if (find_received(&received, watch, report) &&
+			   (watch->scope == RVTLB_SENT_TO_CPU || !covers_current(watch))) {
+			watch_add(watch, req, &received);
+		}
+	}
 	rcu_read_unlock();
 }
 
@@ -192,14 +258,18 @@ static void init_table(struct table *table)
 		};
 }
 
-struct rvtlb_watch *rvtlb_watch_start(int pid, enum rvtlb_watch_kind kind)
+struct rvtlb_watch *rvtlb_watch_start(enum rvtlb_watch_scope scope, int id,
+				      enum rvtlb_watch_kind kind)
 {
-	struct pid *root = pid ? get_process(pid) : NULL;
+	bool has_root = scope == RVTLB_SENT_TO_PROCESS || (scope == RVTLB_SENT_BY && id);
+	struct pid *root = has_root ? get_process(id) : NULL;
 	struct rvtlb_watch *watch;
 	unsigned int cpu;
 
-	if (pid && !root)
+	if (has_root && !root)
 		return ERR_PTR(-ESRCH);
+	if (scope == RVTLB_SENT_TO_CPU && (id < 0 || id >= nr_cpu_ids || !cpu_online(id)))
+		return ERR_PTR(-ENODEV);
 	watch = kvzalloc(struct_size(watch, tables, nr_cpu_ids), GFP_KERNEL);
 	if (!watch) {
 		put_pid(root);
@@ -208,6 +278,8 @@ struct rvtlb_watch *rvtlb_watch_start(int pid, enum rvtlb_watch_kind kind)
 
 	watch->root = root;
 	watch->watcher = get_pid(task_tgid(current));
+	watch->scope = scope;
+	watch->cpu = id;
 	watch->kind = kind;
 	for (cpu = 0; cpu < nr_cpu_ids; cpu++)
 		init_table(&watch->tables[cpu]);
@@ -226,6 +298,9 @@ void rvtlb_watch_stop(struct rvtlb_watch *watch)
 	mutex_unlock(&watches_lock);
 	static_branch_dec(&rvtlb_reporting);
 
+	/* Other watches only compare their root. */
+	if (watch->scope == RVTLB_SENT_TO_PROCESS)
+		synchronize_rcu();
 	put_pid(watch->root);
 	put_pid(watch->watcher);
 	kvfree_rcu(watch, rcu);

@@ -11,6 +11,9 @@
 #include "fence/stats.h"
 #include "watch/key.h"
 
+/* Which flushes a watch counts: see docs/interface.md. */
+enum rvtlb_watch_scope { RVTLB_SENT_BY, RVTLB_SENT_TO_CPU, RVTLB_SENT_TO_PROCESS };
+
 enum rvtlb_watch_kind { RVTLB_BY_CAUSE, RVTLB_BY_PROCESS, RVTLB_BY_ORIGIN };
 
 #define RVTLB_WATCH_ID(name)	RVTLB_WATCH_##name,
@@ -29,6 +32,31 @@ struct rvtlb_watch_counts {
 		struct { RVTLB_CAUSE_STATS(RVTLB_WATCH_FIELD) };
 		/* public: */
 	};
+};
+
+/* Why a flush has interrupted a hart. */
+enum rvtlb_reason {
+	RVTLB_SPARABLE, RVTLB_RUNNING, RVTLB_HOLDING, RVTLB_KERNEL_ADDRESS, RVTLB_NR_REASONS
+};
+
+static inline u64 *rvtlb_reason_count(struct rvtlb_watch_counts *counts, enum rvtlb_reason reason)
+{
+	return (u64 *[]) {
+		&counts->harts_sparable, &counts->harts_running, &counts->harts_holding,
+		&counts->harts_kernel,
+	}[reason];
+}
+
+/**
+ * struct rvtlb_report - what the watches are told of one flush or one fence.i
+ * @counts: as its sender sees it
+ * @targets: the other harts that the kernel's own code interrupts, or would have
+ * @interrupted: the other harts that were interrupted
+ * @reasons: with profile=on, those harts by the reason
+ */
+struct rvtlb_report {
+	struct rvtlb_watch_counts counts;
+	struct cpumask targets, interrupted, reasons[RVTLB_NR_REASONS];
 };
 
 /**
@@ -50,13 +78,15 @@ struct rvtlb_watch;
 
 /**
  * rvtlb_watch_start() - begin to count
- * @pid: count this process and its descendants, or with 0 all; never the caller's process
+ * @scope: which flushes to count
+ * @id: a process or a CPU. What is sent by 0 is sent by all but the caller's process.
  * @kind: what a row is about
  *
  * Context: It sleeps.
- * Return: The watch, or ERR_PTR() of -ESRCH or -ENOMEM.
+ * Return: The watch, or ERR_PTR() of -ESRCH, -ENODEV or -ENOMEM.
  */
-struct rvtlb_watch *rvtlb_watch_start(int pid, enum rvtlb_watch_kind kind);
+struct rvtlb_watch *rvtlb_watch_start(enum rvtlb_watch_scope scope, int id,
+				      enum rvtlb_watch_kind kind);
 
 /* End a watch, and free it. It sleeps. */
 void rvtlb_watch_stop(struct rvtlb_watch *watch);
@@ -72,8 +102,8 @@ bool rvtlb_watch_read(struct rvtlb_watch *watch, unsigned long nth, struct rvtlb
 /* On while there is a watch, and with profile=on. */
 DECLARE_STATIC_KEY_FALSE(rvtlb_reporting);
 
-/* Add @counts to each watch that covers the current task. @req is NULL for a fence.i. */
-void rvtlb_watches_add(const struct rvtlb_request *req, const struct rvtlb_watch_counts *counts);
+/* Add @report to each watch that covers it. @req is NULL for the fence.i of user code. */
+void rvtlb_watches_add(const struct rvtlb_request *req, const struct rvtlb_report *report);
 
 /* Add @n to the counter @name, of this CPU and of the watches. */
 #define rvtlb_count_watched(req, name, n) do {						\
@@ -81,7 +111,7 @@ void rvtlb_watches_add(const struct rvtlb_request *req, const struct rvtlb_watch
 											\
 	rvtlb_count(RVTLB_STAT_##name, __n);						\
 	if (static_branch_unlikely(&rvtlb_reporting) && __n)				\
-		rvtlb_watches_add(req, &(struct rvtlb_watch_counts) { .name = __n });	\
+		rvtlb_watches_add(req, &(struct rvtlb_report) { .counts.name = __n });	\
 } while (0)
 
 #endif

@@ -98,5 +98,24 @@ test_restoring_satp_before_the_deferred_flushes_is_caught() {
 test_a_hart_left_parked_on_leaving_lazy_is_caught() { breaks LEFT_PARKED PARKING wrong_tables; }
 test_no_fence_i_on_the_return_from_idle_is_caught() { breaks NOT_RUN_IF_SAME_MM CODE stale_leaf; }
 
+# breaks_eqs WRONG: the model of kernel addresses has one scenario.
+breaks_eqs() {
+	model=${model%/*}/eqs.pml
+	finds "$1" "" "assertion violated*"
+}
+
+test_it_holds_for_kernel_addresses() {
+	model=${model%/*}/eqs.pml
+	holds ""
+}
+test_no_barrier_a_before_a_note_is_caught() { breaks_eqs NO_BARRIER_A; }
+test_no_barrier_b_after_a_note_is_caught() { breaks_eqs NO_BARRIER_B; }
+test_no_second_look_at_the_eqs_is_caught() { breaks_eqs NO_SECOND_LOOK; }
+test_no_fence_on_waking_is_caught() { breaks_eqs NO_FENCE_ON_WAKING; }
+test_looking_for_notes_before_leaving_the_eqs_is_caught() { breaks_eqs LOOKS_BEFORE_LEAVING; }
+test_an_unseen_interrupt_of_polling_idle_is_caught() { breaks_eqs INTERRUPT_UNSEEN; }
+test_deferring_for_a_freed_table_of_the_kernels_is_caught() { breaks_eqs TABLE_DEFERRED; }
+test_a_note_lost_with_the_hook_is_caught() { breaks_eqs LOST_AT_UNHOOKING; }
+
 # Shows that the search can see a deadlock at all.
 test_waiting_with_interrupts_off_is_caught() { finds WAITS_MASKED CROSSFIRE "invalid end state"; }

@@ -50,6 +50,17 @@ test_no_flush_before_a_rollover() { caught no-flush-before-a-rollover "stale tab
 test_rollover_on_another_hart_missed() { caught rollover-on-another-hart-missed "stale table"; }
 test_tracking_started_in_exec() { caught tracking-started-in-exec stale; }
 test_kernel_range_deferred() { caught kernel-range-deferred; }
+test_no_fence_on_waking() { caught no-fence-on-waking stale; }
+test_kernel_table_deferred() { caught kernel-table-deferred; }
+test_no_barrier_b_for_eqs() { caught no-barrier-b-for-eqs stale; }
+test_no_second_look_at_eqs() { caught no-second-look-at-eqs stale; }
+test_noted_fences_lost_at_unload() { caught noted-fences-lost-at-unload stale; }
+test_no_fence_i_on_waking() { caught no-fence-i-on-waking "stale instruction"; }
+test_live_text_deferred() { caught live-text-deferred "stale instruction"; }
+test_marked_hart_dropped() { caught marked-hart-dropped stale; }
+test_mark_taken_without_a_flush() { caught mark-taken-without-a-flush stale; }
+test_preempted_exec_not_flushed() { caught preempted-exec-not-flushed; }
+test_preempted_exec_trusted() { caught preempted-exec-trusted "[sw]"; }
 test_kernel_range_with_asid() { caught kernel-range-with-asid; }
 test_wrong_asid() { caught wrong-asid; }
 test_generation_in_asid() { caught generation-in-asid "a fence with reserved bits"; }

@@ -19,7 +19,7 @@
 #define ENTRY_NAME(name, present)	#name,
 static const char * const entries[] = {
 	RVTLB_ENTRIES(ENTRY_NAME) "switch_mm", "__switch_to", "flush_icache_mm",
-	"flush_icache_pte",
+	"flush_icache_pte", "flush_icache_all", "patch_text_nosync", "patch_text_set_nosync",
 #if HAS_BATCH
 	"page_vma_mapped_walk",
 #else
@@ -28,7 +28,7 @@ static const char * const entries[] = {
 	ADD_NEW_ANON_RMAP, "page_add_anon_rmap", "folio_add_anon_rmap_ptes",
 	"shmem_add_to_page_cache", "file_ra_state_init", "notify_change", "guard_install_set_pte",
 	"userfaultfd_ioctl", "copy_from_user_nofault", "strncpy_from_user_nofault",
-	"strnlen_user_nofault",
+	"strnlen_user_nofault", "ct_kernel_enter_state", "arch_ftrace_update_code",
 	NULL
 };
 

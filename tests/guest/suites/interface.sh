@@ -9,7 +9,8 @@ test_starts_in_observe_with_the_kernels_threshold() {
 	expect batching "$(info batching)" "$(kernel_batches && echo kernel || echo module)"
 	expect config "$(cat "$R/config")" \
 		"policy=observe threshold=64 balance_shift=3 tlb_entries=512 itlb_entries=same \
-fault_threshold=off batch=tracked fence=auto transport=auto profile=off park=auto icache=lazy"
+fault_threshold=off batch=tracked fence=auto transport=auto profile=off park=auto icache=lazy \
+kernel_flushes=lazy"
 	expect policy "$(cat "$R/policy")" "stock [observe] eager batched lazy"
 	expect threshold "$(cat "$R/threshold")" 64
 }
@@ -87,7 +88,7 @@ test_a_users_text_cannot_add_lines_to_info() {
 test_stock_hooks_and_counts_nothing() {
 	configure policy=eager
 	expect state "$(info flush_tlb_page)" hooked
-	expect "hooked functions" "$(hooks_in_place | grep -cE '^([0-9a-f]+ +k +)?[a-z_]*(tlb|icache)[a-z_]*[ +]')" \
+	expect "hooked functions" "$(hooks_in_place | grep -cE '^([0-9a-f]+ +k +)?[a-z_]*(tlb|icache|patch_text)[a-z_]*[ +]')" \
 		"$(grep -c ' hooked$' "$R/info")"
 	configure policy=stock
 	expect state "$(info flush_tlb_page)" unhooked

@@ -87,7 +87,7 @@ test_a_config_line_of_the_first_release_loads_whole() {
 fault_threshold=off batch=whole fence=sfence transport=ipi profile=on"
 
 	configure "$saved"
-	expect config "$(cat "$R/config")" "$saved park=auto icache=lazy"
+	expect config "$(cat "$R/config")" "$saved park=auto icache=lazy kernel_flushes=lazy"
 }
 
 test_so_does_one_of_the_second_also_as_options() {
@@ -95,9 +95,9 @@ test_so_does_one_of_the_second_also_as_options() {
 fault_threshold=off batch=whole fence=auto transport=auto profile=off park=off icache=stock"
 
 	configure "$saved"
-	expect config "$(cat "$R/config")" "$saved"
+	expect config "$(cat "$R/config")" "$saved kernel_flushes=lazy"
 	rmmod rvtlb
 	# shellcheck disable=SC2086 # words
 	load $saved
-	expect "config after insmod" "$(cat "$R/config")" "$saved"
+	expect "config after insmod" "$(cat "$R/config")" "$saved kernel_flushes=lazy"
 }

@@ -21,7 +21,8 @@ flip_and_reload() {
 	for policy in lazy eager lazy observe batched lazy stock lazy; do
 		configure "policy=$policy"
 		[ "$policy" = lazy ] || continue
-		for knobs in park=off,icache=lazy park=on icache=stock,park=off park=auto,icache=lazy; do
+		for knobs in park=off,icache=lazy park=on icache=stock,park=off,kernel_flushes=stock \
+			park=auto,icache=lazy,kernel_flushes=lazy; do
 			configure $knobs
 			usleep $((SOAK_SECONDS * 1250))
 		done

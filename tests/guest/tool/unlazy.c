@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* As "forgetful", on a kernel where the best policy on offer is batched, as with PREEMPT_RT. */
+/* As "forgetful", on a kernel where the best policy on offer is batched, as with LTO. */
 
 #include "forgetful.c"
 

@@ -65,6 +65,7 @@ bool exchange_if(unsigned long *at, unsigned long *expected, unsigned long value
 #define barrier()			((void)0)
 #define smp_mb				barrier_full
 #define wmb				barrier_full
+#define mb				barrier_full
 /* Stronger than need be: what went before is simply drained. */
 #define smp_store_release(at, value)	(barrier_full(), WRITE_ONCE(*(at), value))
 #define smp_acquire__after_ctrl_dep()
@@ -81,10 +82,11 @@ unsigned long add_atomically(atomic_long_t *at, long n);
 #define atomic_long_or(bits, at)	store(at, ~0UL, bits)
 #define atomic_long_andnot(bits, at)	store(at, ~(bits), 0)
 #define atomic_long_fetch_andnot(bits, at)	clear_atomically(at, bits)
+#define atomic_long_xchg(at, zero)	clear_atomically(at, ~0UL)
 #define atomic_long_try_cmpxchg(at, expected, value) \
 	(barrier_full(), exchange_if(at, (unsigned long *)(expected), value))
 #define atomic_long_inc_return(at)	(barrier_full(), add_atomically(at, 1))
-#define atomic_read(at)			(*(at))
+#define atomic_read(at)			READ_ONCE(*(at))
 #define test_bit(n, at)			(READ_ONCE(*(at)) >> (n) & 1)
 #define set_bit(n, at)			WRITE_ONCE(*(at), *(at) | BIT(n))
 
@@ -99,6 +101,7 @@ void preempt_disable(void);
 void preempt_enable(void);
 
 #define smp_processor_id()		this_hart
+#define raw_smp_processor_id()		this_hart
 #define local_irq_save(flags)		((flags) = set_irqs_disabled(true))
 #define local_irq_restore		set_irqs_disabled
 
@@ -148,6 +151,7 @@ extern struct cpumask online_harts, no_harts;
 #define for_each_cpu(cpu, mask) \
 	for ((cpu) = 0; (cpu) < nr_cpu_ids; (cpu)++) \
 		if (cpumask_test_cpu(cpu, mask))
+#define for_each_cpu_and(cpu, a, b)	for_each_cpu(cpu, a) if (cpumask_test_cpu(cpu, b))
 #define num_online_cpus()		cpumask_weight(cpu_online_mask)
 #define for_each_possible_cpu(cpu)	for ((cpu) = 0; (cpu) < nr_cpu_ids; (cpu)++)
 #define for_each_online_cpu(cpu)	for_each_cpu(cpu, cpu_online_mask)
@@ -206,7 +210,20 @@ struct vm_area_struct {
 };
 
 /* Return addresses. */
-enum { ELSEWHERE, IN_FAULT, IN_TRY_TO_UNMAP, IN_TRY_TO_MIGRATE };
+enum {
+	ELSEWHERE, IN_FAULT, IN_TRY_TO_UNMAP, IN_TRY_TO_MIGRATE,
+	IN_VFREE, IN_FREE_TABLE, IN_LOAD_MODULE, IN_PATCH_TEXT,
+	IN_LIVE_MODULE, IN_NEW_MODULE,
+};
+
+#define is_kernel_mapping(address)	((address) < IN_LIVE_MODULE)
+#define NOKPROBE_SYMBOL(function)	static_assert(true)
+
+/* RCU's extended quiescent states. */
+#define CT_RCU_WATCHING			1
+extern struct context_tracking {
+	unsigned long state;
+} context_tracking;
 
 #define PF_MEMALLOC			1
 #define PF_IDLE				2

@@ -124,6 +124,7 @@ void change_leaves(const struct place *place)
 
 	/* Where the kernel flushes through SBI, a caller may have interrupts off. */
 	set_irqs_disabled(!rvtlb_machine.kernel_uses_ipi && one_in(10));
+	current->caller = place->space == &kernel_space && !one_in(4) ? IN_VFREE : ELSEWHERE;
 	if (place->space != &kernel_space)
 		flush_user_leaves(place, end);
 	else if (one_in(10))
@@ -146,6 +147,7 @@ static void unlink_table(const struct place *place)
 	replace(place->slot, NULL, &old);
 
 	if (place->space == &kernel_space) {
+		current->caller = IN_FREE_TABLE;
 		CALL(flush_tlb_kernel_range, start, end);
 	} else if (one_in(2)) {
 		CALL(flush_tlb_mm, vma.vm_mm);
@@ -186,7 +188,8 @@ static void reuse_space(struct space *space)
 static void change_space(struct space *space)
 {
 	bool user = space != &kernel_space;
-	int level = focus ? focus == ON_TABLES && one_in(2) : one_in(6) * (1 + one_in(4));
+	int level = focus && focus != ON_KERNEL ? focus == ON_TABLES && one_in(2) :
+						  one_in(6) * (1 + one_in(4));
 	struct place place;
 
 	space->mm.total_vm = random_below(4096);
@@ -196,6 +199,8 @@ static void change_space(struct space *space)
 		exit_space(space);
 	else if (user && (focus == ON_CODE ? !one_in(8) : one_in(50)))
 		change_code(space);
+	else if (!user && one_in(8))
+		change_kernel_code();
 	else if (!find_place(&place, space, level))
 		return;
 	else if (!level && user && one_in(8))
@@ -215,7 +220,7 @@ void change_something(void)
 {
 	struct space *space = me->uses;
 
-	if (one_in(10))
+	if (one_in(focus == ON_KERNEL ? 2 : 10))
 		space = &kernel_space;
 	else if (focus == ON_LONG_BATCHES)
 		space = &spaces[random_below(NR_SPACES)];
@@ -226,6 +231,7 @@ void change_something(void)
 		return;
 	space->locked = true;
 	change_space(space);
+	current->caller = ELSEWHERE;
 	drain(this_hart);
 	space->locked = false;
 }

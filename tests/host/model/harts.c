@@ -81,14 +81,19 @@ static void take_ipis(void)
 {
 	for (int from = 0; from < nr_cpu_ids && !me->irqs_off; from++) {
 		typeof(*cores->ipis) *ipi = &cores[this_hart].ipis[from];
+		bool was_in_eqs = me->in_eqs;
 
 		if (!ipi->function)
 			continue;
 		me->irqs_off = true;
 		me->in_irq = true;
+		if (was_in_eqs)
+			leave_eqs();
 		ipi->function(ipi->arg);
 		drain(this_hart);
 		ipi->function = NULL;
+		if (was_in_eqs)
+			enter_eqs();
 		me->in_irq = false;
 		me->irqs_off = false;
 	}
@@ -309,6 +314,7 @@ void harts_run(void (*life)(void))
 
 	for (struct core *core = cores; core < cores + nr_cpu_ids; core++) {
 		core->per_cpu = calloc(1, __stop_percpu - __start_percpu);
+		per_cpu_ptr(&context_tracking, core - cores)->state = CT_RCU_WATCHING;
 		getcontext(&core->context);
 		core->context.uc_stack = (stack_t) { malloc(STACK_SIZE), 0, STACK_SIZE };
 		makecontext(&core->context, life, 0);

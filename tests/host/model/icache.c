@@ -36,6 +36,7 @@ static struct file_page {
 void icache_fence(unsigned int hart)
 {
 	icaches[hart] = memory;
+	fence_kernel_code(hart);
 }
 
 void local_flush_icache_all(void)

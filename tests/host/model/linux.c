@@ -15,7 +15,7 @@
 #include "model.h"
 #include "text/calls.h"
 
-struct cpumask online_harts, no_harts;
+struct cpumask online_harts, no_harts, rvtlb_isolated_harts;
 struct space spaces[NR_SPACES], kernel_space;
 DEFINE_PER_CPU(struct rvtlb_cpu_counts, rvtlb_cpu_counts);
 
@@ -38,7 +38,7 @@ unsigned int hash_32(unsigned long value, unsigned int bits)
 /* Nobody watches. */
 int rvtlb_reporting;
 
-void rvtlb_watches_add(const struct rvtlb_request *req, const struct rvtlb_watch_counts *counts)
+void rvtlb_watches_add(const struct rvtlb_request *req, const struct rvtlb_report *report)
 {
 }
 
@@ -148,8 +148,9 @@ static void stock_flush_icache(struct mm_struct *mm, bool local)
 		firmware_fence_i(mm->harts);
 }
 
-void flush_icache_all(void)
+static void stock_flush_icache_all(void)
 {
+	barrier_full();
 	firmware_fence_i(online_harts);
 }
 
@@ -157,6 +158,7 @@ static void stock_flush_icache_pte(pte_t pte)
 {
 	if (test_bit(PG_dcache_clean, &pte->page.flags))
 		return;
+	current->caller = ELSEWHERE;
 	flush_icache_all();
 	set_bit(PG_dcache_clean, &pte->page.flags);
 }
@@ -299,7 +301,7 @@ void leave_hook(const struct rvtlb_hook_set *set, unsigned int nth)
 	inside[this_hart][set->hooks[nth].index] = false;
 }
 
-static void provide(struct rvtlb_hook *hook, void *original)
+void provide(struct rvtlb_hook *hook, void *original)
 {
 	rvtlb_hook_provide_original(hook, (unsigned long)original);
 	rvtlb_hook_watch(hook, 0, 0);
@@ -335,6 +337,8 @@ void linux_boot(void)
 	provide(rvtlb_switch_hooks.hooks + 1, do_nothing);
 	provide(&rvtlb_icache_hooks.hooks[RVTLB_ICACHE_MM], stock_flush_icache);
 	provide(&rvtlb_icache_hooks.hooks[RVTLB_ICACHE_PTE], stock_flush_icache_pte);
+	provide(&rvtlb_icache_hooks.hooks[RVTLB_ICACHE_ALL], stock_flush_icache_all);
+	eqs_boot();
 	for (int id = 0; id < RVTLB_NR_RECLAIM_HOOKS; id++)
 		provide(&rvtlb_reclaim_hooks.hooks[id], do_nothing);
 	provide(&rvtlb_reclaim_hooks.hooks[RVTLB_RECLAIM_CLEAR], stock_ptep_clear_flush);

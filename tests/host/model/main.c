@@ -9,7 +9,7 @@
 #include "lazy/lazy.h"
 #include "model.h"
 
-#define HISTORIES	840
+#define HISTORIES	980
 #define OPERATIONS	4000	/* in each */
 
 static unsigned long last_operation;
@@ -57,6 +57,8 @@ static void live(void)
 	while (totals->operations < last_operation) {
 		if (one_in(focus == ON_LONG_BATCHES ? 40 : 150))
 			make_a_transition();
+		else if (one_in(focus == ON_KERNEL ? 2 : 30))
+			spend_time_in_eqs();
 		else if (one_in(2))
 			switch_somewhere();
 		else
@@ -114,6 +116,7 @@ static void the_histories_tried_everything(void)
 	check(totals->fills > totals->operations / 2);
 	check(totals->deferred > 10000 && totals->deferred_run > 10000);
 	check(totals->deferred_in_groups > 10000);
+	check(totals->deferred_in_eqs > 1000 && totals->preempted_execs > 1000);
 	check(totals->sinvals > 10000 && totals->ipis > 10000 && totals->sbi_errors > 100);
 	check(totals->rollovers > 100 && totals->reuses > 100 && totals->offlinings > 100);
 	check(totals->settings > 1000 && totals->policy_changes > 100 && totals->unloads > 100);

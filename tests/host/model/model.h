@@ -8,6 +8,7 @@
  *   icache.c	the same for the instruction cache, and changes of code
  *   linux.c	the stock kernel's flushes, hooks, and the firmware
  *   sched.c	its context switches, ASIDs and hotplug
+ *   eqs.c	its idle and user modes, and its own code
  *   changes.c	what the mm code does to page tables
  *   reclaim.c	batches of unmaps, the kernel's and the module's
  *   refault.c	what takes the place of their pages
@@ -50,6 +51,7 @@ struct hart {
 	struct space *loaded;	/* what the kernel has last put there */
 	struct space *uses;	/* whose user mappings it may access now */
 	bool switching;		/* it runs no user code, though perf may still read memory */
+	bool in_eqs;		/* it uses no mapping and no new code of the kernel's */
 	bool irqs_off, in_irq;
 	int preempt_count;
 };
@@ -59,7 +61,7 @@ struct totals {
 	unsigned long operations, fills, deferred, deferred_run, sinvals, ipis, sbi_errors;
 	unsigned long settings, invalid_fills, faults, narrow_batches, parks;
 	unsigned long deferred_fence_i, new_code, deferred_unmaps, replaced_pages;
-	unsigned long deferred_in_groups;
+	unsigned long deferred_in_groups, deferred_in_eqs, preempted_execs;
 	/* These count only what has happened while some hart had a deferred flush. */
 	unsigned long rollovers, reuses, offlinings, policy_changes, unloads;
 };
@@ -70,7 +72,8 @@ extern struct space boot_space;	/* in satp before the first task, and while park
 extern struct totals *totals;
 
 /* Some histories dwell on a few pages and one kind of change, where races are likelier. */
-enum focus { ON_NOTHING, ON_RECLAIM, ON_LONG_BATCHES, ON_REFAULTS, ON_TABLES, ON_CODE, NR_FOCUSES };
+enum focus { ON_NOTHING, ON_RECLAIM, ON_LONG_BATCHES, ON_REFAULTS, ON_TABLES, ON_CODE,
+	     ON_KERNEL, NR_FOCUSES };
 extern enum focus focus;
 
 #define me	(&harts[this_hart])
@@ -102,6 +105,7 @@ void unmap_code(struct space *space);
 /* linux.c */
 extern bool faults_are_patched;
 void linux_boot(void);
+void provide(struct rvtlb_hook *hook, void *original);
 void *enter_hook(const struct rvtlb_hook_set *set, unsigned int nth);
 bool enter_reclaim_hook(unsigned int nth);	/* Returns whether it is in place. */
 void leave_hook(const struct rvtlb_hook_set *set, unsigned int nth);
@@ -113,6 +117,14 @@ void switch_to(struct space *next);
 void exec(struct space *next);
 void go_offline(void);
 void come_online(void);
+
+/* eqs.c */
+void eqs_boot(void);
+void enter_eqs(void);
+void leave_eqs(void);
+void spend_time_in_eqs(void);
+void fence_kernel_code(unsigned int hart);
+void change_kernel_code(void);
 
 /* Call a function as the kernel would: through the hook, if there is one. */
 #define CALL_HOOKED(set, nth, name, ...) do {			\

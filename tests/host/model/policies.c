@@ -41,6 +41,8 @@ void choose_machine(void)
 		.asid_bits = one_in(4) ? 0 : SATP_ASID_BITS,
 	};
 	harts_per_word = one_in(2) ? nr_cpu_ids : 1 + random_below(nr_cpu_ids - 1);
+	rvtlb_isolated_harts = mask_of(one_in(3) ? random_below(BIT(nr_cpu_ids)) : 0);
+	rvtlb_machine.isolates = harts_of(&rvtlb_isolated_harts);
 	linux_boot();
 }
 
@@ -91,6 +93,7 @@ void change_settings(void)
 			.profile = one_in(4),
 			.park = random_below(RVTLB_PARK_OFF + 1),
 			.icache = one_in(4) ? RVTLB_ICACHE_STOCK : RVTLB_ICACHE_LAZY,
+			.kernel_flushes = one_in(4) ? RVTLB_KERNEL_STOCK : RVTLB_KERNEL_LAZY,
 		};
 		check(!rvtlb_settings_start(&settings, &why));
 	}

@@ -190,6 +190,36 @@ void switch_to(struct space *next)
 }
 
 /*
+ * With PREEMPT_RT a kernel thread can run in the middle of exec. It borrows the new address
+ * space, so the scheduler then switches from that to the same.
+ */
+static void preempt_exec(struct space *next)
+{
+	struct task_struct thread = { .flags = one_in(2) ? PF_IDLE : 0 };
+
+	totals->preempted_execs++;
+	set_irqs_disabled(true);
+	CALL_HOOKED(&rvtlb_switch_hooks, 1, rvtlb___switch_to, &me->task, &thread);
+	me->task.mm = NULL;
+	set_irqs_disabled(false);
+	for (int turns = 16; turns; turns--)
+		relax();
+
+	set_irqs_disabled(true);
+	CALL_HOOKED(&rvtlb_switch_hooks, 0, switch_mm, &next->mm, &next->mm, NULL);
+	me->task.mm = &next->mm;
+	/* perf may read memory through the old tables. */
+	me->switching = true;
+	me->uses = me->satp != &boot_space ? me->satp : NULL;
+	tlb_check(this_hart);
+	step();
+	step();
+	me->uses = NULL;
+	me->switching = false;
+	set_irqs_disabled(false);
+}
+
+/*
  * From a kernel thread. It names its new address space with interrupts on, and then loads it.
  * A hart lingers in between if it is parked, or if its tracking is about to start.
  */
@@ -203,6 +233,8 @@ void exec(struct space *next)
 	preempt_disable();
 	me->task.mm = &next->mm;
 	me->task.active_mm = &next->mm;
+	if (one_in(4))
+		preempt_exec(next);
 	for (int turns = starting ? 512 : me->satp == me->loaded ? 1 : 64; turns; turns--)
 		relax();
 	set_irqs_disabled(true);

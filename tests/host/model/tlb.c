@@ -72,7 +72,8 @@ static void check_entry(unsigned int hart, const struct entry *entry)
 	if (entry->invalid || entry->asid != asid_of(space))
 		return;
 	/* A leaf does no harm until an instruction uses it. */
-	if (space != &kernel_space && is_leaf(entry) && harts[hart].uses != space)
+	if (is_leaf(entry) && (space == &kernel_space ? harts[hart].in_eqs :
+							harts[hart].uses != space))
 		return;
 
 	if (entry->root == space->root && entry->path[entry->level]->superseded)
@@ -126,7 +127,8 @@ static struct entry *look_up(struct tlb *tlb, const struct entry *key)
 /* One walk. It trusts what is cached, and sees no store that is still in a buffer. */
 void tlb_speculate(unsigned int hart)
 {
-	const struct space *space = one_in(5) ? &kernel_space : harts[hart].satp;
+	const struct space *space = one_in(focus == ON_KERNEL ? 2 : 5) ? &kernel_space :
+									 harts[hart].satp;
 	struct entry walk = { .asid = asid_of(space), .root = space->root };
 	const struct table *table = space->root;
 	struct tlb *tlb = &tlbs[hart];
