@@ -16,8 +16,8 @@
 enum flag_id {
 	OPT_COMMAND = 2, OPT_WORKLOAD, OPT_SUITE, OPT_COUNTER, OPT_ROUNDS, OPT_TIME, OPT_MARGIN,
 	OPT_METRIC, OPT_HIGHER, OPT_LOWER, OPT_FIGURE, OPT_SETUP, OPT_PREPARE, OPT_CLEANUP,
-	OPT_JSON, OPT_MARKDOWN, OPT_BENCHSTAT, OPT_SVG, OPT_PID, OPT_INTERVAL, OPT_COUNT,
-	OPT_REMOTE, OPT_BUDGET, OPT_APPLY, OPT_HELP, OPT_VERSION, NR_OPTS
+	OPT_JSON, OPT_MARKDOWN, OPT_BENCHSTAT, OPT_SVG, OPT_PID, OPT_CPU, OPT_INTERVAL,
+	OPT_COUNT, OPT_REMOTE, OPT_BUDGET, OPT_APPLY, OPT_HELP, OPT_VERSION, NR_OPTS
 };
 
 #define OPT(name)	(1U << OPT_##name)
@@ -44,7 +44,8 @@ static const struct verb verbs[] = {
 	{ "top", "", "show their rates, live", 0, 0,
 	  OPT(JSON) | OPT(INTERVAL) | OPT(COUNT) | OPT(REMOTE), cmd_top },
 	{ "explain", "[--pid PID|-- COMMAND]", "say why that, or the machine, flushes", 0, 0,
-	  OPT(COMMAND) | OPT(JSON) | OPT(MARKDOWN) | OPT(PID) | OPT(TIME), cmd_explain },
+	  OPT(COMMAND) | OPT(JSON) | OPT(MARKDOWN) | OPT(PID) | OPT(CPU) | OPT(TIME),
+	  cmd_explain },
 	{ "ab", "CONFIG CONFIG... WORK", "compare with the first", 2, INT_MAX,
 	  MEASURING | OPT(BENCHSTAT) | OPT(MARGIN), cmd_ab },
 	{ "sweep", "KNOB VALUE... WORK", "the same, over one knob", 2, INT_MAX,
@@ -82,6 +83,7 @@ static const struct flag {
 	{ "benchstat", NULL, OPT_BENCHSTAT, "print the samples for benchstat" },
 	{ "svg", "FILE", OPT_SVG, "also draw the result" },
 	{ "pid", "PID", OPT_PID, "explain: this process and its descendants" },
+	{ "cpu", "N", OPT_CPU, "explain: what that CPU received, and from whom" },
 	{ "interval", "SECONDS", OPT_INTERVAL, "top: between updates (1)" },
 	{ "count", "N", OPT_COUNT, "top: stop after this many" },
 	{ "remote", NULL, OPT_REMOTE, "top: show the sizes of remote flushes alone" },
@@ -213,6 +215,12 @@ static void take_option(struct options *options, enum flag_id id)
 		if (options->pid)
 			die_usage("--pid takes one process: give the parent of them all");
 		options->pid = (int)parse_number("--pid", optarg, 1, INT_MAX);
+		break;
+	case OPT_CPU:
+		if (options->has_cpu)
+			die_usage("--cpu takes one CPU: rvtlbctl top shows what each has received");
+		options->cpu = (int)parse_number("--cpu", optarg, 0, INT_MAX);
+		options->has_cpu = true;
 		break;
 	case OPT_MARGIN:
 		options->margin = parse_amount("--margin", optarg, "%", 50) / 100;

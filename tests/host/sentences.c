@@ -49,6 +49,32 @@ static void calls_of_fence_i_are_not_added_to_harts(void)
 	expect(diagnosis(20, 20, 60, 60, 0.2), "Shootdowns do not matter here*60 times*");
 }
 
+/* Of one second in which insmod was the only sender, and @kernel of the flushes could not wait. */
+static char *received(double flushes, double kernel, double fence_i)
+{
+	struct cause sender = { .name = "insmod" }, origin;
+	struct explanation found = { .subject = "CPU 3", .of_receiver = true, .seconds = 1 };
+
+	sender.of[CAUSE_harts_interrupted] = flushes;
+	sender.of[CAUSE_harts_kernel] = kernel;
+	sender.of[CAUSE_harts_sparable] = flushes - kernel;
+	sender.of[CAUSE_icache_remote] = fence_i;
+	origin = sender;
+	origin.name = "kernel";
+	snprintf(origin.detail, sizeof(origin.detail), "module");
+	found.senders = (struct causes) { &sender, sender, flushes + fence_i > 0 };
+	found.causes = found.senders;
+	found.origins = (struct causes) { &origin, origin, found.senders.count };
+	return diagnose(&found);
+}
+
+static void a_cpu_is_told_of_even_one_interrupt(void)
+{
+	expect(received(1, 0, 0), "CPU 3 received 1 flush and 0 fence.i, of which insmod sent 1.*");
+	expect(received(9, 4, 2), "*kernel (module), with 11.*spared it 5 of*4 were for kernel*");
+	expect(received(0, 0, 0), "CPU 3 received no flush and no fence.i.");
+}
+
 static char *conclusion(double low, double value, double high)
 {
 	struct config configs[] = { { .name = "stock" }, { .name = "lazy" } };
@@ -77,6 +103,7 @@ int main(void)
 	static const struct test tests[] = {
 		TEST(a_share_of_the_time_is_never_said_not_to_matter),
 		TEST(calls_of_fence_i_are_not_added_to_harts),
+		TEST(a_cpu_is_told_of_even_one_interrupt),
 		TEST(an_interval_that_says_nothing_is_not_read_out),
 	};
 

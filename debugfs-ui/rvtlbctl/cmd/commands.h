@@ -23,7 +23,8 @@ struct options {
 	bool lower_is_better;
 	bool json, benchstat, markdown, apply, remote;
 	bool names_work;	/* it has WORK, or an option that goes only with that */
-	int rounds, pid;
+	int rounds, pid, cpu;
+	bool has_cpu;
 	long milliseconds;
 	bool time_lacks_unit;
 	double margin, interval, budget;

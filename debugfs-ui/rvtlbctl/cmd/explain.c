@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* explain: why a command, a process or the machine flushes, and what lazy would defer. */
+/* explain: why a command, a process or the machine flushes, or who interrupts a CPU. */
 
 #include <errno.h>
 #include <math.h>
@@ -27,7 +27,7 @@
 #define GRACE			2	/* seconds, for a command that has been told to end */
 
 struct counting {
-	int causes, origins;	/* the watches */
+	int causes, origins, senders;	/* the watches; the last may be -1 */
 	double start;
 };
 
@@ -35,6 +35,8 @@ static char *name_subject(const struct options *options)
 {
 	char *text = NULL, *path, *name;
 
+	if (options->has_cpu)
+		return xasprintf("CPU %d", options->cpu);
 	if (options->command) {
 		for (char **word = options->command; *word; word++)
 			append(&text, "%s%s", text ? " " : "", *word);
@@ -124,6 +126,8 @@ static void end_counting(struct explanation *found, const struct counting *count
 	found->seconds = now() - counting->start;
 	found->causes = watch_end(counting->causes);
 	found->origins = watch_end_origins(counting->origins, &found->mappings);
+	if (counting->senders >= 0)
+		found->senders = watch_end(counting->senders);
 }
 
 /*
@@ -183,6 +187,8 @@ static void check_usage(const struct options *options)
 		die_usage("give either --json or --markdown, not both");
 	if (options->command && options->pid)
 		die_usage("give either --pid or a command, not both");
+	if (options->has_cpu && options->pid)
+		die_usage("give either --pid or --cpu, not both");
 	if (options->command && options->milliseconds)
 		die_usage("--time is not for a command, which takes as long as it takes");
 	if (options->time_lacks_unit && options->milliseconds < 100)
@@ -190,23 +196,42 @@ static void check_usage(const struct options *options)
 			  options->milliseconds, options->milliseconds);
 }
 
-static int check_watch(int watch, const char *path, pid_t pid)
+/* Before any setting is changed. CPU 0 may have no such file. */
+static void check_cpu(int cpu)
 {
+	char *path = xasprintf("/sys/devices/system/cpu/cpu%d/online", cpu);
+
+	if (cpu >= sysconf(_SC_NPROCESSORS_CONF))
+		die("--cpu %d: the CPUs are 0 to %ld", cpu, sysconf(_SC_NPROCESSORS_CONF) - 1);
+	if (file_has(path, "0"))
+		die("--cpu %d: that CPU is offline", cpu);
+	free(path);
+}
+
+static int start_watch(const char *file, const char *scope, int id)
+{
+	char *text = xasprintf("%s %d", scope, id);
+	int watch = watch_start(file, text);
+
 	if (watch < 0 && errno == ESRCH)
-		die("--pid %d: there is no such process", pid);
+		die("--pid %d: there is no such process", id);
 	if (watch < 0)
-		module_die_unreachable(path, errno);
+		module_die_unreachable(xasprintf(PROCFS "%s", file), errno);
+	free(text);
 	return watch;
 }
 
 /* Returns the command's status. */
 static int count(struct explanation *found, const struct options *options)
 {
-	pid_t root = options->command ? getpid() : options->pid;
-	struct counting counting;
+	int id = options->has_cpu ? options->cpu : options->command ? getpid() : options->pid;
+	const char *scope = options->has_cpu ? "cpu" : "";
+	struct counting counting = { .senders = -1 };
 
-	counting.causes = check_watch(watch_causes(root), PROCFS "causes", root);
-	counting.origins = check_watch(watch_origins(root), PROCFS "origins", root);
+	counting.causes = start_watch("causes", scope, id);
+	counting.origins = start_watch("origins", scope, id);
+	if (options->has_cpu || options->pid)
+		counting.senders = start_watch("processes", options->pid ? "victim" : scope, id);
 	counting.start = now();
 	if (options->command)
 		return run_command(found, &counting, options);
@@ -223,6 +248,10 @@ void cmd_explain(const struct options *options)
 	int status;
 
 	check_usage(options);
+	if (options->has_cpu)
+		check_cpu(options->cpu);
+	found.of_receiver = options->has_cpu;
+	found.has_senders = options->has_cpu || options->pid;
 	found.subject = name_subject(options);
 	lock_machine();
 	start_profiling(&found);
@@ -239,6 +268,7 @@ void cmd_explain(const struct options *options)
 	causes_free(&found.causes);
 	causes_free(&found.origins);
 	causes_free(&found.mappings);
+	causes_free(&found.senders);
 	pairs_free(&found.settings);
 	free(found.subject);
 	free(stamp);

@@ -37,6 +37,7 @@ static const struct column {
 	[RATE_SBI_FENCES] = { "sbi_fences", "sbi_fences", true },
 	[RATE_IPIS] = { "ipis", "ipis", true },
 	[RATE_FENCE_I] = { "fence.i", "fence_i_calls", false },
+	[RATE_RECEIVED] = { "received", "received", false },
 };
 
 struct frame {
@@ -56,9 +57,14 @@ static bool is_unhooked(const struct frame *frame)
 	return !has_module(frame) || !has_word(frame->new.traits, "hooks");
 }
 
+/* With what was deferred and what could have been, a line would not fit a terminal. */
 static bool is_shown(const struct frame *frame, enum rate rate)
 {
-	return has_module(frame) ? !columns[rate].only_without_module : rate >= RATE_SBI_CALLS;
+	if (!has_module(frame))
+		return rate >= RATE_SBI_CALLS;
+	if (rate == RATE_SPARED || rate == RATE_CATCHUPS || rate == RATE_SPARABLE_SHARE)
+		return has_word(frame->new.traits, "spares") != (rate == RATE_SPARABLE_SHARE);
+	return !columns[rate].only_without_module;
 }
 
 static int width_of(enum rate rate)
@@ -305,7 +311,7 @@ static bool await_next(struct frame *frame, double interval)
 static bool take_frame(struct frame *frame, double interval)
 {
 	bool goes_on = await_next(frame, interval);
-	int next = watch_processes();
+	int next = watch_start("processes", "0");
 
 	causes_free(&frame->processes);
 	if (frame->watch >= 0)
@@ -330,7 +336,7 @@ void cmd_top(const struct options *options)
 		    platform_is_kvm() ? "KVM does not count remote fences" :
 		    "the firmware's counters would need root and CONFIG_RISCV_PMU_SBI");
 
-	frame.watch = watch_processes();
+	frame.watch = watch_start("processes", "0");
 	while (take_frame(&frame, interval)) {
 		(options->json ? json_frame : print_frame)(&frame);
 		if (fflush(stdout) || !--left)

@@ -20,13 +20,16 @@
 /* The SBI PMU extension's firmware events, as raw perf events. */
 #define FIRMWARE_EVENT		(1ULL << 63)
 
-enum sum { CALLS, FENCES, FENCE_I_CALLS };
+enum sum { CALLS, FENCES, FENCE_I_CALLS, FENCES_I };
 
 /* Each of the first two sums has an event without an ASID, and one with. */
 static const struct event {
 	unsigned int code;
 	enum sum sum;
-} events[] = { { 10, CALLS }, { 12, CALLS }, { 11, FENCES }, { 13, FENCES }, { 8, FENCE_I_CALLS } };
+} events[] = {
+	{ 10, CALLS }, { 12, CALLS }, { 11, FENCES }, { 13, FENCES },
+	{ 8, FENCE_I_CALLS }, { 9, FENCES_I },
+};
 
 #define NR_EVENTS		((int)ARRAY_SIZE(events))
 
@@ -100,6 +103,11 @@ double count_sbi_fences(int cpu)
 double count_sbi_fence_i(int cpu)
 {
 	return read_firmware(cpu, FENCE_I_CALLS);
+}
+
+double count_sbi_fence_i_received(int cpu)
+{
+	return read_firmware(cpu, FENCES_I);
 }
 
 double count_ipis(int cpu)

@@ -7,7 +7,7 @@
 
 #define ALL_CPUS	(-1)
 
-/* The next four are running totals, or NAN where they cannot be had. */
+/* The next five are running totals, or NAN where they cannot be had. */
 
 /* Requests for a remote sfence.vma that @cpu made of the firmware. */
 double count_sbi_calls(int cpu);
@@ -17,6 +17,9 @@ double count_sbi_fences(int cpu);
 
 /* Requests for a remote fence.i that @cpu made. */
 double count_sbi_fence_i(int cpu);
+
+/* Those that the firmware carried out on @cpu, its own among them. */
+double count_sbi_fence_i_received(int cpu);
 
 /* Function call interrupts taken, for flushes or anything else. */
 double count_ipis(int cpu);

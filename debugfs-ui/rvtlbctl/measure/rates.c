@@ -57,6 +57,9 @@ static void read_module(struct look *look)
 				look->counts[cpu][rate] = cell(&stats, row, columns[rate]);
 		if (sees_fence_i && isnan(look->counts[cpu][RATE_FENCE_I]))
 			look->counts[cpu][RATE_FENCE_I] = cell(&stats, row, "icache_remote");
+		/* The firmware sees no IPI, and counts what a hart sends to itself. */
+		if (has_word(look->traits, "hooks"))
+			look->counts[cpu][RATE_RECEIVED] = cell(&stats, row, "received");
 	}
 	pairs_free(&info);
 	stats_free(&stats);
@@ -77,6 +80,8 @@ struct look look_take(bool firmware_sees)
 			counts[RATE_SBI_CALLS] = count_sbi_calls(cpu);
 			counts[RATE_SBI_FENCES] = count_sbi_fences(cpu);
 			counts[RATE_FENCE_I] = count_sbi_fence_i(cpu);
+			counts[RATE_RECEIVED] = counts[RATE_SBI_FENCES] +
+						count_sbi_fence_i_received(cpu);
 		}
 	}
 	if (module_is_loaded())

@@ -33,9 +33,18 @@ static const char * const remedies[RVTLB_NR_ORIGINS] = {
 	[RVTLB_ORIGIN_RECLAIM] = "To have fewer, give it more memory, or use policy=batched.",
 	[RVTLB_ORIGIN_MIGRATION] =
 		"To have fewer, lower vm.compaction_proactiveness, or turn NUMA balancing off.",
-	[RVTLB_ORIGIN_KERNEL] = "These come from vfree: end fewer threads or BPF programs.",
 	[RVTLB_ORIGIN_NEW_CODE] = "To have fewer, keep programs in the page cache, unchanged.",
 	[RVTLB_ORIGIN_CODE_SYNC] = "To have fewer, have the JIT publish more code with each call.",
+};
+
+/* The same for the origin "kernel", by its caller. The list ends with a row that has none. */
+static const struct kernel_remedy {
+	const char *caller, *words;
+} kernel_remedies[] = {
+	{ "module", "To have fewer, load modules once, and leave them loaded." },
+	{ "BPF", "To have fewer, load and free fewer BPF programs and seccomp filters." },
+	{ "text-patch", "These patch the running kernel: switch no tracer, probe or static key." },
+	{ }
 };
 
 double target_harts(const struct cause *cause)
@@ -69,9 +78,22 @@ static bool fence_i_matters(const struct explanation *found)
 	return calls >= ENOUGH && calls / found->seconds >= OFTEN;
 }
 
+static double interrupts(const struct cause *cause)
+{
+	return cause->of[CAUSE_harts_interrupted] + cause->of[CAUSE_icache_remote];
+}
+
+/* Whoever asks about one CPU may want no interrupt there at all. */
 bool shootdowns_matter(const struct explanation *found)
 {
+	if (found->of_receiver)
+		return interrupts(&found->causes.total) > 0;
 	return flushes_matter(found) || fence_i_matters(found);
+}
+
+char *describe_origin(const struct cause *origin)
+{
+	return xasprintf(*origin->detail ? "%s (%s)" : "%s", origin->name, origin->detail);
 }
 
 char *describe_mapping(const struct cause *mapping)
@@ -105,8 +127,8 @@ static void append_totals(char **text, const struct explanation *found)
 	bool matter = shootdowns_matter(found);
 
 	append(text, "%s interrupted other harts %.0f time%s",
-	       matter || time_share(found) >= COSTLY ? "Flushes" :
-							"Shootdowns do not matter here: flushes",
+	       matter || time_share(found) >= COSTLY || interrupts(&found->senders.total) > 0 ?
+	       "Flushes" : "Shootdowns do not matter here: flushes",
 	       harts, plural(harts));
 	if (flushes_matter(found))
 		append(text, " (%.0f a second)", harts / found->seconds);
@@ -136,8 +158,10 @@ static void append_origin(char **text, const struct explanation *found)
 
 	if (top->of[count] == 0)
 		return;
-	append(text, " The top origin is %s, with %.0f of the %.0f %s", top->name, top->of[count],
+	place = describe_origin(top);
+	append(text, " The top origin is %s, with %.0f of the %.0f %s", place, top->of[count],
 	       found->origins.total.of[count], is_code ? "remote fence.i" : "requests");
+	free(place);
 	if (found->mappings.count) {
 		place = describe_mapping(mapping);
 		append(text, "; %.0f of those fell in %s", mapping->of[count], place);
@@ -146,12 +170,15 @@ static void append_origin(char **text, const struct explanation *found)
 	append(text, ".");
 }
 
-static const char *remedy(const struct explanation *found)
+static const char *remedy(const struct explanation *found, const struct cause *top)
 {
-	const struct cause *top = found->origins.at, *mapping = found->mappings.at;
+	const struct cause *mapping = found->mappings.at;
 
-	if (top->origin == RVTLB_ORIGIN_COPY_ON_WRITE && found->mappings.count &&
-	    mapping->mapping == RVTLB_MAPPING_FILE)
+	for (const struct kernel_remedy *each = kernel_remedies; each->caller; each++)
+		if (!strcmp(top->detail, each->caller))
+			return each->words;
+	if (top->origin == RVTLB_ORIGIN_COPY_ON_WRITE && top == found->origins.at &&
+	    found->mappings.count && mapping->mapping == RVTLB_MAPPING_FILE)
 		return "To have fewer, find what writes to that file's pages: relocation?";
 	return remedies[top->origin];
 }
@@ -166,13 +193,16 @@ static const struct reason *main_reason(const struct cause *total)
 	return most;
 }
 
+static bool is_lazy(const struct explanation *found, const char *knob)
+{
+	return found->defers && !strcmp(pairs_get(&found->settings, knob), "lazy");
+}
+
 static void append_policy(char **text, const struct explanation *found)
 {
 	const struct cause *total = &found->causes.total;
-	bool defers_fence_i = found->defers &&
-			      !strcmp(pairs_get(&found->settings, "icache"), "lazy");
 
-	if (fence_i_matters(found) && !defers_fence_i)
+	if (fence_i_matters(found) && !is_lazy(found, "icache"))
 		append(text, " For the fence.i, try rvtlbctl ab stock lazy,icache=lazy.");
 	if (!flushes_matter(found))
 		return;
@@ -186,17 +216,93 @@ static void append_policy(char **text, const struct explanation *found)
 		       main_reason(total)->words);
 }
 
+static const struct cause *most_interrupts(const struct causes *causes)
+{
+	const struct cause *most = causes->at;
+
+	for_each_cause(each, causes)
+		if (interrupts(each) > interrupts(most))
+			most = each;
+	return most;
+}
+
+static void append_received(char **text, const struct explanation *found)
+{
+	const struct cause *total = &found->senders.total, *top = most_interrupts(&found->senders);
+
+	append(text, "%.0f flush%s and %.0f fence.i, of which %s sent %.0f.",
+	       total->of[CAUSE_harts_interrupted],
+	       total->of[CAUSE_harts_interrupted] == 1 ? "" : "es", total->of[CAUSE_icache_remote],
+	       top->name, interrupts(top));
+}
+
+/* What would keep the flushes that a CPU has received away from it. */
+static void append_cures(char **text, const struct explanation *found)
+{
+	const double *total = found->causes.total.of;
+
+	if (total[CAUSE_harts_sparable] > 0)
+		append(text, " policy=lazy would have spared it %.0f of the flushes.",
+		       total[CAUSE_harts_sparable]);
+	if (total[CAUSE_harts_running] > 0)
+		append(text, " %.0f were for the process that it was running, and no policy can %s",
+		       total[CAUSE_harts_running], "spare it those.");
+	if (total[CAUSE_harts_kernel] > 0 && found->defers && !is_lazy(found, "kernel_flushes"))
+		append(text, " %.0f were for kernel addresses: set kernel_flushes=lazy.",
+		       total[CAUSE_harts_kernel]);
+	else if (total[CAUSE_harts_kernel] > 0)
+		append(text, " %.0f were for kernel addresses, which lazy spares a CPU only %s",
+		       total[CAUSE_harts_kernel],
+		       "while it is idle, or is in nohz_full and in user mode.");
+	if (total[CAUSE_icache_remote] > 0 && !is_lazy(found, "icache"))
+		append(text, " policy=lazy,icache=lazy would spare it some of the fence.i.");
+}
+
+static char *diagnose_receiver(const struct explanation *found)
+{
+	const double *total = found->causes.total.of;
+	const struct cause *top = most_interrupts(&found->origins);
+	char *text = xasprintf("%s received ", found->subject), *origin;
+
+	if (!shootdowns_matter(found) || !found->senders.count || !top) {
+		append(&text, "no flush and no fence.i.");
+	} else {
+		append_received(&text, found);
+		origin = describe_origin(top);
+		append(&text, " The top origin is %s, with %.0f.", origin, interrupts(top));
+		free(origin);
+		if (remedy(found, top))
+			append(&text, " %s", remedy(found, top));
+		append_cures(&text, found);
+	}
+	if (total[CAUSE_harts_spared] + total[CAUSE_icache_spared] > 0)
+		append(&text, " policy=%s spared it %.0f more.", pairs_get(&found->settings, "policy"),
+		       total[CAUSE_harts_spared] + total[CAUSE_icache_spared]);
+	return text;
+}
+
 char *diagnose(const struct explanation *found)
 {
+	bool is_victim = interrupts(&found->senders.total) > 0;
 	char *text = NULL;
 
-	if (!found->causes.count || !found->origins.count)
-		return xstrdup("Shootdowns do not matter here: there was no flush.");
+	if (found->of_receiver)
+		return diagnose_receiver(found);
 
-	append_totals(&text, found);
-	append_origin(&text, found);
-	if (shootdowns_matter(found) && remedy(found))
-		append(&text, " %s", remedy(found));
-	append_policy(&text, found);
+	if (!found->causes.count || !found->origins.count) {
+		text = xstrdup(is_victim ? "It made no flush." :
+					   "Shootdowns do not matter here: there was no flush.");
+	} else {
+		append_totals(&text, found);
+		append_origin(&text, found);
+		if (shootdowns_matter(found) && remedy(found, found->origins.at))
+			append(&text, " %s", remedy(found, found->origins.at));
+		append_policy(&text, found);
+	}
+	if (is_victim) {
+		append(&text, " Other processes interrupted its harts with ");
+		append_received(&text, found);
+		append(&text, " See rvtlbctl explain --cpu.");
+	}
 	return text;
 }

@@ -9,10 +9,13 @@
 #include "sys/watch.h"
 
 struct explanation {
-	char *subject;		/* the command, the process or the machine */
+	char *subject;		/* the command, the process, the machine or a CPU */
+	bool of_receiver;	/* the counts are of what the subject has received */
 	double seconds;
 	struct causes causes, origins;
 	struct causes mappings;	/* of the first origin, where they are known */
+	struct causes senders;	/* the other processes that have interrupted the subject */
+	bool has_senders;
 	struct pairs settings;
 	bool defers;		/* the policy defers flushes, so no forecast is needed */
 	bool counts_fence_i;
@@ -35,7 +38,8 @@ double time_share(const struct explanation *found);
 
 bool shootdowns_matter(const struct explanation *found);
 
-/* These two are for the caller to free. */
+/* These are for the caller to free. */
+char *describe_origin(const struct cause *origin);
 char *describe_mapping(const struct cause *mapping);
 char *diagnose(const struct explanation *found);
 

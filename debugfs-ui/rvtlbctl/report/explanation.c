@@ -58,14 +58,15 @@ static void print_row(FILE *out, char *cells[NR_COLUMNS], bool markdown)
 	fputs(markdown ? "|\n" : "\n", out);
 }
 
+/* Takes @name. */
 static void print_cause(FILE *out, const struct explanation *found, const struct cause *cause,
-			const char *name, bool markdown)
+			char *name, bool markdown)
 {
 	const double *of = cause->of;
 	double share = deferred_share(cause);
 
 	print_row(out, (char *[]) {
-		xstrdup(name), xasprintf("%.0f", of[CAUSE_requests]),
+		name, xasprintf("%.0f", of[CAUSE_requests]),
 		xasprintf("%.0f", of[CAUSE_remote]), xasprintf("%.0f", of[CAUSE_harts_interrupted]),
 		xasprintf("%.1f", of[CAUSE_wait_ns] / 1e6), format_size(cause),
 		isnan(share) ? xstrdup("-") : xasprintf("%.0f%%", share),
@@ -84,11 +85,11 @@ static void print_table(FILE *out, const struct explanation *found, const struct
 	if (markdown)
 		fputs("|---|--:|--:|--:|--:|--:|--:|--:|\n", out);
 	for (size_t i = 0; i < causes->count && (markdown || i < SHOWN_CAUSES); i++)
-		print_cause(out, found, &causes->at[i], causes->at[i].name, markdown);
+		print_cause(out, found, &causes->at[i], describe_origin(&causes->at[i]), markdown);
 	if (!markdown && causes->count > SHOWN_CAUSES)
 		fprintf(out, "(%zu more: --json has them all)\n", causes->count - SHOWN_CAUSES);
 	if (causes == &found->causes)
-		print_cause(out, found, &causes->total, "total", markdown);
+		print_cause(out, found, &causes->total, xstrdup("total"), markdown);
 	fputc('\n', out);
 }
 
@@ -143,15 +144,19 @@ static void print_deferrals(FILE *out, const struct explanation *found, bool mar
 
 void explanation_print(FILE *out, const struct explanation *found, bool markdown)
 {
-	print_paragraph(out, xasprintf("Flushes of %s, in %.2f s under policy=%s", found->subject,
+	print_paragraph(out, xasprintf("Flushes %s %s, in %.2f s under policy=%s",
+				       found->of_receiver ? "for" : "of", found->subject,
 				       found->seconds, pairs_get(&found->settings, "policy")),
 			markdown);
 	fputc('\n', out);
 	if (found->causes.count) {
 		print_table(out, found, &found->causes, "cause", markdown);
 		print_table(out, found, &found->origins, "origin", markdown);
-		fputs(LEGEND "\n\n", out);
 	}
+	if (found->senders.count)
+		print_table(out, found, &found->senders, "sent to it by", markdown);
+	if (found->causes.count || found->senders.count)
+		fputs(LEGEND "\n\n", out);
 	if (found->mappings.count)
 		print_mappings(out, found, markdown);
 	if (target_harts(&found->causes.total) > 0)
@@ -185,6 +190,12 @@ static void json_causes(const struct explanation *found, const struct causes *ca
 	for_each_cause(cause, causes) {
 		json_object(NULL);
 		json_string(name_key, cause->name);
+		if (causes == &found->origins)
+			json_string("detail", *cause->detail ? cause->detail : NULL);
+		if (causes == &found->senders) {
+			json_count("pid", cause->pid);
+			json_count("count", cause->processes);
+		}
 		json_counts(found, cause);
 	}
 	json_close();
@@ -216,6 +227,8 @@ void explanation_json(FILE *out, const struct explanation *found)
 	json_causes(found, &found->causes, "causes", "cause");
 	json_causes(found, &found->origins, "origins", "origin");
 	json_mappings(found);
+	if (found->has_senders)
+		json_causes(found, &found->senders, "processes", "name");
 	json_object("total");
 	json_counts(found, &found->causes.total);
 	json_number("time_percent", time_share(found));

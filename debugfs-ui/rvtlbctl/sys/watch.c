@@ -21,31 +21,19 @@ const char * const cause_count_names[] = { RVTLB_CAUSE_STATS(CAUSE_NAME) };
 static const char * const origin_names[] = { RVTLB_ORIGINS(WORD) };
 const char * const mapping_names[] = { RVTLB_MAPPINGS(WORD) };
 
-static int start(const char *path, pid_t root)
+int watch_start(const char *file, const char *scope)
 {
-	int fd = open(path, O_RDWR | O_CLOEXEC), err;
+	char *path = xasprintf(PROCFS "%s", file);
+	int fd = open(path, O_RDWR | O_CLOEXEC), err = errno;
 
-	if (fd < 0 || dprintf(fd, "%d", root) > 0)
-		return fd;
-	err = errno;
-	close(fd);
+	if (fd >= 0 && write(fd, scope, strlen(scope)) < 0) {
+		err = errno;
+		close(fd);
+		fd = -1;
+	}
+	free(path);
 	errno = err;
-	return -1;
-}
-
-int watch_causes(pid_t root)
-{
-	return start(PROCFS "causes", root);
-}
-
-int watch_origins(pid_t root)
-{
-	return start(PROCFS "origins", root);
-}
-
-int watch_processes(void)
-{
-	return start(PROCFS "processes", 0);
+	return fd;
 }
 
 /* "1=200,4=3,all=0" */
@@ -130,6 +118,7 @@ static void add(struct cause *sum, const struct cause *more)
 static int by_subject(const struct cause *x, const struct cause *y)
 {
 	return strcmp(x->name, y->name) ?: (int)x->origin - (int)y->origin ?:
+	       strcmp(x->detail, y->detail) ?:
 	       (int)x->mapping - (int)y->mapping ?: (x->start > y->start) - (x->start < y->start);
 }
 
@@ -223,6 +212,8 @@ struct causes watch_end_origins(int watch, struct causes *mappings)
 		*origin = (struct cause) {
 			.name = xstrdup(origin_names[row->origin]), .origin = row->origin,
 		};
+		if (row->origin == RVTLB_ORIGIN_KERNEL)
+			snprintf(origin->detail, sizeof(origin->detail), "%s", row->name);
 		add(origin, row);
 	}
 	merge(&origins);

@@ -20,6 +20,7 @@ struct cause {
 	long pid;		/* of one of the processes */
 	int processes;
 	enum rvtlb_origin origin;
+	char detail[16];	/* of the origin "kernel": its caller */
 	enum rvtlb_mapping mapping;
 	unsigned long start, size;	/* of the mapping */
 	double of[NR_CAUSE_COUNTS];
@@ -38,17 +39,15 @@ struct causes {
 extern const char * const cause_count_names[], * const mapping_names[];
 
 /*
- * Start to count for a process and its descendants, or with 0 for all but ourselves.
+ * Start to count by "causes", "origins" or "processes". @scope is as docs/interface.md has it.
  * Returns a file for watch_end(), or -1 with errno.
  */
-int watch_causes(pid_t root);
-int watch_origins(pid_t root);
-int watch_processes(void);
+int watch_start(const char *file, const char *scope);
 
 /* Returns what it has counted, for causes_free(); nothing, if the module has been unloaded. */
 struct causes watch_end(int watch);
 
-/* The same for watch_origins(). @mappings gets those of the first origin that are known. */
+/* The same for "origins". @mappings gets those of the first origin that are known. */
 struct causes watch_end_origins(int watch, struct causes *mappings);
 
 void causes_free(struct causes *causes);
