@@ -68,6 +68,15 @@ def scaling:
 	 (("mprotect", "unmap") as $workload | ("stock", "lazy") as $policy | [$workload, "`\($policy)`",
 		(scaling_harts as $harts | cell(speed_kept($workload; $policy; $harts) | at_least(if $policy == "lazy" then 0.95 else null end)))])];
 
+# The means of three runs.
+def kernel:
+	[["work", "kernel", "harts", "fences received", "fewer, %", "the sender's speed"],
+	 (("modules", "filters") as $workload | (debian, "linux-plain") as $kernel | ([4, "plain"], [16, "plain-16"]) as [$harts, $machine]
+	  | def of($policy; $key): [result($kernel; "kernel"; $machine; $workload; $policy)[$key]] | select(length > 0) | mean;
+	  [$workload, version($kernel), "\($harts)", cell([of("stock", "lazy"; "all")] | together),
+	   cell({value: (100 - 100 * of("lazy"; "all") / of("stock"; "all")), places: 1} | at_least(90)),
+	   cell({value: (of("stock"; "seconds") / of("lazy"; "seconds"))})])];
+
 def tracked:
 	[["kernel", "speed"],
 	 (("stable", "linux-plain") as $kernel
@@ -183,7 +192,7 @@ def costs:
 
 # Without the rows, and the tables, that have no figure.
 def tables:
-	{lazy: lazy, park: park, programs: programs, counts: counts, no_loss: no_loss, wake: wake, batching: batching,
+	{lazy: lazy, park: park, kernel: kernel, programs: programs, counts: counts, no_loss: no_loss, wake: wake, batching: batching,
 	 module_batch: module_batch, refault: refault, tracked: tracked, scaling: scaling, exec: exec, faults: faults,
 	 overhead: overhead, costs: costs} + meter_tables
 	| map_values(.[:1] + (.[1:] | map(select(any(type == "object")))) | select(length > 1));

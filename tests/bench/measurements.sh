@@ -56,6 +56,23 @@ bench_scaling() { # stable
 	done
 }
 
+# What the other harts receive while the first changes the kernel's mappings.
+bench_kernel() { # stable backports linux-plain
+	local machine
+
+	"$HARNESS/build" "$kernel" helper
+	for machine in plain plain-16; do
+		guest $machine '. /tests/churn.sh; turn_jit_on
+			for policy in stock lazy lazy stock stock lazy; do
+				configure policy=$policy
+				received_by 1 $((HARTS - 1)) "$CYCLE_MODULES"
+				echo "[\"modules\", \"$policy\", $(cat /tmp/json)]"
+				received_by 1 $((HARTS - 1)) "$CHURN_FILTERS"
+				echo "[\"filters\", \"$policy\", $(cat /tmp/json)]"
+			done' | record --arg machine $machine '{$machine, workload: .[0], config: .[1]} + .[2]'
+	done
+}
+
 bench_tracked() { # stable linux-plain
 	ab icount batched,batch={whole,tracked} --rounds 4 --time 50 --workload=reclaim:siblings=none
 }
@@ -186,6 +203,14 @@ bench_meter_wake() { # stable
 			echo "[\"$config\", $(wakes)]"
 		done' | record --arg machine $machine '{$machine, config: .[0]} + .[1]'
 	done
+}
+
+# The hook on the way out of idle and of user mode. CPU 1 is in nohz_full.
+bench_meter_eqs() { # stable
+	guest meter-large 'for config in stock lazy lazy stock stock lazy; do
+		configure policy=lazy kernel_flushes=$config
+		echo "[\"wake\", \"$config\", $(wakes)] [\"getppid\", \"$config\", $(getppids)]"
+	done' | record '{workload: .[0], config: .[1]} + .[2]'
 }
 
 bench_overhead() { # stable backports linux-plain linux-board

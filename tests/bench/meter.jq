@@ -54,6 +54,13 @@ def wake_counts:
 		cell(spent($machine; "stock"; "misses") as $before | spent($machine; "lazy"; "misses") as $after
 		     | {value: $after, text: "\($before | count) / \($after | count)"} | at_most(1.05 * $before))])];
 
+def eqs:
+	[["operation", "instructions", "added, %"],
+	 (("wake", "getppid") as $workload
+	  | def of($config): [result("stable"; "meter_eqs"; null; $workload; $config).instructions] | select(length > 0) | mean;
+	  [$workload, cell([of("stock", "lazy")] | together),
+	   cell({value: (100 * of("lazy") / of("stock") - 100), places: 1} | at_most(1.5))])];
+
 def crowd:
 	[["flushing processes", "the bystander's misses in a round"],
 	 ((1, 8, 64, 1000) as $processes
@@ -74,4 +81,4 @@ def pages:
 
 def meter_tables:
 	{crowd: crowd, pages: pages, ranges: ranges, bystander: bystander, fault_refills: fault_refills, waking: waking,
-	 wake_counts: wake_counts};
+	 wake_counts: wake_counts, eqs: eqs};

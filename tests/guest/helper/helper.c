@@ -10,7 +10,7 @@
  *	harts the batch still names; with "sbi_watch", the range that SBI was given;
  *	with "count_traps", how often the first instruction of flush_tlb_page() trapped.
  *	With "for_real" the range is write-protected first, so that it needs the flush.
- *   kernel_page map|peek|free, read_user [from_thread]
+ *   kernel_page map|peek|free|purge|unlink, patch_text, read_user [from_thread]
  *	See tables.c.
  *   hold, let_go
  *	See hold.c.
@@ -278,6 +278,8 @@ static ssize_t helper_write(struct file *file, const char __user *from, size_t l
 		err = place_probe(text);
 	else if (str_has_prefix(text, "kernel_page "))
 		err = kernel_page(text + strlen("kernel_page "));
+	else if (sysfs_streq(text, "patch_text"))
+		err = patch_live_text();
 	else if (str_has_prefix(text, "read_user"))
 		err = read_user(strstr(text, "from_thread"));
 	else if (sysfs_streq(text, "hold"))

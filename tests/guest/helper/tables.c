@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Changes to page tables, and accesses, that no system call makes on demand. */
 
+#include <linux/jump_label.h>
 #include <linux/mm.h>
 #include <linux/smp.h>
 #include <linux/uaccess.h>
@@ -29,18 +30,61 @@ static void peek(void *page)
 	copy_from_kernel_nofault(&byte, page, 1);
 }
 
-/* "map" a page, "free" it, whose flush the kernel puts off, or have each hart "peek" at it. */
+/* The kernel's functions for this are not all exported. */
+static pmd_t *find_pmd(unsigned long addr)
+{
+	unsigned long *table = (unsigned long *)current->mm->pgd;
+	unsigned int shift;
+
+	for (shift = PGDIR_SHIFT; shift > PMD_SHIFT; shift -= ilog2(PTRS_PER_PTE))
+		table = pfn_to_virt(__page_val_to_pfn(table[(addr >> shift) % PTRS_PER_PTE]));
+	return (pmd_t *)table + pmd_index(addr);
+}
+
+static int free_table(unsigned long addr)
+{
+	int (*free_pte_page)(pmd_t *pmd, unsigned long addr);
+
+	free_pte_page = (void *)rvtlb_symbol("pmd_free_pte_page");
+	if (!free_pte_page)
+		return -ENOENT;
+	return free_pte_page(find_pmd(addr), addr) ? 0 : -EIO;
+}
+
+/*
+ * "map" a page; "free" it, whose flush the kernel puts off; "purge", which makes that
+ * flush; or have each hart "peek" at it. The page has a table to itself, which "unlink"
+ * frees as the kernel would to make way for a huge page.
+ */
 int kernel_page(const char *action)
 {
-	static void *page;
+	static void *area, *page;
 
-	if (sysfs_streq(action, "map"))
-		page = vzalloc(PAGE_SIZE);
-	else if (sysfs_streq(action, "free"))
-		vfree(page);
-	else
+	if (sysfs_streq(action, "map")) {
+		area = vzalloc(2 * PMD_SIZE);
+		page = PTR_ALIGN(area, PMD_SIZE);
+	} else if (sysfs_streq(action, "free")) {
+		vfree(area);
+	} else if (sysfs_streq(action, "purge")) {
+		vm_unmap_aliases();
+	} else if (sysfs_streq(action, "unlink")) {
+		return free_table((unsigned long)page);
+	} else {
 		on_each_cpu(peek, page, true);
+	}
 	return page ? 0 : -ENOMEM;
+}
+
+/* Patch an instruction of this module, and put it back. */
+int patch_live_text(void)
+{
+	static DEFINE_STATIC_KEY_FALSE(key);
+	bool was_on;
+
+	static_branch_enable(&key);
+	was_on = static_branch_unlikely(&key);
+	static_branch_disable(&key);
+	return was_on ? 0 : -EIO;
 }
 
 /* Returns how many of the ways in which a tracer reads user memory have worked. */

@@ -5,6 +5,7 @@
 #include <linux/mm_types.h>
 
 int write_protect(struct mm_struct *mm, unsigned long start, unsigned long size);
+int patch_live_text(void);
 int read_user(bool from_thread);
 int kernel_page(const char *action);
 
