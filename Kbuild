@@ -11,9 +11,10 @@ flush-path := $(addprefix module/lazy/,track.o park.o lazy.o deferred.o uaccess.
 
 include $(src)/module/base/compat.mk
 
-rvtlb-y := module/base/sections.o module/lazy/switch_to.o module/hook/slots.o
+# The slots come after the other hot text, since their last ones are cold.
+rvtlb-y := module/base/sections.o module/lazy/switch_to.o
 rvtlb-y += $(if $(ftrace-redirects),module/hook/trampoline.o)
-rvtlb-y += $(flush-path) module/main.o
+rvtlb-y += $(flush-path) module/hook/slots.o module/main.o
 rvtlb-y += $(if $(ftrace-redirects),module/hook/ftrace.o)
 rvtlb-y += $(addprefix module/base/,layout.o machine.o symbols.o waiting.o)
 rvtlb-y += $(addprefix module/text/,calls.o decode.o jump.o move.o tasks.o write.o)

@@ -9,6 +9,7 @@
 #include "hook/hooks.h"
 #include "lazy/eqs.h"
 #include "lazy/lazy.h"
+#include "text/calls.h"
 
 /* Each exit from an EQS reads its word, and a per-CPU variable takes twice as long to find. */
 static atomic_long_t noted_fences[NR_CPUS] __hot_data;
@@ -24,7 +25,7 @@ struct rvtlb_hook rvtlb_eqs_functions[RVTLB_NR_EQS_HOOKS] __hot_data = {
 
 struct rvtlb_hook_set rvtlb_eqs_hooks = RVTLB_HOOK_SET(rvtlb_eqs_functions);
 
-static noinline void __hot_text run_noted_fences(void *unused)
+static noinline void run_noted_fences(void *unused)
 {
 	/* Fully ordered, or a walk could find the old entry although a sender has found its note. */
 	unsigned long fences = atomic_long_xchg(&noted_fences[raw_smp_processor_id()], 0);
@@ -40,14 +41,30 @@ static noinline void __hot_text run_noted_fences(void *unused)
 }
 NOKPROBE_SYMBOL(run_noted_fences);
 
-/* Interrupts are off. */
-static void __hot_text rvtlb_ct_kernel_enter_state(int offset)
+static __always_inline void look_for_notes(void)
 {
-	((typeof(rvtlb_ct_kernel_enter_state) *)rvtlb_eqs_functions->original)(offset);	/* C */
 	if (unlikely(atomic_long_read(&noted_fences[raw_smp_processor_id()])))
 		run_noted_fences(NULL);
 }
+
+/*
+ * Interrupts are off. The compiler may have merged the function with ct_kernel_exit_state(), so a
+ * hart may also come here as it enters an EQS. To fence there is early, and does no harm.
+ */
+static void rvtlb_ct_kernel_enter_state(int offset)
+{
+	((typeof(rvtlb_ct_kernel_enter_state) *)rvtlb_eqs_functions->original)(offset);	/* C */
+	look_for_notes();
+}
 NOKPROBE_SYMBOL(rvtlb_ct_kernel_enter_state);
+
+/* The same where that function is seen to do nothing else. Each system call may come here twice. */
+static void __hot_text add_to_state(int offset)
+{
+	ct_state_inc(offset);	/* C */
+	look_for_notes();
+}
+NOKPROBE_SYMBOL(add_to_state);
 
 unsigned int rvtlb_defer_in_eqs(struct cpumask *harts, enum rvtlb_eqs_fence fence)
 {
@@ -91,10 +108,13 @@ const char * __init rvtlb_eqs_init(void)
 {
 	/* The function is a leaf, and all its callers are in its own file. */
 	const char *reason = CALLERS_KNOW_CLOBBERS ? RVTLB_KNOWN_CLOBBERS : NULL;
+	struct rvtlb_extent function = rvtlb_function(rvtlb_eqs_functions->name);
 	struct rvtlb_hook *hook;
 
-	if (!rvtlb_function(rvtlb_eqs_functions->name).size)
+	if (!function.size)
 		reason = RVTLB_UNKNOWN_EQS;
+	else if (rvtlb_is_one_atomic_add(rvtlb_function_body(function)))
+		rvtlb_eqs_functions->replacement = add_to_state;
 	for_each_hook(hook, &rvtlb_eqs_hooks)
 		if (reason)
 			hook->replacement = NULL;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Which functions a function of the kernel's calls. */
+/* What a function of the kernel's calls, or does. */
 #ifndef RVTLB_CALLS_H
 #define RVTLB_CALLS_H
 
@@ -18,5 +18,14 @@
  */
 struct rvtlb_extent rvtlb_find_callee(struct rvtlb_extent caller,
 				      bool (*matches)(const char *name));
+
+/**
+ * rvtlb_is_one_atomic_add() - whether a function has no effect but one fully ordered atomic add
+ * @body: its instructions
+ *
+ * Context: The module's init.
+ * Return: true if it also takes no branch, makes no call, and stores only to its own stack.
+ */
+bool rvtlb_is_one_atomic_add(struct rvtlb_extent body);
 
 #endif

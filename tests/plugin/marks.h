@@ -20,7 +20,7 @@
 #define COUNTS(X)									\
 	X(instructions)	/* in all modes; a block that traps counts in full */		\
 	X(in_firmware)	/* those of them in machine mode, where a hart waits for others */ \
-	X(module_atomics) /* and those that are an AMO or sc, in a module's text */	\
+	X(module_atomics) /* and those that are a 64-bit AMO or sc, in a module */	\
 	X(interrupts)	/* taken by the kernel or the firmware */			\
 	X(fences)	/* sfence.vma and sinval.vma */					\
 	X(accesses)	/* translated loads and stores, and a fetch for each block */	\

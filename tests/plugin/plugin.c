@@ -18,6 +18,7 @@
 #define OPCODE_AMO	0x2f
 #define OPCODE_SYSTEM	0x73
 #define FUNCT5_LR	2
+#define AMO_DOUBLEWORD	0x1000	/* as for a mask of harts; RCU's per-CPU state is a word */
 #define CSR_STVEC	0x105
 #define CSR_SATP	0x180
 #define CSR_MTVEC	0x305
@@ -55,7 +56,7 @@ static qemu_on_execution *callback_for(uint32_t bits, enum mode mode)
 	if (mode == USER_MODE)
 		return NULL;
 	if ((bits & OPCODE_MASK) == OPCODE_AMO && bits >> 27 != FUNCT5_LR)
-		return is_judge() ? NULL : on_atomic;
+		return is_judge() || !(bits & AMO_DOUBLEWORD) ? NULL : on_atomic;
 	if (operation == INSN_SFENCE_VMA || operation == INSN_SINVAL_VMA)
 		return on_fence;
 	if (bits == INSN_SFENCE_W_INVAL || bits == INSN_SFENCE_INVAL_IR)

@@ -224,6 +224,7 @@ enum {
 extern struct context_tracking {
 	unsigned long state;
 } context_tracking;
+void ct_state_inc(int offset);
 
 #define PF_MEMALLOC			1
 #define PF_IDLE				2

@@ -9,6 +9,7 @@
 #include "hook/hooks.h"
 #include "lazy/eqs.h"
 #include "model.h"
+#include "text/calls.h"
 
 DEFINE_PER_CPU(struct context_tracking, context_tracking);
 
@@ -32,7 +33,7 @@ static void check_kernel_code(unsigned int hart)
 }
 
 /* One atomic, which is fully ordered. */
-static void change_state(int offset)
+void ct_state_inc(int offset)
 {
 	barrier_full();
 	this_cpu_ptr(&context_tracking)->state += offset;
@@ -43,12 +44,12 @@ static void change_state(int offset)
 void enter_eqs(void)
 {
 	me->in_eqs = true;
-	change_state(-CT_RCU_WATCHING);
+	ct_state_inc(-CT_RCU_WATCHING);
 }
 
 void leave_eqs(void)
 {
-	((typeof(change_state) *)enter_hook(&rvtlb_eqs_hooks, 0))(CT_RCU_WATCHING);
+	((typeof(ct_state_inc) *)enter_hook(&rvtlb_eqs_hooks, 0))(CT_RCU_WATCHING);
 	leave_hook(&rvtlb_eqs_hooks, 0);
 	me->in_eqs = false;
 	tlb_check(this_hart);
@@ -131,6 +132,11 @@ struct rvtlb_extent rvtlb_symbol_at(unsigned long address, char name[KSYM_SYMBOL
 	return (struct rvtlb_extent) { address, 1 };
 }
 
+bool rvtlb_is_one_atomic_add(struct rvtlb_extent body)
+{
+	return one_in(2);
+}
+
 /* Nothing is traced here. */
 void rvtlb_arch_ftrace_update_code(int command)
 {
@@ -142,6 +148,6 @@ void eqs_boot(void)
 
 	check(!rvtlb_eqs_init() && !rvtlb_hooks_add(&rvtlb_eqs_hooks, &why));
 	rvtlb_kernel_code_init();
-	provide(rvtlb_eqs_hooks.hooks, change_state);
+	provide(rvtlb_eqs_hooks.hooks, ct_state_inc);
 	provide(&rvtlb_icache_functions[RVTLB_ICACHE_PATCH], stock_patch_text);
 }
