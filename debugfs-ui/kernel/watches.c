@@ -110,7 +110,9 @@ static int watch_open(struct inode *inode, struct file *file)
 static int parse_scope(const char *text, enum rvtlb_watch_scope *scope, int *id)
 {
 	static const char * const words[] = {
-		[RVTLB_SENT_BY] = "", [RVTLB_SENT_TO_CPU] = "cpu", [RVTLB_SENT_TO_PROCESS] = "victim",
+		[RVTLB_SENT_BY] = "",
+		[RVTLB_SENT_TO_CPU] = "cpu",
+		[RVTLB_SENT_TO_PROCESS] = "victim",
 	};
 
 	for (*scope = RVTLB_SENT_TO_PROCESS; *scope != RVTLB_SENT_BY; --*scope)

@@ -70,12 +70,13 @@ void rvtlb_report_fence_i(unsigned long caller, const struct cpumask *targets,
 {
 	const struct rvtlb_request req = { .kind = RVTLB_REQ_KERNEL, .subject = (void *)caller };
 	unsigned long all = rvtlb_nr_harts(targets), some = rvtlb_nr_harts(interrupted);
+	unsigned long spared = all - min(all, some);
 
 	rvtlb_count(RVTLB_STAT_icache_remote, !!some);
-	rvtlb_count(RVTLB_STAT_icache_spared, all - min(all, some));
+	rvtlb_count(RVTLB_STAT_icache_spared, spared);
 	if (static_branch_unlikely(&rvtlb_reporting) && (all || some))
 		rvtlb_watches_add(caller ? &req : NULL, &(struct rvtlb_report) {
-			.counts.icache_remote = !!some, .counts.icache_spared = all - min(all, some),
+			.counts.icache_remote = !!some, .counts.icache_spared = spared,
 			.targets = *targets, .interrupted = *interrupted,
 		});
 }

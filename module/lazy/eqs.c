@@ -27,7 +27,7 @@ struct rvtlb_hook_set rvtlb_eqs_hooks = RVTLB_HOOK_SET(rvtlb_eqs_functions);
 
 static noinline void run_noted_fences(void *unused)
 {
-	/* Fully ordered, or a walk could find the old entry although a sender has found its note. */
+	/* Fully ordered, or a walk could find the old entry after a sender has seen the note. */
 	unsigned long fences = atomic_long_xchg(&noted_fences[raw_smp_processor_id()], 0);
 
 	/* Both fences come before any call, since a kprobe's trap could use any kernel memory. */
@@ -39,6 +39,7 @@ static noinline void run_noted_fences(void *unused)
 		rvtlb_count(RVTLB_STAT_catchups, 1);
 	}
 }
+
 NOKPROBE_SYMBOL(run_noted_fences);
 
 static __always_inline void look_for_notes(void)
@@ -56,6 +57,7 @@ static void rvtlb_ct_kernel_enter_state(int offset)
 	((typeof(rvtlb_ct_kernel_enter_state) *)rvtlb_eqs_functions->original)(offset);	/* C */
 	look_for_notes();
 }
+
 NOKPROBE_SYMBOL(rvtlb_ct_kernel_enter_state);
 
 /* The same where that function is seen to do nothing else. Each system call may come here twice. */
@@ -64,6 +66,7 @@ static void __hot_text add_to_state(int offset)
 	ct_state_inc(offset);	/* C */
 	look_for_notes();
 }
+
 NOKPROBE_SYMBOL(add_to_state);
 
 unsigned int rvtlb_defer_in_eqs(struct cpumask *harts, enum rvtlb_eqs_fence fence)

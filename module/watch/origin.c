@@ -19,7 +19,9 @@
 
 #define MAX_FRAMES	32
 
-enum caller { MIGRATION, WRITE_PROTECTION, FAULT, PAGE_REPLACEMENT, MMU_GATHER, LOADER, BPF, VFREE };
+enum caller {
+	MIGRATION, WRITE_PROTECTION, FAULT, PAGE_REPLACEMENT, MMU_GATHER, LOADER, BPF, VFREE,
+};
 
 static struct known_caller {
 	const char *name;

@@ -66,7 +66,7 @@ static bool covers_current(struct rvtlb_watch *watch)
 {
 	bool in_a_hurry = irqs_disabled() || (IS_ENABLED(CONFIG_PREEMPT_RT) && !preemptible());
 	struct table *table;
-	int covered;
+	int covered = -1;
 
 	if (!in_task())
 		return !watch->root;
@@ -76,7 +76,8 @@ static bool covers_current(struct rvtlb_watch *watch)
 		return true;
 
 	table = &watch->tables[get_cpu()];
-	covered = table->task == current && table->born == current->start_time ? table->covered : -1;
+	if (table->task == current && table->born == current->start_time)
+		covered = table->covered;
 	put_cpu();
 	if (covered >= 0)
 		return covered;
@@ -133,7 +134,8 @@ static bool find_received(struct rvtlb_watch_counts *counts, const struct rvtlb_
 		counts->icache_remote |= !is_flush && interrupted;
 		counts->icache_spared += !is_flush && !interrupted;
 		for (why = 0; why < RVTLB_NR_REASONS; why++)
-			*rvtlb_reason_count(counts, why) += cpumask_test_cpu(cpu, &report->reasons[why]);
+			if (cpumask_test_cpu(cpu, &report->reasons[why]))
+				(*rvtlb_reason_count(counts, why))++;
 	}
 	counts->wait_ns = counts->remote ? report->counts.wait_ns : 0;
 	return counts->requests || counts->icache_remote || counts->icache_spared;

@@ -41,10 +41,14 @@ enum rvtlb_reason {
 
 static inline u64 *rvtlb_reason_count(struct rvtlb_watch_counts *counts, enum rvtlb_reason reason)
 {
-	return (u64 *[]) {
-		&counts->harts_sparable, &counts->harts_running, &counts->harts_holding,
-		&counts->harts_kernel,
-	}[reason];
+	u64 *const counters[RVTLB_NR_REASONS] = {
+		[RVTLB_SPARABLE] = &counts->harts_sparable,
+		[RVTLB_RUNNING] = &counts->harts_running,
+		[RVTLB_HOLDING] = &counts->harts_holding,
+		[RVTLB_KERNEL_ADDRESS] = &counts->harts_kernel,
+	};
+
+	return counters[reason];
 }
 
 /**

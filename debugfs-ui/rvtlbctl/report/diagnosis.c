@@ -276,7 +276,8 @@ static char *diagnose_receiver(const struct explanation *found)
 		append_cures(&text, found);
 	}
 	if (total[CAUSE_harts_spared] + total[CAUSE_icache_spared] > 0)
-		append(&text, " policy=%s spared it %.0f more.", pairs_get(&found->settings, "policy"),
+		append(&text, " policy=%s spared it %.0f more.",
+		       pairs_get(&found->settings, "policy"),
 		       total[CAUSE_harts_spared] + total[CAUSE_icache_spared]);
 	return text;
 }

@@ -60,6 +60,9 @@ int kernel_page(const char *action)
 {
 	static void *area, *page;
 
+	if (sysfs_streq(action, "unlink"))
+		return free_table((unsigned long)page);
+
 	if (sysfs_streq(action, "map")) {
 		area = vzalloc(2 * PMD_SIZE);
 		page = PTR_ALIGN(area, PMD_SIZE);
@@ -67,8 +70,6 @@ int kernel_page(const char *action)
 		vfree(area);
 	} else if (sysfs_streq(action, "purge")) {
 		vm_unmap_aliases();
-	} else if (sysfs_streq(action, "unlink")) {
-		return free_table((unsigned long)page);
 	} else {
 		on_each_cpu(peek, page, true);
 	}

@@ -41,7 +41,8 @@ test_a_hart_that_is_busy_is_interrupted() {
 	configure policy=lazy
 	spin_on 1
 	received_by 1 1 "$CYCLE_MODULES"
-	[ "$(results flushes)" -ge 20 ] && [ "$(results fence_i)" -ge 5 ] || fail "$(cat /tmp/json)"
+	[ "$(results flushes)" -ge 20 ] || fail "$(cat /tmp/json)"
+	[ "$(results fence_i)" -ge 5 ] || fail "$(cat /tmp/json)"
 }
 
 test_every_hart_hears_of_a_freed_table() {
@@ -106,7 +107,9 @@ test_top_shows_what_each_hart_has_received() {
 	rvtlbctl top --json --interval 0.5 >/tmp/json
 	# shellcheck disable=SC2046 # words
 	set -- $(rounded received)
-	[ $((10 * $1)) -lt "$2" ] && [ $((10 * $1)) -lt "$4" ] || fail "received: $*"
+	for other in "$2" "$3" "$4"; do
+		[ $((10 * $1)) -lt "$other" ] || fail "received: $*"
+	done
 }
 
 test_explain_refuses_a_cpu_that_is_not_there() {

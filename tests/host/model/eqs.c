@@ -27,7 +27,8 @@ static void check_kernel_code(unsigned int hart)
 {
 	if (!cpumask_test_cpu(hart, cpu_online_mask))
 		return;
-	if (icaches[hart].live < due.live || (!harts[hart].in_eqs && icaches[hart].fresh < due.fresh))
+	if (icaches[hart].live < due.live ||
+	    (!harts[hart].in_eqs && icaches[hart].fresh < due.fresh))
 		fail("stale instruction: of the kernel's on hart %u, with %s", hart,
 		     describe_setup());
 }
