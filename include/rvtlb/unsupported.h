@@ -9,6 +9,7 @@
 #define RVTLB_KNOWN_CLOBBERS \
 	"this compiler lets callers rely on the registers that a function leaves"
 #define RVTLB_ONLY_OBSERVES	"the module may only observe: reload it without observe_only"
-#define RVTLB_UNKNOWN_EQS	"the kernel has no function ct_kernel_enter_state()"
+#define RVTLB_UNKNOWN_EQS \
+	"ct_kernel_enter_state() or arch_ftrace_update_code() cannot be patched"
 
 #endif

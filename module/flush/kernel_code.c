@@ -15,6 +15,7 @@
 #include "flush/icache.h"
 #include "flush/report.h"
 #include "flush/state.h"
+#include "hook/hooks.h"
 #include "lazy/callers.h"
 #include "lazy/eqs.h"
 
@@ -102,8 +103,8 @@ void __init rvtlb_kernel_code_init(void)
 	unsigned int id;
 
 	in_live_module = (void *)rvtlb_symbol("is_module_address");
-	/* Without these hooks, every patch counts as one of live text. */
-	for (id = RVTLB_ICACHE_PATCH; id <= RVTLB_ICACHE_FILL; id++)
-		if (!in_live_module || !rvtlb_symbol(rvtlb_icache_functions[id].name))
+	/* Without a hook, the kernel's own code sends that fence.i to every hart. */
+	for (id = RVTLB_ICACHE_ALL; id <= RVTLB_ICACHE_FILL; id++)
+		if (!in_live_module || !rvtlb_can_patch(rvtlb_icache_functions[id].name))
 			rvtlb_icache_functions[id].replacement = NULL;
 }

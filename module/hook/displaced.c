@@ -4,7 +4,9 @@
 #include <linux/jump_label.h>
 #include <linux/kprobes.h>
 
+#include "base/machine.h"
 #include "hook/displaced.h"
+#include "hook/hooks.h"
 #include "text/write.h"
 
 /* It is written anew at each arming, which a kprobe would not survive. */
@@ -38,6 +40,26 @@ static int check_tables(unsigned long start, size_t size, struct rvtlb_error *wh
 	return 0;
 }
 
+static int move_start(struct rvtlb_displaced *copy, const struct rvtlb_code *body,
+		      const struct rvtlb_code *start, size_t cover, struct rvtlb_error *why)
+{
+	return rvtlb_move(copy, start, cover, why) ?:
+	       rvtlb_check_branches(body, copy->displaced, why) ?:
+	       check_tables(body->address, copy->displaced, why);
+}
+
+bool __init rvtlb_can_patch(const char *name)
+{
+	const struct rvtlb_hook hook = { .body = rvtlb_function_body(rvtlb_function(name)) };
+	struct rvtlb_displaced copy = { .address = (unsigned long)rvtlb_displaced_insns };
+	size_t cover = hook.body.size < RVTLB_JUMP_SIZE ? RVTLB_SHORT_JUMP_SIZE : RVTLB_JUMP_SIZE;
+	struct rvtlb_code body = rvtlb_body_code(&hook);
+	struct rvtlb_error why;
+
+	return hook.body.size && !rvtlb_patch_unsupported(&rvtlb_machine) &&
+	       !move_start(&copy, &body, &body, cover, &why);
+}
+
 int rvtlb_displace(struct rvtlb_hook *hook, const struct rvtlb_code *start, size_t cover,
 		   struct rvtlb_error *why)
 {
@@ -50,9 +72,7 @@ int rvtlb_displace(struct rvtlb_hook *hook, const struct rvtlb_code *start, size
 	struct rvtlb_write write;
 	int err;
 
-	err = rvtlb_move(&copy, start, cover, &detail) ?:
-	      rvtlb_check_branches(&body, copy.displaced, &detail) ?:
-	      check_tables(body.address, copy.displaced, &detail);
+	err = move_start(&copy, &body, start, cover, &detail);
 	if (err)
 		return rvtlb_refuse(why, err, "cannot move the start of %s(): %.100s", hook->name,
 				    detail.text);

@@ -28,6 +28,17 @@ int rvtlb_hooks_init(const char *back_end, struct rvtlb_error *why);
 int rvtlb_hooks_add(struct rvtlb_hook_set *set, struct rvtlb_error *why);
 
 /**
+ * rvtlb_can_patch() - whether the kernel has a function, and its start can be displaced
+ * @name: the function's
+ *
+ * It is for a hook that the module can do without, and that must not fail the rest of its set.
+ *
+ * Context: The module's init, once it is known whether text can be patched.
+ * Return: true if so.
+ */
+bool rvtlb_can_patch(const char *name);
+
+/**
  * rvtlb_hooks_exit() - free what the back ends have kept, once every set is disarmed
  *
  * Context: It sleeps, and for ever if a set is stuck.

@@ -114,9 +114,10 @@ const char * __init rvtlb_eqs_init(void)
 	struct rvtlb_extent function = rvtlb_function(rvtlb_eqs_functions->name);
 	struct rvtlb_hook *hook;
 
-	if (!function.size)
-		reason = RVTLB_UNKNOWN_EQS;
-	else if (rvtlb_is_one_atomic_add(rvtlb_function_body(function)))
+	for_each_hook(hook, &rvtlb_eqs_hooks)
+		if (!rvtlb_can_patch(hook->name))
+			reason = rvtlb_patch_unsupported(&rvtlb_machine) ?: RVTLB_UNKNOWN_EQS;
+	if (rvtlb_is_one_atomic_add(rvtlb_function_body(function)))
 		rvtlb_eqs_functions->replacement = add_to_state;
 	for_each_hook(hook, &rvtlb_eqs_hooks)
 		if (reason)

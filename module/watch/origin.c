@@ -8,9 +8,11 @@
  * that they could have made.
  */
 
+#include <linux/kthread.h>
 #include <linux/mman.h>
 #include <linux/sched/task_stack.h>
 #include <linux/string.h>
+#include <linux/workqueue.h>
 #include <asm/unistd.h>
 
 #include "base/symbols.h"
@@ -74,11 +76,26 @@ static bool note_caller(void *data, unsigned long pc)
 	return ++walk->frames < MAX_FRAMES;
 }
 
+/*
+ * The function of the work that this task is doing, or 0. That function may have left the stack
+ * by a tail call, and freed its work. The private struct worker has the two side by side.
+ */
+static unsigned long current_work_function(void)
+{
+	const unsigned long *worker;
+
+	if (!current_work())
+		return 0;
+	worker = kthread_data(current);
+	return worker[2] == (unsigned long)current_work() ? worker[3] : 0;
+}
+
 /* A mask by enum caller. */
 static unsigned long find_callers(void)
 {
 	struct walk walk = { };
 
+	note_caller(&walk, current_work_function());
 	if (walk_stack)
 		walk_stack(NULL, NULL, note_caller, &walk);
 	return walk.callers;

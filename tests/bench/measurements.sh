@@ -62,7 +62,7 @@ bench_kernel() { # stable backports linux-plain
 
 	"$HARNESS/build" "$kernel" helper
 	for machine in plain plain-16; do
-		guest $machine '. /tests/churn.sh; turn_jit_on
+		guest $machine '. /tests/churn.sh; turn_jit_on; sh -c "$CYCLE_MODULES; $CHURN_FILTERS"
 			for policy in stock lazy lazy stock stock lazy; do
 				configure policy=$policy
 				received_by 1 $((HARTS - 1)) "$CYCLE_MODULES"

@@ -153,11 +153,12 @@ struct rvtlb_machine machine_guess(bool is_riscv)
 		.isolates = lists_a_cpu("/sys/devices/system/cpu/isolated") ||
 			    lists_a_cpu("/sys/devices/system/cpu/nohz_full"),
 		.fault_code_unsupported = fault_code_unsupported(),
-		.eqs_unsupported = has_symbol("ct_kernel_enter_state") ? NULL : RVTLB_UNKNOWN_EQS,
 		.stacks_need_faults = stacks_need_faults(),
 	};
 
 	guess_hooks(&machine);
+	machine.eqs_unsupported = rvtlb_patch_unsupported(&machine) ?:
+				  has_symbol("ct_kernel_enter_state") ? NULL : RVTLB_UNKNOWN_EQS;
 	if (!machine.kernel_batches)
 		machine.batch_unsupported = has_symbol("free_unref_page_list") ?
 					    rvtlb_patch_unsupported(&machine) :

@@ -17,15 +17,17 @@ received_under() {
 
 # expect_a_tenth SCRIPT
 expect_a_tenth() {
-	local stock lazy
+	local lazy all config
 
-	received_by 0 0 :
-	stock=$(received_under policy=stock "$1")
+	# This also maps the programs' code, which takes a fence.i the first time.
+	received_by 0 0 "$1"
 	lazy=$(received_under policy=lazy "$1")
-	[ "$stock" -ge $((20 * (HARTS - 1))) ] || fail "the stock kernel sent only $stock"
-	[ $((10 * lazy)) -le "$stock" ] || fail "$lazy fences under lazy, and $stock under stock"
-	[ $((2 * $(received_under kernel_flushes=stock "$1"))) -ge "$stock" ] || fail "the knob does nothing"
-	expect "its hook" "$(info ct_kernel_enter_state)" unhooked
+	for config in kernel_flushes=stock policy=stock; do
+		all=$(received_under $config "$1")
+		[ "$all" -ge $((20 * (HARTS - 1))) ] || fail "only $all fences under $config"
+		[ $((10 * lazy)) -le "$all" ] || fail "$lazy fences under lazy, and $all under $config"
+		expect "its hook" "$(info ct_kernel_enter_state)" unhooked
+	done
 }
 
 test_modules_come_and_go_with_a_tenth_of_the_fences() {

@@ -5,9 +5,9 @@
 test_it_hooks_with_patches() {
 	configure policy=eager
 	expect hooks "$(info hooks)" patch
-	expect "hooked" "$(sed -n 's/ hooked$//p' "$R/info" | xargs)" \
+	expect "hooked" "$(sed -n '/^patch_text/!s/ hooked$//p' "$R/info" | xargs)" \
 		"flush_tlb_page flush_tlb_mm flush_tlb_range flush_pmd_tlb_range flush_tlb_all \
-flush_icache_mm flush_icache_pte flush_icache_all patch_text_nosync"
+flush_icache_mm flush_icache_pte flush_icache_all"
 }
 
 test_missing_hooks_advise_only_what_would_help() {

@@ -133,6 +133,11 @@ struct rvtlb_extent rvtlb_symbol_at(unsigned long address, char name[KSYM_SYMBOL
 	return (struct rvtlb_extent) { address, 1 };
 }
 
+bool rvtlb_can_patch(const char *name)
+{
+	return true;
+}
+
 bool rvtlb_is_one_atomic_add(struct rvtlb_extent body)
 {
 	return one_in(2);
