@@ -76,13 +76,19 @@ static void rvtlb_flush_icache_mm(struct mm_struct *mm, bool local)
 static noinline void map_code(struct mm_struct *mm, pte_t pte, unsigned long caller)
 {
 	struct page *page = pte_page(pte);
+	struct cpumask others;
 
 	preempt_disable();
 	/* Every hart may run the kernel's own code at any time. */
-	if (!pte_user(pte) || !rvtlb_current()->defers_fence_i)
+	if (!pte_user(pte) || !rvtlb_current()->defers_fence_i) {
+		/* A kernel that is told the address space calls flush_icache_mm(), which counts. */
+		if (!HAS_ICACHE_PTE_MM && rvtlb_is_new_code(page) &&
+		    rvtlb_other_harts(&others, cpu_online_mask))
+			rvtlb_report_fence_i(pte_user(pte) ? 0 : caller, &others, &others);
 		kernel_flush_icache_pte(ICACHE_PTE_ARGS(mm, pte));
-	else if (rvtlb_is_new_code(page))
+	} else if (rvtlb_is_new_code(page)) {
 		rvtlb_code_add(mm, page, caller);
+	}
 	/* Under any settings: the page may have been new under the last ones. */
 	rvtlb_code_fence(mm, caller);
 	preempt_enable();

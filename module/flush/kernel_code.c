@@ -56,7 +56,9 @@ void rvtlb_flush_icache_all(void)
 		if (rvtlb_any_harts(&others))
 			rvtlb_remote_fence_i(transport, &others);
 	}
-	rvtlb_report_fence_i(caller == RVTLB_NEW_USER_CODE ? 0 : _RET_IP_, &targets, &others);
+	/* icache.c counts that call, which a compiler may have inlined. */
+	if (caller != RVTLB_NEW_USER_CODE)
+		rvtlb_report_fence_i(_RET_IP_, &targets, &others);
 	preempt_enable();
 
 	if (!defers)

@@ -47,6 +47,7 @@ go_offline_and_back() {
 
 test_across_hotplug() {
 	only_with HOTPLUG_CPU
+	[ "$MACHINE" != judge-polling ] || skip "its isolated CPU cannot go offline"
 	configure policy=lazy
 	remap_page go_offline_and_back
 }
