@@ -75,8 +75,11 @@ unsigned int rvtlb_defer_in_eqs(struct cpumask *harts, enum rvtlb_eqs_fence fenc
 
 	lockdep_assert_preemption_disabled();
 	for_each_cpu(cpu, harts) {
-		/* Interrupting a hart is always safe, and leaves no fence to note. */
-		if (!rvtlb_in_eqs(cpu))
+		/*
+		 * Interrupting a hart is always safe, and leaves no fence to note. On 6.6 a hart
+		 * that is coming online can miss its wake-up, and then only a flush ends its wfi.
+		 */
+		if (!rvtlb_in_eqs(cpu) || !cpu_active(cpu))
 			continue;
 		if (!(atomic_long_read(&noted_fences[cpu]) & fence))
 			atomic_long_or(fence, &noted_fences[cpu]);

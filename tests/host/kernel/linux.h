@@ -152,6 +152,7 @@ extern struct cpumask online_harts, no_harts;
 	for ((cpu) = 0; (cpu) < nr_cpu_ids; (cpu)++) \
 		if (cpumask_test_cpu(cpu, mask))
 #define for_each_cpu_and(cpu, a, b)	for_each_cpu(cpu, a) if (cpumask_test_cpu(cpu, b))
+#define cpu_active(cpu)			cpumask_test_cpu(cpu, cpu_online_mask)
 #define num_online_cpus()		cpumask_weight(cpu_online_mask)
 #define for_each_possible_cpu(cpu)	for ((cpu) = 0; (cpu) < nr_cpu_ids; (cpu)++)
 #define for_each_online_cpu(cpu)	for_each_cpu(cpu, cpu_online_mask)
