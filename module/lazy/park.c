@@ -27,7 +27,7 @@ static void unpark_now(void *unused)
 	struct mm_struct *mm = current->active_mm;
 
 	/* Otherwise a task is in exec here, and its switch_mm() is about to unpark the hart. */
-	if (hart->saved_satp && !current->mm && rvtlb_has_loaded(hart, mm))
+	if (hart->saved_satp && rvtlb_has_loaded(hart, mm))
 		rvtlb_lazy_satp_written(hart, mm, rvtlb_lazy_take_up(hart, mm));
 }
 

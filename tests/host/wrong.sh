@@ -69,7 +69,8 @@ test_napot_stride() { caught napot-stride; }
 # The fault path has the same brackets, so a spurious fault may come before a stale translation.
 test_no_opening_bracket() { caught no-opening-bracket "*: hart "; }
 test_no_closing_bracket() { caught no-closing-bracket "*: hart "; }
-test_threshold_512() { caught threshold-512; }
+# So many addresses also get sinval.vma, which the CPU may lack.
+test_threshold_512() { caught threshold-512 "[as]*, with policy"; }
 test_full_flush_forgotten() { caught full-flush-forgotten; }
 test_colliding_range_forgotten() { caught colliding-range-forgotten; }
 test_range_of_another_asid() { caught range-of-another-asid; }

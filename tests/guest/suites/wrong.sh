@@ -24,8 +24,9 @@ test_catches_deferred_not_run_in_same_mm() {
 	caught deferred-not-run-in-same-mm "1: $STORE" "policy=lazy park=off" 1 1 1 mprotect
 }
 
+# To remove a hook flushes everything, so neither change of policy may remove one.
 test_catches_deferred_lost_at_unload() {
-	caught deferred-lost-at-unload "1: $STORE" "profile=on park=off" 1 1 1 \
+	caught deferred-lost-at-unload "1: $STORE" "profile=on park=off kernel_flushes=stock" 1 1 1 \
 		=policy=lazy mprotect =policy=batched
 }
 
