@@ -108,6 +108,8 @@ static int replace_with_probe(void *addr, u32 insn)
 int spy_start(void)
 {
 	typeof(find_module) *find = (void *)rvtlb_symbol("find_module");
+	/* It takes no kprobe, and so keeps its fence. */
+	struct rvtlb_extent exempt = rvtlb_function("run_noted_fences");
 	struct module *rvtlb;
 	u16 *at;
 
@@ -117,8 +119,10 @@ int spy_start(void)
 
 	for (at = text_base(rvtlb); (void *)(at + 2) <= text_base(rvtlb) + text_size(rvtlb); at++) {
 		u32 insn = at[0] | (u32)at[1] << 16;
-		int err = is_fence(insn) ? replace_with_probe(at, insn) : 0;
+		int err = 0;
 
+		if (is_fence(insn) && !rvtlb_extent_has(exempt, (unsigned long)at))
+			err = replace_with_probe(at, insn);
 		if (err)
 			return err;
 	}

@@ -6,8 +6,17 @@
 . /tests/churn.sh
 
 # Start programs, load modules, attach filters and reclaim memory, on all the other harts.
-WORK="taskset -c 0-2 sh -ec '$CYCLE_MODULES; $CHURN_FILTERS
-	stress-ng --quiet --temp-path /tmp --pageswap 2 --pageswap-ops 500'"
+# The two counts end at different moments, so the kworkers have to be done by then.
+cat >/tmp/work <<-END
+	$CYCLE_MODULES
+	$CHURN_FILTERS
+	stress-ng --quiet --temp-path /tmp --pageswap 2 --pageswap-ops 500
+	. /tests/lib.sh
+	until [ "\$(total req_kernel)" = "\${last:-}" ]; do
+		last=\$(total req_kernel)
+		usleep 500000
+	done
+END
 
 # explain_work: the firmware's counts go to /tmp/firmware, and the module's to /tmp/json.
 explain_work() {
@@ -16,7 +25,8 @@ explain_work() {
 	turn_jit_on
 	spin_on 3
 	swapped=$(grep pswpout /proc/vmstat)
-	rvtlbctl explain --cpu 3 --json -- sh -c "received 3 3 $WORK >/tmp/firmware" >/tmp/json
+	rvtlbctl explain --cpu 3 --json -- \
+		sh -c "received 3 3 taskset -c 0-2 sh -e /tmp/work >/tmp/firmware" >/tmp/json
 	[ "$(grep pswpout /proc/vmstat)" != "$swapped" ] || fail "nothing was reclaimed"
 }
 
@@ -38,10 +48,12 @@ expect_all_explained() {
 	echo "# firmware: $(cat /tmp/firmware); explain: $got" >/dev/console
 }
 
-test_under_lazy_it_receives_no_flush() {
+# Now and then a timer takes the hart into the kernel, where a kernel address cannot wait.
+test_under_lazy_it_receives_no_flush_in_user_mode() {
 	configure policy=lazy
 	explain_work
-	[ "$(firmware flushes)" = 0 ] || fail "$(cat /tmp/firmware /tmp/json)"
+	expect "flushes of user addresses" $(($(explained harts_interrupted) - $(explained harts_kernel))) 0
+	[ $((100 * $(firmware flushes))) -le "$(explained harts_spared)" ] || fail "$(cat /tmp/firmware /tmp/json)"
 	[ "$(explained harts_spared)" -ge 100 ] || fail "only $(explained harts_spared) were deferred"
 	expect_all_explained
 }
