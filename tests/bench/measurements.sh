@@ -63,12 +63,17 @@ bench_kernel() { # stable backports linux-plain
 	"$HARNESS/build" "$kernel" helper
 	for machine in plain plain-16; do
 		guest $machine '. /tests/churn.sh; turn_jit_on; sh -c "$CYCLE_MODULES; $CHURN_FILTERS"
+			# What a kworker has left to free would be counted in the next run.
+			count() {
+				configure policy=stock
+				until received_by 1 1 "usleep 200000" && [ $(results all) = 0 ]; do :; done
+				configure policy=$2
+				received_by 1 $((HARTS - 1)) "$3"
+				echo "[\"$1\", \"$2\", $(cat /tmp/json)]"
+			}
 			for policy in stock lazy lazy stock stock lazy; do
-				configure policy=$policy
-				received_by 1 $((HARTS - 1)) "$CYCLE_MODULES"
-				echo "[\"modules\", \"$policy\", $(cat /tmp/json)]"
-				received_by 1 $((HARTS - 1)) "$CHURN_FILTERS"
-				echo "[\"filters\", \"$policy\", $(cat /tmp/json)]"
+				count modules $policy "$CYCLE_MODULES"
+				count filters $policy "$CHURN_FILTERS"
 			done' | record --arg machine $machine '{$machine, workload: .[0], config: .[1]} + .[2]'
 	done
 }
