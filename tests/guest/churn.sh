@@ -4,7 +4,7 @@
 
 export CYCLE_MODULES='for _ in 1 2 3 4 5; do insmod /empty.ko && rmmod empty || exit; done'
 
-# A kworker frees each filter. Since 6.6 the next has to wait for that, so most of it is included.
+# A kworker frees each filter, the last of them after the script has ended.
 export CHURN_FILTERS='filters 5'
 
 turn_jit_on() {

@@ -7,6 +7,15 @@
 # shellcheck source=tests/guest/explaining.sh
 . /tests/explaining.sh
 
+# Each filter's pack of code, of 2 MiB or more, is freed before the next filter could share it.
+# shellcheck disable=SC2016 # the script's own shell expands it
+ONE_BY_ONE='used() { while read -r name size _; do [ $name != VmallocUsed: ] || kib=$size; done </proc/meminfo; }
+	used; limit=$((kib + 1024))
+	for _ in 1 2 3 4; do
+		filters 1 || exit
+		while used && [ $kib -gt $limit ]; do usleep 20000; done
+	done'
+
 # received_under CONFIG SCRIPT: how many fences the other harts get.
 received_under() {
 	configure "$1"
@@ -36,7 +45,7 @@ test_modules_come_and_go_with_a_tenth_of_the_fences() {
 
 test_so_do_seccomp_filters() {
 	turn_jit_on
-	expect_a_tenth "$CHURN_FILTERS"
+	expect_a_tenth "$ONE_BY_ONE"
 }
 
 test_a_hart_that_is_busy_is_interrupted() {
@@ -85,7 +94,7 @@ test_explain_names_the_kernels_caller() {
 test_also_when_a_kworker_frees_a_filter() {
 	turn_jit_on
 	configure policy=observe
-	rvtlbctl explain --cpu 2 --json -- taskset -c 0 sh -c "$CHURN_FILTERS" >/tmp/json
+	rvtlbctl explain --cpu 2 --json -- taskset -c 0 sh -c "$ONE_BY_ONE" >/tmp/json
 	expect_like senders "$(results name)" "*kworker*"
 	expect_like details "$(results detail)" "BPF*"
 	expect_detail BPF icache_remote
