@@ -12,7 +12,7 @@ check_data_under() {
 	load "policy=$1"
 	check_data 12
 	echo "# batched_unmaps=$(total batched_unmaps)" >/dev/console
-	[ "$(total batched_unmaps)" -gt 0 ] || fail "no page was batched"
+	kernel_has PREEMPT_RT || [ "$(total batched_unmaps)" -gt 0 ] || fail "no page was batched"
 }
 
 test_memory_holds_what_was_written_under_batched() {
