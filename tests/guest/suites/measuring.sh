@@ -174,11 +174,11 @@ test_top_shows_rates_sizes_and_senders() {
 	trap 'kill $!' EXIT
 	await test -e /tmp/flushing
 	rvtlbctl top --count 1 --interval 0.5 >/tmp/top
-	expect_like top "$(squeeze </tmp/top)" "policy=observe *all [1-9]* - - [1-9]*.[0-9] [1-9]*.[0-9] [1-9]* \
+	expect_like top "$(squeeze </tmp/top)" "policy=observe *all [1-9]* [1-9]*.[0-9] [1-9]*.[0-9] [1-9]* \
 up to pages requests 1 [1-9]*#*name processes pid remote share harts fence.i run 1 $! [1-9]*"
 
 	configure policy=stock
-	expect_like stock "$(rvtlbctl top --count 1 --interval 0.2 | squeeze)" "*all - - - - - - - [1-9]*"
+	expect_like stock "$(rvtlbctl top --count 1 --interval 0.2 | squeeze)" "*all - - - - - [1-9]*"
 	rmmod rvtlb
 	expect_like "no module" "$(rvtlbctl stats | squeeze)" "*sbi_calls sbi_fences ipis fence.i 0 [1-9]*"
 }
@@ -235,7 +235,8 @@ test_verify_passes_on_all_that_can_be_recommended() {
 	pools=$(cat /sys/kernel/mm/hugepages/*/nr_hugepages)
 	rvtlbctl verify --rounds 1 >/tmp/verify 2>&1 || only_refaults_are_stale /tmp/verify
 	expect_like notice "$(head -n 1 /tmp/verify)" "*switches the whole machine's*"
-	expect_like "what comes first" "$(sed -n 2,6p /tmp/verify | squeeze)" "Not tested: could not test*napot*Svnapot*"
+	expect_like "what comes first" "$(grep -v ' was stale under ' /tmp/verify | sed -n 2,6p | squeeze)" \
+		"Not tested: could not test*napot*Svnapot*"
 	expect settings "$(sed -n 's/: \(ok\|STALE\): [5-9][0-9] cases passed.*//p' /tmp/verify | xargs)" "$(choices policy) \
 lazy threshold=511 transport=ipi park=on lazy threshold=511 fence=sfence transport=sbi batch=whole park=off icache=stock \
 lazy threshold=0 transport=ipi"
