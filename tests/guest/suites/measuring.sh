@@ -180,7 +180,7 @@ up to pages requests 1 [1-9]*#*name processes pid remote share harts fence.i run
 	configure policy=stock
 	expect_like stock "$(rvtlbctl top --count 1 --interval 0.2 | squeeze)" "*all - - - - - [1-9]*"
 	rmmod rvtlb
-	expect_like "no module" "$(rvtlbctl stats | squeeze)" "*sbi_calls sbi_fences ipis fence.i 0 [1-9]*"
+	expect_like "no module" "$(rvtlbctl stats | squeeze)" "*sbi_calls sbi_fences ipis fence.i received 0 [1-9]*"
 }
 
 # Of two stopped processes, one is to make 50 remote flushes and one 50 remote fence.i.

@@ -38,12 +38,13 @@ explained() {
 	sed -n "s/.*\"total\": {[^}]*\"$1\": \([0-9]*\).*/\1/p" /tmp/json
 }
 
+# Within 2%, or two fences: explain starts to count a moment before the firmware does.
 expect_all_explained() {
 	local wanted got
 
 	wanted=$(firmware all)
 	got=$(($(explained harts_interrupted) + $(explained icache_remote)))
-	[ $((50 * (got > wanted ? got - wanted : wanted - got))) -le "$wanted" ] ||
+	[ $((50 * (got > wanted ? got - wanted : wanted - got))) -le $((wanted > 100 ? wanted : 100)) ] ||
 		fail "the firmware has $(cat /tmp/firmware), and explain $(cat /tmp/json)"
 	echo "# firmware: $(cat /tmp/firmware); explain: $got" >/dev/console
 }
