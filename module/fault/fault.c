@@ -32,8 +32,9 @@ static noinline void fence_pages(unsigned long address, unsigned int nr,
 		plan.asid = RVTLB_NO_ASID;
 	else
 		rvtlb_count(RVTLB_STAT_fault_whole, 1);
-	rvtlb_fence(&plan);
+	/* Counted first, since a full flush may cost us the translations of our own data. */
 	rvtlb_count_fences(&plan);
+	rvtlb_fence(&plan);
 }
 
 void rvtlb_fault_fence(unsigned long address, unsigned int nr)

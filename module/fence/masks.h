@@ -18,9 +18,9 @@
 
 #define MAX_MASK_WORDS	ARRAY_SIZE(cpu_online_mask->bits)
 
-#define for_each_mask_word(word)							\
-	for ((word) = 0; (word) < MAX_MASK_WORDS &&					\
-			 (!(word) || (word) * HARTS_PER_WORD < nr_cpu_ids); (word)++)
+#define has_mask_word(word)	\
+	((word) < MAX_MASK_WORDS && (!(word) || unlikely((word) * HARTS_PER_WORD < nr_cpu_ids)))
+#define for_each_mask_word(word)	for ((word) = 0; has_mask_word(word); (word)++)
 
 /* As BIT_WORD(), but constant where a mask has one word. */
 #define rvtlb_word_of(cpu)	(MAX_MASK_WORDS > 1 ? BIT_WORD(cpu) : 0)
@@ -30,7 +30,16 @@ static __always_inline bool rvtlb_has_this_hart(const struct cpumask *mask)
 {
 	unsigned int cpu = smp_processor_id();
 
-	return cpumask_bits(mask)[rvtlb_word_of(cpu)] & BIT_MASK(cpu);
+	return *(cpumask_bits(mask) + rvtlb_word_of(cpu)) & BIT_MASK(cpu);
+}
+
+/* One word of rvtlb_other_harts(). */
+static __always_inline unsigned long rvtlb_others_in(const struct cpumask *mask, unsigned long word)
+{
+	unsigned long bits = *(cpumask_bits(mask) + word) & *(cpumask_bits(cpu_online_mask) + word);
+	unsigned int cpu = smp_processor_id();
+
+	return word == rvtlb_word_of(cpu) ? bits & ~BIT_MASK(cpu) : bits;
 }
 
 /**
@@ -46,18 +55,24 @@ static __always_inline bool rvtlb_has_this_hart(const struct cpumask *mask)
  */
 static __always_inline bool rvtlb_other_harts(struct cpumask *others, const struct cpumask *mask)
 {
-	unsigned int word, cpu = smp_processor_id();
-	unsigned long any = 0;
+	unsigned long word, any = 0;
 
 	for_each_mask_word(word) {
-		unsigned long bits = cpumask_bits(mask)[word] & cpumask_bits(cpu_online_mask)[word];
-
-		if (word == rvtlb_word_of(cpu))
-			bits &= ~BIT_MASK(cpu);
-		cpumask_bits(others)[word] = bits;
-		any |= bits;
+		cpumask_bits(others)[word] = rvtlb_others_in(mask, word);
+		any |= cpumask_bits(others)[word];
 	}
 	return any;
+}
+
+/* How many those are. A mask on the stack would cost an entry point the stack protector. */
+static __always_inline unsigned long rvtlb_nr_others(const struct cpumask *mask)
+{
+	unsigned long word, bits, count = 0;
+
+	for_each_mask_word(word)
+		for (bits = rvtlb_others_in(mask, word); bits; bits &= bits - 1)
+			count++;
+	return count;
 }
 
 /* As !cpumask_empty(). */

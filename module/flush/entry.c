@@ -32,6 +32,13 @@ static noinline void flush_vma(enum rvtlb_entry_id entry, struct vm_area_struct 
 	flush_user(entry, RVTLB_REQ_RANGE, vma->vm_mm, vma, start, end - start, stride);
 }
 
+static noinline void flush_huge(struct mm_struct *mm, unsigned long start, unsigned long end,
+				unsigned long stride)
+{
+	flush_user(RVTLB_ENTRY_flush_tlb_mm_range, RVTLB_REQ_RANGE, mm, NULL, start, end - start,
+		   stride);
+}
+
 static noinline void flush_kernel(enum rvtlb_entry_id entry, const struct cpumask *harts,
 				  unsigned long start, unsigned long size, unsigned long caller)
 {
@@ -52,8 +59,11 @@ static void __flush_text rvtlb_flush_tlb_page(struct vm_area_struct *vma, unsign
 static void __flush_text rvtlb_flush_tlb_mm_range(struct mm_struct *mm, unsigned long start,
 						  unsigned long end, unsigned int page_size)
 {
+	/* A constant stride spares the plan its division. */
+	if (unlikely(page_size != PAGE_SIZE))
+		return flush_huge(mm, start, end, page_size);
 	flush_user(RVTLB_ENTRY_flush_tlb_mm_range, RVTLB_REQ_RANGE, mm, NULL, start, end - start,
-		   page_size);
+		   PAGE_SIZE);
 }
 
 /* @vma may be made up on the caller's stack, with nothing but vm_mm and flags in it. */

@@ -24,12 +24,17 @@ void rvtlb_revise(struct rvtlb_plan *plan, struct rvtlb_request req, unsigned in
 
 void __flush_text rvtlb_flush_many(struct mm_struct *mm, unsigned long start, unsigned long size,
 				   unsigned long stride, const struct rvtlb_state *state,
-				   struct cpumask others, enum rvtlb_kind kind,
+				   unsigned long first, enum rvtlb_kind kind,
 				   enum rvtlb_entry_id entry, void *subject)
 {
+	struct cpumask others __uninitialized;
+	unsigned long word;
+
 	/* So that rvtlb_has_mm() is constant here too. */
 	if (kind >= RVTLB_REQ_KERNEL)
 		unreachable();
+	for_each_mask_word(word)
+		cpumask_bits(&others)[word] = word ? rvtlb_others_in(mm_cpumask(mm), word) : first;
 	rvtlb_do_flush(rvtlb_request(entry, kind, mm, mm_cpumask(mm), subject, start, size, stride),
 		       &others, state, NULL);
 }

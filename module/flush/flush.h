@@ -22,9 +22,9 @@
 
 /* The next two take a request in registers, so that an entry point has to store nothing. */
 
-/* rvtlb_do_flush() for an mm that other harts have used. */
+/* rvtlb_do_flush() for an mm that other harts may have used. @first is word 0 of their mask. */
 void rvtlb_flush_many(struct mm_struct *mm, unsigned long start, unsigned long size,
-		      unsigned long stride, const struct rvtlb_state *state, struct cpumask others,
+		      unsigned long stride, const struct rvtlb_state *state, unsigned long first,
 		      enum rvtlb_kind kind, enum rvtlb_entry_id entry, void *subject);
 
 /* rvtlb_flush() for a profile, a watch or a trace. It is a tail call, so they see the caller. */
@@ -106,11 +106,10 @@ rvtlb_fence_others(struct rvtlb_plan *plan, struct cpumask *others, bool *here,
 static __always_inline void rvtlb_observe(struct rvtlb_request req, const struct rvtlb_state *state,
 					  struct rvtlb_report *report)
 {
-	struct cpumask others __uninitialized;
+	unsigned long interrupted = rvtlb_nr_others(req.harts);
 
-	if (rvtlb_other_harts(&others, req.harts))
-		rvtlb_count_request(&req, NULL, RVTLB_VIA_KERNEL, rvtlb_nr_harts(&others), 0,
-				    false);
+	if (interrupted)
+		rvtlb_count_request(&req, NULL, RVTLB_VIA_KERNEL, interrupted, 0, false);
 	else
 		rvtlb_count_request(&req, NULL, RVTLB_VIA_LOCAL, 0, 0, false);
 	if (state->policy.flushes) {
@@ -118,9 +117,9 @@ static __always_inline void rvtlb_observe(struct rvtlb_request req, const struct
 		smp_mb();	/* A in lazy.h, which the kernel's code lacks */
 	}
 	if (report) {
-		report->targets = others;
-		rvtlb_find_reasons(report, &req, &others, state, false);
-		rvtlb_report(report, &req, NULL, RVTLB_VIA_KERNEL, &others, 0);
+		rvtlb_other_harts(&report->targets, req.harts);
+		rvtlb_find_reasons(report, &req, &report->targets, state, false);
+		rvtlb_report(report, &req, NULL, RVTLB_VIA_KERNEL, &report->targets, 0);
 	}
 	preempt_enable();
 	rvtlb_call_original(&req);
@@ -186,6 +185,7 @@ static __always_inline void __rvtlb_flush(const struct rvtlb_request *req,
 {
 	struct cpumask others __uninitialized;
 	const struct rvtlb_state *state;
+	unsigned long first;
 
 	preempt_disable();
 	state = rvtlb_current();
@@ -194,13 +194,15 @@ static __always_inline void __rvtlb_flush(const struct rvtlb_request *req,
 
 	/* The caller's stores come before we look for harts: one that we miss must find them. */
 	smp_mb();	/* A in lazy.h */
-	if (likely(!rvtlb_other_harts(&others, req->harts) && !state->policy.revise) && !report)
-		rvtlb_do_flush(*req, NULL, state, NULL);
-	else if (rvtlb_has_mm(req) && !report)
-		rvtlb_flush_many(req->mm, req->start, req->size, req->stride, state, others,
-				 req->kind, req->entry, req->subject);
-	else
-		rvtlb_do_flush(*req, &others, state, report);
+	if (report || !rvtlb_has_mm(req)) {
+		rvtlb_other_harts(&others, req->harts);
+		return rvtlb_do_flush(*req, &others, state, report);
+	}
+	first = rvtlb_others_in(req->harts, 0);
+	if (likely(!first && !has_mask_word(1) && !state->policy.revise))
+		return rvtlb_do_flush(*req, NULL, state, NULL);
+	rvtlb_flush_many(req->mm, req->start, req->size, req->stride, state, first, req->kind,
+			 req->entry, req->subject);
 }
 
 /**

@@ -7,6 +7,7 @@
 #include "base/machine.h"
 #include "hook/displaced.h"
 #include "hook/hooks.h"
+#include "text/jump.h"
 #include "text/write.h"
 
 /* It is written anew at each arming, which a kprobe would not survive. */
@@ -52,12 +53,11 @@ bool __init rvtlb_can_patch(const char *name)
 {
 	const struct rvtlb_hook hook = { .body = rvtlb_function_body(rvtlb_function(name)) };
 	struct rvtlb_displaced copy = { .address = (unsigned long)rvtlb_displaced_insns };
-	size_t cover = hook.body.size < RVTLB_JUMP_SIZE ? RVTLB_SHORT_JUMP_SIZE : RVTLB_JUMP_SIZE;
 	struct rvtlb_code body = rvtlb_body_code(&hook);
 	struct rvtlb_error why;
 
 	return hook.body.size && !rvtlb_patch_unsupported(&rvtlb_machine) &&
-	       !move_start(&copy, &body, &body, cover, &why);
+	       !move_start(&copy, &body, &body, rvtlb_jump_size(hook.body), &why);
 }
 
 int rvtlb_displace(struct rvtlb_hook *hook, const struct rvtlb_code *start, size_t cover,

@@ -118,8 +118,7 @@ static bool encode(struct rvtlb_jump *jump, unsigned long target)
 int rvtlb_jump_aim(struct rvtlb_jump *jump, void *target, struct rvtlb_error *why)
 {
 	jump->site.start = jump->code.start;
-	jump->site.size = jump->code.size < RVTLB_JUMP_SIZE ? RVTLB_SHORT_JUMP_SIZE :
-							      RVTLB_JUMP_SIZE;
+	jump->site.size = rvtlb_jump_size(jump->code);
 	if (!encode(jump, (unsigned long)target))
 		return rvtlb_refuse(why, -EOPNOTSUPP,
 				    "no jump that fits into %ps gets to the module",

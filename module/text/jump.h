@@ -32,6 +32,12 @@ struct rvtlb_jump {
 	struct kprobe_blacklist_entry no_kprobes;
 };
 
+/* How many bytes a jump over the start of @function writes. */
+static inline size_t rvtlb_jump_size(struct rvtlb_extent function)
+{
+	return function.size < RVTLB_JUMP_SIZE ? RVTLB_SHORT_JUMP_SIZE : RVTLB_JUMP_SIZE;
+}
+
 /**
  * rvtlb_jump_aim() - make a jump over the start of its function, which destroys t1
  * @jump: with its code set
