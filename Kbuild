@@ -21,7 +21,8 @@ rvtlb-y += $(addprefix module/text/,calls.o decode.o jump.o move.o tasks.o write
 rvtlb-y += $(addprefix module/hook/,hook.o hooks.o kprobes.o displaced.o patch.o)
 rvtlb-$(CONFIG_KPROBES) += module/hook/insn_slots.o
 rvtlb-y += $(addprefix module/fence/,costs.o stats.o) $(addprefix module/lazy/,ftrace_update.o tables.o)
-rvtlb-y += $(addprefix module/watch/,mapping.o origin.o task.o watch.o)
+rvtlb-y += $(addprefix module/watch/,caller.o mapping.o note_hooks.o notes.o origin.o rows.o \
+		task.o watch.o)
 rvtlb-y += $(addprefix module/flush/,reclaim_ends.o state.o)
 rvtlb-y += $(addprefix module/fault/,loop.o patch.o recognise.o stubs.o)
 rvtlb-y += $(addprefix module/config/,change.o knobs.o machine.o policies.o)

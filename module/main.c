@@ -20,23 +20,25 @@
 #include "lazy/eqs.h"
 #include "lazy/track.h"
 #include "lazy/uaccess.h"
-#include "watch/key.h"
+#include "watch/notes.h"
 
 #define CREATE_TRACE_POINTS
 #include "flush/trace.h"
 
 static_assert(RVTLB_NR_ENTRIES + RVTLB_NR_SWITCH_HOOKS + RVTLB_NR_ICACHE_HOOKS +
-	      RVTLB_NR_RECLAIM_HOOKS + RVTLB_NR_UACCESS_HOOKS + RVTLB_NR_EQS_HOOKS <=
-	      RVTLB_MAX_HOOKS);
+	      RVTLB_NR_RECLAIM_HOOKS + RVTLB_NR_UACCESS_HOOKS + RVTLB_NR_EQS_HOOKS +
+	      RVTLB_NR_NOTE_HOOKS <= RVTLB_MAX_HOOKS);
 
 static int __init add_hooks(struct rvtlb_error *why)
 {
 	rvtlb_kernel_code_init();
+	rvtlb_notes_init();
 	return rvtlb_hooks_add(&rvtlb_flush_hooks, why) ?:
 	       rvtlb_hooks_add(&rvtlb_switch_hooks, why) ?:
 	       rvtlb_hooks_add(&rvtlb_icache_hooks, why) ?:
 	       rvtlb_hooks_add(&rvtlb_reclaim_hooks, why) ?:
 	       rvtlb_hooks_add(&rvtlb_eqs_hooks, why) ?:
+	       rvtlb_hooks_add(&rvtlb_note_hooks, why) ?:
 	       /* A kernel that cannot be patched has no lazy, and may have dropped these. */
 	       (rvtlb_patch_unsupported(&rvtlb_machine) ? 0 :
 		rvtlb_hooks_add(&rvtlb_uaccess_hooks, why));
@@ -54,6 +56,7 @@ static int __init rvtlb_init(void)
 
 	rvtlb_code_init();
 	rvtlb_origins_init();
+	rvtlb_callers_init();
 	err = rvtlb_params_start(&why);
 	if (err)
 		goto release_hooks;

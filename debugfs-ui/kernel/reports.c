@@ -22,6 +22,7 @@
 #include "reports.h"
 #include "timing.h"
 #include "ui.h"
+#include "watch/notes.h"
 #include "watches.h"
 
 /* The histogram always reaches 1 GiB, and further if a request did. */
@@ -119,6 +120,17 @@ static int histogram_show(struct seq_file *out, void *unused)
 }
 DEFINE_SHOW_ATTRIBUTE(histogram);
 
+static const char *preemption(void)
+{
+	if (preempt_model_rt())
+		return "rt";
+	if (preempt_model_full())
+		return "full";
+	if (preempt_model_voluntary())
+		return "voluntary";
+	return preempt_model_none() ? "none" : "lazy";
+}
+
 static void show_machine(struct seq_file *out, const struct rvtlb_machine *machine)
 {
 	bool svnapot = riscv_isa_extension_available(NULL, SVNAPOT);
@@ -126,6 +138,7 @@ static void show_machine(struct seq_file *out, const struct rvtlb_machine *machi
 	bool by_address = rvtlb_flushes_by_address(machine);
 
 	seq_printf(out, "asid_bits %u\n", machine->asid_bits);
+	seq_printf(out, "preemption %s\n", preemption());
 	seq_printf(out, "extensions%s%s%s%s\n", machine->svinval ? " svinval" : "",
 		   svnapot ? " svnapot" : "", svvptc ? " svvptc" : "",
 		   machine->svinval || svnapot || svvptc ? "" : " none");
@@ -219,6 +232,7 @@ static int info_show(struct seq_file *out, void *unused)
 	show_hooks(out, &rvtlb_reclaim_hooks);
 	show_hooks(out, &rvtlb_uaccess_hooks);
 	show_hooks(out, &rvtlb_eqs_hooks);
+	show_hooks(out, &rvtlb_note_hooks);
 	show_machine(out, &rvtlb_machine);
 	show_fault_paths(out);
 

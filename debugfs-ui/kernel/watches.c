@@ -4,6 +4,7 @@
  * are in procfs alone, since lockdown lets nobody write to a file in debugfs.
  */
 
+#include <linux/poll.h>
 #include <linux/seq_file.h>
 #include <linux/string.h>
 #include <linux/uaccess.h>
@@ -15,7 +16,15 @@
 #define WORD(id, word)		word,
 
 static const char * const origins[] = { RVTLB_ORIGINS(WORD) };
+static const char * const details[] = { RVTLB_DETAILS(WORD) };
 static const char * const mappings[] = { RVTLB_MAPPINGS(WORD) };
+
+static const char * const headings[] = {
+	[RVTLB_BY_CAUSE] = "pid syscall",
+	[RVTLB_BY_PROCESS] = "pid syscall",
+	[RVTLB_BY_ORIGIN] = "origin mapping start size",
+	[RVTLB_BY_CALLER] = "origin mapping offset inode",
+};
 
 /* The private data of an open file. @row is the one that is being shown. */
 struct reader {
@@ -28,15 +37,16 @@ struct reader {
 static void *rows_start(struct seq_file *out, loff_t *pos)
 {
 	struct reader *reader = out->private;
+	unsigned long nth = *pos - 1;
+	bool found;
 
 	if (!reader->watch)
 		return NULL;
 	if (!*pos)
 		return SEQ_START_TOKEN;
-	for (; *pos <= rvtlb_watch_nr_rows(); ++*pos)
-		if (rvtlb_watch_read(reader->watch, *pos - 1, &reader->row))
-			return &reader->row;
-	return NULL;
+	found = rvtlb_watch_read(reader->watch, &nth, &reader->row);
+	*pos = nth + 1;
+	return found ? &reader->row : NULL;
 }
 
 static void *rows_next(struct seq_file *out, void *row, loff_t *pos)
@@ -64,26 +74,30 @@ static int rows_show(struct seq_file *out, void *at)
 {
 	const struct reader *reader = out->private;
 	const struct rvtlb_row *row = &reader->row;
-	bool by_origin = reader->kind == RVTLB_BY_ORIGIN;
+	const struct rvtlb_key *key = &row->key;
 	int i;
 
 	if (at == SEQ_START_TOKEN) {
-		seq_puts(out, by_origin ? "origin mapping start size" : "pid syscall");
-		seq_puts(out, RVTLB_CAUSE_STATS(STAT_NAME) " sizes remote_sizes name\n");
+		seq_puts(out, headings[reader->kind]);
+		seq_puts(out, RVTLB_CAUSE_STATS(STAT_NAME) " sizes remote_sizes evicted");
+		seq_puts(out, reader->kind >= RVTLB_BY_ORIGIN ? " detail name\n" : " name\n");
 		return 0;
 	}
 
-	if (by_origin)
-		seq_printf(out, "%s %s %#lx %lu", origins[row->key.origin],
-			   mappings[row->key.mapping], row->key.start, row->mapping_size);
+	if (reader->kind >= RVTLB_BY_ORIGIN)
+		seq_printf(out, "%s %s %#lx %lu", origins[key->origin], mappings[key->mapping],
+			   key->start,
+			   reader->kind == RVTLB_BY_CALLER ? key->inode : row->mapping_size);
 	else
-		seq_printf(out, "%d %d", row->key.pid, row->key.syscall);
+		seq_printf(out, "%d %d", key->pid, key->syscall);
 	for (i = 0; i < RVTLB_NR_WATCH_STATS; i++)
 		seq_printf(out, " %llu", row->counts.stats[i]);
 	show_sizes(out, row->sizes);
 	show_sizes(out, row->remote_sizes);
-	seq_putc(out, ' ');
-	seq_escape(out, row->key.name, "\n\\");
+	seq_printf(out, " %lu ", row->evicted);
+	if (reader->kind >= RVTLB_BY_ORIGIN)
+		seq_printf(out, "%s ", details[key->detail]);
+	seq_escape(out, key->name, "\n\\");
 	seq_putc(out, '\n');
 	return 0;
 }
@@ -146,6 +160,19 @@ static ssize_t watch_write(struct file *file, const char __user *from, size_t le
 	return IS_ERR(watch) ? PTR_ERR(watch) : len;
 }
 
+/* Nothing wakes a caller that waits for this. */
+static __poll_t watch_poll(struct file *file, struct poll_table_struct *wait)
+{
+	struct seq_file *out = file->private_data;
+	struct reader *reader = out->private;
+	bool is_over;
+
+	mutex_lock(&out->lock);
+	is_over = reader->watch && rvtlb_watch_is_over(reader->watch);
+	mutex_unlock(&out->lock);
+	return DEFAULT_POLLMASK | (is_over ? EPOLLHUP : 0);
+}
+
 static int watch_release(struct inode *inode, struct file *file)
 {
 	struct seq_file *out = file->private_data;
@@ -160,6 +187,7 @@ static const struct proc_ops watch_ops = {
 	.proc_open = watch_open,
 	.proc_read = seq_read,
 	.proc_write = watch_write,
+	.proc_poll = watch_poll,
 	.proc_lseek = seq_lseek,
 	.proc_release = watch_release,
 };
@@ -169,4 +197,5 @@ void rvtlb_watches_create(struct proc_dir_entry *dir)
 	proc_create_data("causes", 0600, dir, &watch_ops, (void *)RVTLB_BY_CAUSE);
 	proc_create_data("processes", 0600, dir, &watch_ops, (void *)RVTLB_BY_PROCESS);
 	proc_create_data("origins", 0600, dir, &watch_ops, (void *)RVTLB_BY_ORIGIN);
+	proc_create_data("callers", 0600, dir, &watch_ops, (void *)RVTLB_BY_CALLER);
 }

@@ -16,8 +16,9 @@
 enum flag_id {
 	OPT_COMMAND = 2, OPT_WORKLOAD, OPT_SUITE, OPT_COUNTER, OPT_ROUNDS, OPT_TIME, OPT_MARGIN,
 	OPT_METRIC, OPT_HIGHER, OPT_LOWER, OPT_FIGURE, OPT_SETUP, OPT_PREPARE, OPT_CLEANUP,
-	OPT_JSON, OPT_MARKDOWN, OPT_BENCHSTAT, OPT_SVG, OPT_PID, OPT_CPU, OPT_INTERVAL,
-	OPT_COUNT, OPT_REMOTE, OPT_BUDGET, OPT_APPLY, OPT_HELP, OPT_VERSION, NR_OPTS
+	OPT_JSON, OPT_PROMETHEUS, OPT_MARKDOWN, OPT_BENCHSTAT, OPT_SVG, OPT_PID, OPT_CPU,
+	OPT_INTERVAL, OPT_COUNT, OPT_REMOTE, OPT_BUDGET, OPT_APPLY, OPT_HELP, OPT_VERSION,
+	NR_OPTS
 };
 
 #define OPT(name)	(1U << OPT_##name)
@@ -40,7 +41,7 @@ static const struct verb verbs[] = {
 	{ "status", "", "show the settings, and what the module found", 0, 0,
 	  OPT(JSON), cmd_status },
 	{ "set", "CONFIG", "change the settings", 1, INT_MAX, OPT(JSON), cmd_set },
-	{ "stats", "", "show the counters", 0, 0, OPT(JSON), cmd_stats },
+	{ "stats", "", "show the counters", 0, 0, OPT(JSON) | OPT(PROMETHEUS), cmd_stats },
 	{ "top", "", "show their rates, live", 0, 0,
 	  OPT(JSON) | OPT(INTERVAL) | OPT(COUNT) | OPT(REMOTE), cmd_top },
 	{ "explain", "[--pid PID|-- COMMAND]", "say why that, or the machine, flushes", 0, 0,
@@ -78,13 +79,14 @@ static const struct flag {
 	{ "setup", "SCRIPT", OPT_SETUP, "start a service, once the settings are in place" },
 	{ "prepare", "SCRIPT", OPT_PREPARE, "run this before each sample, untimed" },
 	{ "cleanup", "SCRIPT", OPT_CLEANUP, "stop the service before they change, or on exit" },
-	{ "json", NULL, OPT_JSON, "print one JSON document" },
+	{ "json", NULL, OPT_JSON, "print one JSON document; top: one for each update" },
+	{ "prometheus", NULL, OPT_PROMETHEUS, "stats: print for node_exporter's text files" },
 	{ "markdown", NULL, OPT_MARKDOWN, "print Markdown, as for a pull request" },
 	{ "benchstat", NULL, OPT_BENCHSTAT, "print the samples for benchstat" },
 	{ "svg", "FILE", OPT_SVG, "also draw the result" },
 	{ "pid", "PID", OPT_PID, "explain: this process and its descendants" },
 	{ "cpu", "N", OPT_CPU, "explain: what that CPU received, and from whom" },
-	{ "interval", "SECONDS", OPT_INTERVAL, "top: between updates (1)" },
+	{ "interval", "TIME", OPT_INTERVAL, "top: between updates (1s)" },
 	{ "count", "N", OPT_COUNT, "top: stop after this many" },
 	{ "remote", NULL, OPT_REMOTE, "top: show the sizes of remote flushes alone" },
 	{ "budget", "DURATION", OPT_BUDGET, "report: end within this (15min)" },
@@ -163,6 +165,19 @@ static void parse_time(struct options *options, char *text)
 	options->milliseconds = (long)value;
 }
 
+/* In seconds, unless it has a unit. */
+static double parse_interval(char *text)
+{
+	char *word;
+	double value = strtod(trim(text), &word);
+
+	if (*word)
+		value = parse_seconds(text);
+	if (!(value > 0 && value <= MAX_MILLISECONDS / 1000.0))
+		die_usage("--interval takes seconds, or a time of up to 1h, not \"%s\"", text);
+	return value;
+}
+
 static void add_figure(struct options *options, enum flag_id id, const char *text)
 {
 	struct figure *figure = &options->figures[options->nr_figures];
@@ -226,7 +241,7 @@ static void take_option(struct options *options, enum flag_id id)
 		options->margin = parse_amount("--margin", optarg, "%", 50) / 100;
 		break;
 	case OPT_INTERVAL:
-		options->interval = parse_amount("--interval", optarg, "s", 3600);
+		options->interval = parse_interval(optarg);
 		break;
 	case OPT_METRIC:
 	case OPT_FIGURE:
@@ -347,6 +362,7 @@ static void take_switches(struct options *options, unsigned int given)
 
 	options->suite = given & OPT(SUITE);
 	options->json = given & OPT(JSON);
+	options->prometheus = given & OPT(PROMETHEUS);
 	options->benchstat = given & OPT(BENCHSTAT);
 	options->markdown = given & OPT(MARKDOWN);
 	options->apply = given & OPT(APPLY);

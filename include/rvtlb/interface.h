@@ -36,6 +36,17 @@
 #define RVTLB_ORIGIN_ID(id, name)	RVTLB_ORIGIN_##id,
 enum rvtlb_origin { RVTLB_ORIGINS(RVTLB_ORIGIN_ID) RVTLB_NR_ORIGINS };
 
+/* What kind of page a copy-on-write replaced, or who changed the kernel's addresses. */
+#define RVTLB_DETAILS(X)							\
+	X(NONE, "-")								\
+	X(ZERO_PAGE, "zero-page") X(AFTER_FORK, "after-fork") X(FILE_PAGE, "file-page") \
+	X(MODULE, "module") X(BPF, "BPF") X(VFREE, "vfree") X(VMAP, "vmap")	\
+	X(SET_MEMORY, "set_memory") X(PERCPU, "percpu") X(KFENCE, "kfence")	\
+	X(TEXT_PATCH, "text-patch") X(OTHER, "other")
+
+#define RVTLB_DETAIL_ID(id, name)	RVTLB_DETAIL_##id,
+enum rvtlb_detail { RVTLB_DETAILS(RVTLB_DETAIL_ID) };
+
 /* The kinds of mapping that a flush can fall in, likewise. */
 #define RVTLB_MAPPINGS(X)							\
 	X(UNKNOWN, "unknown") X(FILE, "file") X(HEAP, "heap") X(STACK, "stack")	\

@@ -192,11 +192,17 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 #define CT_RCU_WATCHING	RCU_DYNTICKS_IDX
 #endif
 
-/* A writer's rwsem names its task as the owner, with no flag. PREEMPT_RT has another rwsem. */
+/* A writer's rwsem names its task as the owner. With PREEMPT_RT, bit 0 says that others wait. */
 #ifdef CONFIG_PREEMPT_RT
-#define mmap_write_lock_is_ours(mm)	false
+#define mmap_write_lock_is_ours(mm)	\
+	(((long)READ_ONCE((mm)->mmap_lock.rwbase.rtmutex.owner) & ~1L) == (long)current)
 #else
 #define mmap_write_lock_is_ours(mm)	(atomic_long_read(&(mm)->mmap_lock.owner) == (long)current)
+#endif
+
+/* Until 6.7 a mapped file of overlayfs had the path that its user knows. */
+#ifndef KERNEL_HAS_USER_PATH
+#define file_user_path(file)	(&(file)->f_path)
 #endif
 
 /* The word in which the kernel keeps PG_dcache_clean for a page. */

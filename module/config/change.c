@@ -20,6 +20,7 @@
 #include "lazy/park.h"
 #include "lazy/track.h"
 #include "lazy/uaccess.h"
+#include "watch/notes.h"
 #include "watch/watch.h"
 
 /* Serialises changes, and so the arming of hooks. */
@@ -40,9 +41,16 @@ static bool patches_faults(const struct rvtlb_state *state)
 	return state->policy.flushes && state->settings.fault_threshold != RVTLB_FAULT_OFF;
 }
 
+static bool takes_notes(const struct rvtlb_state *state)
+{
+	return state->policy.hooks && state->settings.profile;
+}
+
 /* Take out of the kernel whatever @state does not need. */
 static void keep_only_for(const struct rvtlb_state *state)
 {
+	if (!takes_notes(state))
+		rvtlb_hooks_disarm(&rvtlb_note_hooks);
 	if (!patches_faults(state))
 		rvtlb_fault_patch_disarm();
 	if (!state->defers_kernel)
@@ -109,6 +117,9 @@ static int enter_state(struct rvtlb_state *new, struct rvtlb_error *why)
 		keep_only_for(old);
 		return err;
 	}
+	/* A kprobe may be in the way. The watches then know less, and "info" shows as much. */
+	if (takes_notes(new))
+		rvtlb_hooks_arm(&rvtlb_note_hooks, why);
 
 	note_change(old, new);
 	if (new->policy.defers)

@@ -6,8 +6,8 @@
 #ifndef RVTLB_BACK_END_H
 #define RVTLB_BACK_END_H
 
-#define RVTLB_MAX_SETS		6
-#define RVTLB_MAX_HOOKS		38
+#define RVTLB_MAX_SETS		7
+#define RVTLB_MAX_HOOKS		41
 
 #ifndef __ASSEMBLY__
 

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * Keys by mapping. Files of one base name have one row, whoever maps them. So have the
- * heaps and the stacks of one program. Each other anonymous mapping has its own.
+ * heaps and the stacks of one program. Each other anonymous mapping has its own, until
+ * it is unmapped: those go by their size.
  */
 
 #include <linux/mm.h>
@@ -11,8 +12,9 @@
 
 #include "base/compat.h"
 #include "watch/key.h"
+#include "watch/notes.h"
 
-static unsigned long describe(struct rvtlb_key *key, const struct vm_area_struct *vma)
+unsigned long rvtlb_key_by_vma(struct rvtlb_key *key, const struct vm_area_struct *vma)
 {
 	const struct mm_struct *mm = vma->vm_mm;
 
@@ -46,7 +48,7 @@ static unsigned long look_up(struct rvtlb_key *key, struct mm_struct *mm, unsign
 		return 0;
 	vma = vma_lookup(mm, address);
 	if (vma)
-		size = describe(key, vma);
+		size = rvtlb_key_by_vma(key, vma);
 	else
 		key->mapping = RVTLB_MAPPING_UNMAPPED;
 	if (!ours)
@@ -56,10 +58,15 @@ static unsigned long look_up(struct rvtlb_key *key, struct mm_struct *mm, unsign
 
 unsigned long rvtlb_key_by_mapping(struct rvtlb_key *key, const struct rvtlb_request *req)
 {
-	if (!req || !req->mm || req->size == RVTLB_NO_RANGE || !in_task())
+	unsigned long size;
+
+	if (!req || !req->mm || !in_task())
 		return 0;
+	size = key->origin == RVTLB_ORIGIN_UNMAP ? rvtlb_noted_unmap(key, req) : 0;
+	if (size || req->size == RVTLB_NO_RANGE)
+		return size;
 	/* The caller keeps its VMA alive. One on its stack is made up, and mostly unset. */
 	if (req->subject && !object_is_on_stack(req->subject))
-		return describe(key, req->subject);
+		return rvtlb_key_by_vma(key, req->subject);
 	return req->mm == current->mm && !irqs_disabled() ? look_up(key, req->mm, req->start) : 0;
 }

@@ -11,13 +11,13 @@
 #include <linux/kthread.h>
 #include <linux/mman.h>
 #include <linux/sched/task_stack.h>
-#include <linux/string.h>
 #include <linux/workqueue.h>
 #include <asm/unistd.h>
 
 #include "base/symbols.h"
 #include "lazy/callers.h"
 #include "watch/key.h"
+#include "watch/notes.h"
 
 #define MAX_FRAMES	32
 
@@ -143,26 +143,31 @@ static enum rvtlb_origin origin_in_task(const struct rvtlb_request *req, int sys
 }
 
 /* A module's init section and a BPF program are freed in a kworker. */
-static const char *kernel_detail(const struct rvtlb_request *req, int syscall)
+static enum rvtlb_detail kernel_detail(const struct rvtlb_request *req, int syscall)
 {
-	static const char * const names[] = {
-		[RVTLB_UNKNOWN_CALLER] = "other", [RVTLB_VFREE] = "vfree", [RVTLB_VMAP] = "vmap",
-		[RVTLB_SET_MEMORY] = "set_memory", [RVTLB_PERCPU] = "percpu",
-		[RVTLB_KFENCE] = "kfence", [RVTLB_TEXT_PATCH] = "text-patch",
-		[RVTLB_MODULE_LOADER] = "module", [RVTLB_BPF_JIT] = "BPF",
-		[RVTLB_NEW_USER_CODE] = "other",
+	static const enum rvtlb_detail details[] = {
+		[RVTLB_UNKNOWN_CALLER] = RVTLB_DETAIL_OTHER, [RVTLB_VFREE] = RVTLB_DETAIL_VFREE,
+		[RVTLB_VMAP] = RVTLB_DETAIL_VMAP, [RVTLB_SET_MEMORY] = RVTLB_DETAIL_SET_MEMORY,
+		[RVTLB_PERCPU] = RVTLB_DETAIL_PERCPU, [RVTLB_KFENCE] = RVTLB_DETAIL_KFENCE,
+		[RVTLB_TEXT_PATCH] = RVTLB_DETAIL_TEXT_PATCH, [RVTLB_BPF_JIT] = RVTLB_DETAIL_BPF,
+		[RVTLB_MODULE_LOADER] = RVTLB_DETAIL_MODULE,
+		[RVTLB_NEW_USER_CODE] = RVTLB_DETAIL_OTHER,
 	};
 	enum rvtlb_caller caller = rvtlb_identify_caller((unsigned long)req->subject);
-	unsigned long callers = caller != RVTLB_UNKNOWN_CALLER ? find_callers() : 0;
+	unsigned long callers;
 
 	if (syscall == __NR_init_module || syscall == __NR_finit_module ||
 	    syscall == __NR_delete_module)
-		return names[RVTLB_MODULE_LOADER];
-	if (syscall == __NR_bpf || syscall == __NR_seccomp || callers & BIT(BPF))
-		return names[RVTLB_BPF_JIT];
+		return RVTLB_DETAIL_MODULE;
+	if (syscall == __NR_bpf || syscall == __NR_seccomp)
+		return RVTLB_DETAIL_BPF;
+
+	callers = caller != RVTLB_UNKNOWN_CALLER ? find_callers() : 0;
+	if (callers & BIT(BPF))
+		return RVTLB_DETAIL_BPF;
 	if (callers & BIT(LOADER))
-		return names[RVTLB_MODULE_LOADER];
-	return names[caller == RVTLB_SET_MEMORY && callers & BIT(VFREE) ? RVTLB_VFREE : caller];
+		return RVTLB_DETAIL_MODULE;
+	return details[caller == RVTLB_SET_MEMORY && callers & BIT(VFREE) ? RVTLB_VFREE : caller];
 }
 
 void rvtlb_key_by_origin(struct rvtlb_key *key, const struct rvtlb_request *req)
@@ -178,7 +183,9 @@ void rvtlb_key_by_origin(struct rvtlb_key *key, const struct rvtlb_request *req)
 		key->origin = in_task() ? origin_in_task(req, syscall) : RVTLB_ORIGIN_OTHER;
 
 	if (key->origin == RVTLB_ORIGIN_KERNEL)
-		strscpy_pad(key->name, kernel_detail(req, syscall), sizeof(key->name));
+		key->detail = kernel_detail(req, syscall);
+	if (key->origin == RVTLB_ORIGIN_COPY_ON_WRITE)
+		key->detail = rvtlb_noted_page(req->start);
 }
 
 void __init rvtlb_origins_init(void)

@@ -9,7 +9,7 @@
 #include "watch/key.h"
 
 /* A task that was killed has the registers of whatever it did last. */
-static bool has_trap(void)
+bool rvtlb_has_trap(void)
 {
 	return in_task() && !(current->flags & (PF_KTHREAD | PF_IO_WORKER | PF_EXITING));
 }
@@ -18,7 +18,7 @@ int rvtlb_current_syscall(void)
 {
 	const struct pt_regs *regs = task_pt_regs(current);
 
-	return has_trap() && regs->cause == EXC_SYSCALL ? regs->a7 : RVTLB_NO_SYSCALL;
+	return rvtlb_has_trap() && regs->cause == EXC_SYSCALL ? regs->a7 : RVTLB_NO_SYSCALL;
 }
 
 static const char *activity(void)
@@ -48,12 +48,12 @@ void rvtlb_key_by_cause(struct rvtlb_key *key)
 	strscpy_pad(key->name, activity(), sizeof(key->name));
 }
 
-void rvtlb_key_by_process(struct rvtlb_key *key)
+void rvtlb_key_by_process(struct rvtlb_key *key, struct pid_namespace *ns)
 {
 	const char *name = "interrupt";
 
 	if (in_task()) {
-		key->pid = current->tgid;
+		key->pid = pid_alive(current) ? task_tgid_nr_ns(current, ns) : 0;
 		name = pid_alive(current) ? current->group_leader->comm : current->comm;
 	}
 	strscpy_pad(key->name, name, sizeof(key->name));

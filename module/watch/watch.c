@@ -1,45 +1,42 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Each CPU has a hash table in each watch. If a new key finds no room, the row with the
- * fewest flushes nearby makes way, and its counts go to a row for the rest. So a key that
- * flushes often keeps its row, however many others come and go.
- */
+/* Which flushes a watch counts, and under which key. */
 
-#include <linux/jhash.h>
 #include <linux/mutex.h>
 #include <linux/pid.h>
+#include <linux/pid_namespace.h>
 #include <linux/rculist.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
 #include "lazy/lazy.h"
+#include "watch/rows.h"
 #include "watch/watch.h"
 
-#define NR_KEYS		128
-#define MAX_PROBES	16
+#define KEYS_PER_CPU	128
+#define MAPPING_KEYS	8192	/* in all, if that is more */
+#define CALLER_KEYS	2048
 #define SHORT_WALK	16	/* ancestors that are looked at where latency matters */
 
-/* Each origin has a row for its rest. Those come first, so that no reader sees a count twice. */
-#define ROWS_PER_CPU	(RVTLB_NR_ORIGINS + NR_KEYS)
-
-/* @lock is shared only with readers. @task and @born name the task that @covered is about. */
-struct table {
-	raw_spinlock_t lock;
+/* @task and @born name the task that @covered is about. */
+struct last_answer {
 	const struct task_struct *task;
 	u64 born;
 	bool covered;
-	struct rvtlb_row rows[ROWS_PER_CPU];
 } ____cacheline_aligned;
 
-/* @watcher is only compared, so a late flush may look at it after it is put. */
+/*
+ * @family has a bit for each process that is known to descend from @root, even once it is an
+ * orphan. It goes by the ids of the first pid namespace.
+ */
 struct rvtlb_watch {
 	struct list_head node;
-	struct rcu_head rcu;
 	struct pid *root, *watcher;
+	unsigned long *family;
 	enum rvtlb_watch_scope scope;
 	unsigned int cpu;
 	enum rvtlb_watch_kind kind;
-	struct table tables[];
+	struct rvtlb_rows *rows;
+	struct last_answer answers[];
 };
 
 static LIST_HEAD(watches);
@@ -65,19 +62,19 @@ static int descends_from(const struct pid *root, unsigned int steps)
 static bool covers_current(struct rvtlb_watch *watch)
 {
 	bool in_a_hurry = irqs_disabled() || (IS_ENABLED(CONFIG_PREEMPT_RT) && !preemptible());
-	struct table *table;
+	struct last_answer *last;
 	int covered = -1;
 
 	if (!in_task())
 		return !watch->root;
 	if (task_tgid(current) == watch->watcher)
 		return false;
-	if (!watch->root)
+	if (!watch->root || test_bit(current->tgid, watch->family))
 		return true;
 
-	table = &watch->tables[get_cpu()];
-	if (table->task == current && table->born == current->start_time)
-		covered = table->covered;
+	last = &watch->answers[get_cpu()];
+	if (last->task == current && last->born == current->start_time)
+		covered = last->covered;
 	put_cpu();
 	if (covered >= 0)
 		return covered;
@@ -85,12 +82,49 @@ static bool covers_current(struct rvtlb_watch *watch)
 	covered = descends_from(watch->root, in_a_hurry ? SHORT_WALK : UINT_MAX);
 	if (covered < 0)
 		return false;
-	table = &watch->tables[get_cpu()];
-	table->task = current;
-	table->born = current->start_time;
-	table->covered = covered;
+	watch->answers[get_cpu()] = (struct last_answer) { current, current->start_time, covered };
 	put_cpu();
 	return covered;
+}
+
+void rvtlb_watches_fork(struct task_struct *child)
+{
+	struct rvtlb_watch *watch;
+
+	rcu_read_lock();
+	list_for_each_entry_rcu(watch, &watches, node)
+		if (watch->family && child->tgid != current->tgid)
+			assign_bit(child->tgid, watch->family,
+				   test_bit(current->tgid, watch->family));
+	rcu_read_unlock();
+}
+
+/* A parent comes before its children in the list of processes. */
+static void find_family(struct rvtlb_watch *watch)
+{
+	struct task_struct *process;
+
+	rcu_read_lock();
+	for_each_process(process)
+		if (pid_alive(process) &&
+		    (task_tgid(process) == watch->root ||
+		     test_bit(rcu_dereference(process->real_parent)->tgid, watch->family)))
+			set_bit(process->tgid, watch->family);
+	rcu_read_unlock();
+}
+
+bool rvtlb_watch_is_over(struct rvtlb_watch *watch)
+{
+	struct task_struct *process;
+	bool is_over = watch->family;
+
+	rcu_read_lock();
+	for_each_process(process)
+		if (is_over && test_bit(process->tgid, watch->family) &&
+		    task_tgid(process) != watch->watcher)
+			is_over = READ_ONCE(process->exit_state) && thread_group_empty(process);
+	rcu_read_unlock();
+	return is_over;
 }
 
 static bool is_receiver(const struct rvtlb_watch *watch, unsigned int cpu)
@@ -141,77 +175,23 @@ static bool find_received(struct rvtlb_watch_counts *counts, const struct rvtlb_
 	return counts->requests || counts->icache_remote || counts->icache_spared;
 }
 
-static void add_to(u64 *sums, const u64 *more, unsigned int count)
-{
-	while (count--)
-		sums[count] += more[count];
-}
-
-static u64 weight(const struct rvtlb_row *row)
-{
-	const struct rvtlb_watch_counts *counts = &row->counts;
-
-	return counts->requests + counts->harts_interrupted + counts->harts_spared +
-	       counts->harts_sparable + counts->harts_running + counts->icache_remote +
-	       counts->icache_spared;
-}
-
-static void evict(struct table *table, struct rvtlb_row *row)
-{
-	struct rvtlb_row *rest = &table->rows[row->key.origin];
-
-	add_to(rest->counts.stats, row->counts.stats, RVTLB_NR_WATCH_STATS);
-	add_to(rest->sizes, row->sizes, RVTLB_NR_BUCKETS);
-	add_to(rest->remote_sizes, row->remote_sizes, RVTLB_NR_BUCKETS);
-	memset(row, 0, sizeof(*row));
-}
-
-static struct rvtlb_row *find_row(struct table *table, const struct rvtlb_key *key)
-{
-	u32 i, hash = jhash2((const u32 *)key, sizeof(*key) / sizeof(u32), 0);
-	struct rvtlb_row *least = NULL;
-
-	for (i = 0; i < MAX_PROBES; i++) {
-		struct rvtlb_row *row = &table->rows[RVTLB_NR_ORIGINS + (hash + i) % NR_KEYS];
-
-		if (!memcmp(&row->key, key, sizeof(*key)))
-			return row;
-		if (!least || weight(row) < weight(least))
-			least = row;
-	}
-	evict(table, least);
-	least->key = *key;
-	return least;
-}
-
 static void watch_add(struct rvtlb_watch *watch, const struct rvtlb_request *req,
 		      const struct rvtlb_watch_counts *counts)
 {
-	struct rvtlb_key key = { .syscall = RVTLB_NO_SYSCALL };
-	unsigned long flags, mapping_size = 0;
-	struct rvtlb_row *row;
-	struct table *table;
+	struct rvtlb_key key = { .syscall = RVTLB_NO_SYSCALL, .cpu = raw_smp_processor_id() };
+	unsigned long mapping_size = 0;
 
 	if (watch->kind == RVTLB_BY_CAUSE) {
 		rvtlb_key_by_cause(&key);
 	} else if (watch->kind == RVTLB_BY_PROCESS) {
-		rvtlb_key_by_process(&key);
+		rvtlb_key_by_process(&key, ns_of_pid(watch->watcher));
 	} else {
 		rvtlb_key_by_origin(&key, req);
 		mapping_size = rvtlb_key_by_mapping(&key, req);
 	}
-
-	/* The lock makes any CPU's table safe, so the task may migrate. */
-	table = &watch->tables[raw_smp_processor_id()];
-	raw_spin_lock_irqsave(&table->lock, flags);
-	row = find_row(table, &key);
-	row->mapping_size = max(row->mapping_size, mapping_size);
-	add_to(row->counts.stats, counts->stats, RVTLB_NR_WATCH_STATS);
-	if (req) {
-		row->sizes[rvtlb_size_bucket(req->size)] += counts->requests;
-		row->remote_sizes[rvtlb_size_bucket(req->size)] += counts->remote;
-	}
-	raw_spin_unlock_irqrestore(&table->lock, flags);
+	if (watch->kind == RVTLB_BY_CALLER)
+		rvtlb_key_by_caller(&key);
+	rvtlb_rows_add(watch->rows, &key, mapping_size, req, counts);
 }
 
 void rvtlb_watches_add(const struct rvtlb_request *req, const struct rvtlb_report *report)
@@ -249,47 +229,55 @@ static struct pid *get_process(int pid)
 	return process;
 }
 
-static void init_table(struct table *table)
+static void free_watch(struct rvtlb_watch *watch)
 {
-	unsigned int origin;
+	put_pid(watch->root);
+	put_pid(watch->watcher);
+	kvfree(watch->family);
+	kvfree(watch->rows);
+	kfree(watch);
+}
 
-	raw_spin_lock_init(&table->lock);
-	for (origin = 0; origin < RVTLB_NR_ORIGINS; origin++)
-		table->rows[origin].key = (struct rvtlb_key) {
-			.syscall = RVTLB_NO_SYSCALL, .origin = origin, .name = "other",
-		};
+static unsigned int nr_keys(enum rvtlb_watch_kind kind)
+{
+	return max(nr_cpu_ids * KEYS_PER_CPU, kind == RVTLB_BY_ORIGIN ? MAPPING_KEYS :
+					      kind == RVTLB_BY_CALLER ? CALLER_KEYS : 0U);
 }
 
 struct rvtlb_watch *rvtlb_watch_start(enum rvtlb_watch_scope scope, int id,
 				      enum rvtlb_watch_kind kind)
 {
 	bool has_root = scope == RVTLB_SENT_TO_PROCESS || (scope == RVTLB_SENT_BY && id);
-	struct pid *root = has_root ? get_process(id) : NULL;
 	struct rvtlb_watch *watch;
-	unsigned int cpu;
 
-	if (has_root && !root)
-		return ERR_PTR(-ESRCH);
 	if (scope == RVTLB_SENT_TO_CPU && (id < 0 || id >= nr_cpu_ids || !cpu_online(id)))
 		return ERR_PTR(-ENODEV);
-	watch = kvzalloc(struct_size(watch, tables, nr_cpu_ids), GFP_KERNEL);
-	if (!watch) {
-		put_pid(root);
+	watch = kzalloc(struct_size(watch, answers, nr_cpu_ids), GFP_KERNEL);
+	if (!watch)
 		return ERR_PTR(-ENOMEM);
-	}
 
-	watch->root = root;
 	watch->watcher = get_pid(task_tgid(current));
 	watch->scope = scope;
 	watch->cpu = id;
 	watch->kind = kind;
-	for (cpu = 0; cpu < nr_cpu_ids; cpu++)
-		init_table(&watch->tables[cpu]);
+	watch->rows = rvtlb_rows_alloc(nr_keys(kind));
+	if (has_root) {
+		watch->root = get_process(id);
+		watch->family = kvcalloc(BITS_TO_LONGS(PID_MAX_LIMIT), sizeof(long), GFP_KERNEL);
+	}
+	if (!watch->rows || (has_root && !(watch->root && watch->family))) {
+		int err = has_root && !watch->root ? -ESRCH : -ENOMEM;
+
+		free_watch(watch);
+		return ERR_PTR(err);
+	}
 
 	static_branch_inc(&rvtlb_reporting);
 	mutex_lock(&watches_lock);
 	list_add_rcu(&watch->node, &watches);
 	mutex_unlock(&watches_lock);
+	if (has_root)
+		find_family(watch);
 	return watch;
 }
 
@@ -299,26 +287,11 @@ void rvtlb_watch_stop(struct rvtlb_watch *watch)
 	list_del_rcu(&watch->node);
 	mutex_unlock(&watches_lock);
 	static_branch_dec(&rvtlb_reporting);
-
-	/* Other watches only compare their root. */
-	if (watch->scope == RVTLB_SENT_TO_PROCESS)
-		synchronize_rcu();
-	put_pid(watch->root);
-	put_pid(watch->watcher);
-	kvfree_rcu(watch, rcu);
+	synchronize_rcu();
+	free_watch(watch);
 }
 
-unsigned long rvtlb_watch_nr_rows(void)
+bool rvtlb_watch_read(struct rvtlb_watch *watch, unsigned long *nth, struct rvtlb_row *row)
 {
-	return nr_cpu_ids * ROWS_PER_CPU;
-}
-
-bool rvtlb_watch_read(struct rvtlb_watch *watch, unsigned long nth, struct rvtlb_row *row)
-{
-	struct table *table = &watch->tables[nth / ROWS_PER_CPU];
-
-	raw_spin_lock_irq(&table->lock);
-	*row = table->rows[nth % ROWS_PER_CPU];
-	raw_spin_unlock_irq(&table->lock);
-	return weight(row);
+	return rvtlb_rows_read(watch->rows, nth, row);
 }

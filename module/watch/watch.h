@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * The counters once more, by the cause, the process or the origin of each flush. They
+ * The counters once more, by the cause, process, origin or caller of each flush. They
  * are kept only while someone watches, and nothing here decides about safety.
  */
 #ifndef RVTLB_WATCH_H
@@ -14,7 +14,7 @@
 /* Which flushes a watch counts: see docs/interface.md. */
 enum rvtlb_watch_scope { RVTLB_SENT_BY, RVTLB_SENT_TO_CPU, RVTLB_SENT_TO_PROCESS };
 
-enum rvtlb_watch_kind { RVTLB_BY_CAUSE, RVTLB_BY_PROCESS, RVTLB_BY_ORIGIN };
+enum rvtlb_watch_kind { RVTLB_BY_CAUSE, RVTLB_BY_PROCESS, RVTLB_BY_ORIGIN, RVTLB_BY_CALLER };
 
 #define RVTLB_WATCH_ID(name)	RVTLB_WATCH_##name,
 enum { RVTLB_CAUSE_STATS(RVTLB_WATCH_ID) RVTLB_NR_WATCH_STATS };
@@ -67,13 +67,14 @@ struct rvtlb_report {
  * struct rvtlb_row - the flushes of one key on one CPU
  * @key: what they have in common
  * @mapping_size: of the largest VMA that they fell in
+ * @evicted: how many rows have been added to this one for lack of room; 0 in any other row
  * @counts: their sums
  * @sizes: the histogram of the requests
  * @remote_sizes: that of the remote ones
  */
 struct rvtlb_row {
 	struct rvtlb_key key;
-	unsigned long mapping_size;
+	unsigned long mapping_size, evicted;
 	struct rvtlb_watch_counts counts;
 	u64 sizes[RVTLB_NR_BUCKETS], remote_sizes[RVTLB_NR_BUCKETS];
 };
@@ -95,11 +96,14 @@ struct rvtlb_watch *rvtlb_watch_start(enum rvtlb_watch_scope scope, int id,
 /* End a watch, and free it. It sleeps. */
 void rvtlb_watch_stop(struct rvtlb_watch *watch);
 
-/* How many rows a watch has, used or not. */
-unsigned long rvtlb_watch_nr_rows(void);
+/* Copy the first row from the *@nth on that has counted anything, and note which. Or say no. */
+bool rvtlb_watch_read(struct rvtlb_watch *watch, unsigned long *nth, struct rvtlb_row *row);
 
-/* Copy the @nth row to @row. Returns whether it has counted anything. */
-bool rvtlb_watch_read(struct rvtlb_watch *watch, unsigned long nth, struct rvtlb_row *row);
+/* Whether the process of a watch has exited, and all its descendants too. */
+bool rvtlb_watch_is_over(struct rvtlb_watch *watch);
+
+/* The current task is about to start @child. It is one of the hooks of notes.h. */
+void rvtlb_watches_fork(struct task_struct *child);
 
 /* The rest is for the flush path, in any context. */
 

@@ -7,7 +7,7 @@
 
 #include "ktap.h"
 #include "lib/util.h"
-#include "report/diagnosis.h"
+#include "explain/diagnosis.h"
 #include "report/words.h"
 
 /* Takes @text. */

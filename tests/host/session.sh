@@ -29,6 +29,11 @@ test_a_process_that_is_left_running_does_not_garble_the_files() {
 	(cd "$share" && md5sum -c sum)
 }
 
+test_a_process_that_is_left_with_the_output_open_is_not_waited_for() {
+	expect output "$(RVTLB_COMMAND='sleep 1000 & setsid sleep 1000 & seq 3000' timeout 300 \
+		tests/harness/shell stable one-hart </dev/null | wc -l)" 3000
+}
+
 test_a_piped_script_loses_no_character() {
 	expect output "$(echo 'echo $((6 * 7))' | tests/harness/shell stable one-hart)" 42
 }

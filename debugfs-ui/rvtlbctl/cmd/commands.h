@@ -21,7 +21,7 @@ struct options {
 	int nr_figures;
 	struct scripts scripts;
 	bool lower_is_better;
-	bool json, benchstat, markdown, apply, remote;
+	bool json, prometheus, benchstat, markdown, apply, remote;
 	bool names_work;	/* it has WORK, or an option that goes only with that */
 	int rounds, pid, cpu;
 	bool has_cpu;

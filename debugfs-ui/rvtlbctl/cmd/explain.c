@@ -13,9 +13,13 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <rvtlb/policy.h>
+#include <rvtlb/rules.h>
 
 #include "cmd/commands.h"
+#include "explain/callers.h"
 #include "lib/util.h"
+#include "machine/guess.h"
 #include "measure/process.h"
 #include "report/explanation.h"
 #include "sys/journal.h"
@@ -24,10 +28,12 @@
 #include "sys/undo.h"
 
 #define EXPLAIN_MILLISECONDS	10000
+#define LOOK_MILLISECONDS	100	/* between two looks at whether orphans are left */
+#define TOO_SHORT		1	/* seconds, to judge a process that we have not started */
 #define GRACE			2	/* seconds, for a command that has been told to end */
 
 struct counting {
-	int causes, origins, senders;	/* the watches; the last may be -1 */
+	int causes, origins, callers, senders;	/* the watches; the last may be -1 */
 	double start;
 };
 
@@ -55,6 +61,20 @@ static char *name_subject(const struct options *options)
 	return text;
 }
 
+/* With observe_only, the module's list of policies does not tell what the kernel would take. */
+static void ask_about_lazy(struct explanation *found, const struct pairs *info)
+{
+	static const struct rvtlb_policy policies[] = { RVTLB_BUILTIN_POLICIES };
+	struct rvtlb_machine machine;
+
+	found->defers_kernel = has_word(pairs_get(info, "defaults"), "kernel_flushes=lazy");
+	if (has_word(pairs_get(info, "policies"), policies[RVTLB_LAZY].name))
+		return;
+	machine = machine_guess(true);
+	found->no_lazy = rvtlb_policy_unsupported(&policies[RVTLB_LAZY], &machine) ?:
+			 module_only_observes() ? NULL : "it refuses lazy";
+}
+
 /* The policy stays, unless it counts nothing. */
 static void start_profiling(struct explanation *found)
 {
@@ -72,6 +92,7 @@ static void start_profiling(struct explanation *found)
 	found->settings = module_settings();
 	found->defers = has_word(pairs_get(&info, "policy_traits"), "spares");
 	found->counts_fence_i = !strcmp(pairs_get(&info, "flush_icache_mm") ?: "", "hooked");
+	ask_about_lazy(found, &info);
 	pairs_free(&info);
 }
 
@@ -124,10 +145,11 @@ static int await_command(pid_t child, const sigset_t *signals, double deadline, 
 static void end_counting(struct explanation *found, const struct counting *counting)
 {
 	found->seconds = now() - counting->start;
-	found->causes = watch_end(counting->causes);
-	found->origins = watch_end_origins(counting->origins, &found->mappings);
+	found->causes = watch_read(counting->causes);
+	found->origins = causes_by_origin(watch_read(counting->origins), &found->mappings);
+	found->callers = watch_read(counting->callers);
 	if (counting->senders >= 0)
-		found->senders = watch_end(counting->senders);
+		found->senders = watch_read(counting->senders);
 }
 
 /*
@@ -155,16 +177,18 @@ static int run_command(struct explanation *found, const struct counting *countin
 		if (signal != SIGINT && signal != SIGTERM)
 			die_of_signal(signal);
 	} else if (!inherited.count && has_children()) {
-		notice("the command left something running, which is counted only until now");
+		found->gap = "The command left something running, which was counted only so far.";
 	}
+	if (signal)
+		found->gap = "The command was not counted to its end.";
 	pairs_free(&inherited);
 	return signal ? 0 : status;
 }
 
-/* Until the time is up, the process ends, or SIGINT or SIGTERM comes. */
-static void look_on(const struct options *options)
+/* Until the time is up, the process and its descendants have ended, or SIGINT or SIGTERM comes. */
+static void look_on(const struct counting *counting, const struct options *options)
 {
-	long milliseconds = options->milliseconds ?: EXPLAIN_MILLISECONDS;
+	double seconds = (double)(options->milliseconds ?: EXPLAIN_MILLISECONDS) / 1000, left;
 	struct pollfd fds[] = {
 		{ .events = POLLIN },
 		{ .fd = (int)syscall(SYS_pidfd_open, options->pid, 0), .events = POLLIN },
@@ -177,8 +201,12 @@ static void look_on(const struct options *options)
 	sigprocmask(SIG_BLOCK, &signals, NULL);
 	fds->fd = signalfd(-1, &signals, SFD_CLOEXEC);
 	if (isatty(STDERR_FILENO))
-		notice("counting for %g s, or until Ctrl-C", (double)milliseconds / 1000);
-	poll(fds, ARRAY_SIZE(fds), (int)milliseconds);
+		notice("counting for %g s, or until Ctrl-C", seconds);
+
+	poll(fds, ARRAY_SIZE(fds), (int)(1000 * seconds));
+	while (!fds->revents && !watch_is_over(counting->causes) &&
+	       (left = counting->start + seconds - now()) > 0)
+		poll(fds, 1, (int)fmin(LOOK_MILLISECONDS, ceil(1000 * left)));
 }
 
 static void check_usage(const struct options *options)
@@ -228,16 +256,22 @@ static int count(struct explanation *found, const struct options *options)
 	const char *scope = options->has_cpu ? "cpu" : "";
 	struct counting counting = { .senders = -1 };
 
-	counting.causes = start_watch("causes", scope, id);
+	/* The larger ones first, so that all start to count at nearly the same moment. */
 	counting.origins = start_watch("origins", scope, id);
+	counting.callers = start_watch("callers", scope, id);
+	counting.causes = start_watch("causes", scope, id);
+	if (options->pid && watch_is_over(counting.causes))
+		die("--pid %d: that process has exited, and only waits for its parent", id);
 	if (options->has_cpu || options->pid)
 		counting.senders = start_watch("processes", options->pid ? "victim" : scope, id);
 	counting.start = now();
 	if (options->command)
 		return run_command(found, &counting, options);
 
-	look_on(options);
+	look_on(&counting, options);
 	end_counting(found, &counting);
+	if (found->seconds < TOO_SHORT)
+		found->gap = "It was counted for less than a second.";
 	return 0;
 }
 
@@ -258,6 +292,7 @@ void cmd_explain(const struct options *options)
 	stamp = module_stamp(&found.settings);
 	status = count(&found, options);
 	module_check_stamp(&found.settings, stamp);
+	callers_identify(&found.callers, options->pid);
 
 	if (options->command && !options->json && !options->markdown)
 		putchar('\n');
@@ -267,6 +302,7 @@ void cmd_explain(const struct options *options)
 		explanation_print(stdout, &found, options->markdown);
 	causes_free(&found.causes);
 	causes_free(&found.origins);
+	causes_free(&found.callers);
 	causes_free(&found.mappings);
 	causes_free(&found.senders);
 	pairs_free(&found.settings);

@@ -14,6 +14,7 @@
 #include "machine/platform.h"
 #include "machine/shootdowns.h"
 #include "measure/rates.h"
+#include "report/words.h"
 #include "sys/keys.h"
 #include "sys/module.h"
 #include "sys/watch.h"
@@ -45,6 +46,7 @@ struct frame {
 	struct causes processes;
 	int watch;		/* of the interval since @new; negative without the module */
 	bool remote_only;	/* of the sizes */
+	bool as_json;
 };
 
 static bool has_module(const struct frame *frame)
@@ -142,24 +144,32 @@ static struct pairs buckets_of(const struct frame *frame)
 	return rows->count ? (struct pairs) { rows->at + 1, rows->count - 1 } : *rows;
 }
 
+/* The rows above MAX_SHOWN_ORDER make one, and the last is that of requests with no range. */
 static void print_sizes(const struct frame *frame)
 {
+	double rates[MAX_SHOWN_ORDER + 3] = { }, *all = &rates[MAX_SHOWN_ORDER + 2], most = 0;
 	struct pairs buckets = buckets_of(frame);
-	double most = 0;
 
-	for_each_pair(bucket, &buckets)
-		most = fmax(most, size_rate(frame, bucket, frame->remote_only));
+	for_each_pair(bucket, &buckets) {
+		unsigned long pages = strtoul(bucket->name, NULL, 10);
+		double *rate = pages ? &rates[MIN(__builtin_ctzl(pages), MAX_SHOWN_ORDER + 1)] : all;
+
+		*rate += size_rate(frame, bucket, frame->remote_only);
+		most = fmax(most, *rate);
+	}
 
 	printf("\n%-11s %9s\n", "up to pages", frame->remote_only ? "remote" : "requests");
-	for_each_pair(bucket, &buckets) {
-		double rate = size_rate(frame, bucket, frame->remote_only);
+	for (const double *rate = rates; rate <= all; rate++) {
+		char *name;
 
-		if (rate <= 0)
+		if (*rate <= 0)
 			continue;
-		printf("%-11s %9.0f ", bucket->name, rate);
-		for (int i = 0; i < BAR * rate / most; i++)
+		name = rate == all ? xstrdup("all") : format_pages((int)(rate - rates));
+		printf("%-11s %9.0f ", name, *rate);
+		for (int i = 0; i < BAR * *rate / most; i++)
 			putchar('#');
 		putchar('\n');
+		free(name);
 	}
 }
 
@@ -184,7 +194,7 @@ static void print_senders(const struct frame *frame)
 		if (!is_sender(named) || shown++ >= SHOWN_NAMES)
 			continue;
 		printf("%-15s %9d ", named->name, named->processes);
-		if (named->processes == 1)
+		if (named->processes == 1 && named->pid)
 			printf("%7ld", named->pid);
 		else
 			printf("%7s", "-");
@@ -298,7 +308,7 @@ static bool await_next(struct frame *frame, double interval)
 		if (key != 'r')
 			continue;
 		frame->remote_only = !frame->remote_only;
-		if (frame->old.counts)
+		if (frame->old.counts && !frame->as_json)
 			print_frame(frame);
 	}
 	return true;
@@ -315,22 +325,24 @@ static bool take_frame(struct frame *frame, double interval)
 
 	causes_free(&frame->processes);
 	if (frame->watch >= 0)
-		frame->processes = watch_end(frame->watch);
-	frame->watch = next;
+		frame->processes = watch_read(frame->watch);
 	look_free(&frame->old);
 	frame->old = frame->new;
 	frame->new = look();
+	if (frame->watch >= 0)
+		close(frame->watch);
+	frame->watch = next;
 	return goes_on;
 }
 
 void cmd_top(const struct options *options)
 {
 	double interval = options->interval > 0 ? options->interval : 1;
-	long left = options->json ? 1 : options->count;
-	struct frame frame = { .new = look(), .remote_only = options->remote };
+	long left = options->count;
+	struct frame frame = {
+		.new = look(), .remote_only = options->remote, .as_json = options->json,
+	};
 
-	if (options->json && options->count > 1)
-		die_usage("--json prints one document, of one interval: drop --count");
 	if (!has_module(&frame) && isnan(count_sbi_calls(ALL_CPUS)))
 		die("the module is not loaded: run insmod rvtlb.ko (%s)",
 		    platform_is_kvm() ? "KVM does not count remote fences" :

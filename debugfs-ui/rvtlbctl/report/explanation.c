@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "explain/callers.h"
 #include "lib/json.h"
 #include "lib/util.h"
 #include "machine/platform.h"
@@ -12,7 +13,7 @@
 #include "report/words.h"
 
 #define SHOWN_CAUSES	12
-#define SHOWN_MAPPINGS	5
+#define SHOWN_ITEMS	5
 #define NR_COLUMNS	8
 #define LEGEND "harts: others that were interrupted. pages: the median request. fence.i: remote."
 
@@ -36,8 +37,7 @@ static char *format_size(const struct cause *cause)
 	if (size == SIZE_ALL)
 		return xstrdup("all");
 	if (size > 13)
-		return xasprintf("%lu%s", 1UL << (size > 23 ? size - 20 : size - 10),
-				 size > 23 ? "Mi" : "Ki");
+		return format_pages(size);
 	return size < 2 ? xasprintf("%d", size + 1) :
 			  xasprintf("%lu-%lu", (1UL << size) / 2 + 1, 1UL << size);
 }
@@ -45,7 +45,7 @@ static char *format_size(const struct cause *cause)
 /* Takes the @cells. */
 static void print_row(FILE *out, char *cells[NR_COLUMNS], bool markdown)
 {
-	static const int widths[NR_COLUMNS] = { -18, 9, 8, 9, 9, 10, 9, 8 };
+	static const int widths[NR_COLUMNS] = { -26, 9, 7, 7, 8, 8, 9, 8 };
 
 	for (int i = 0; i < NR_COLUMNS; i++) {
 		if (markdown) {
@@ -85,11 +85,15 @@ static void print_table(FILE *out, const struct explanation *found, const struct
 	if (markdown)
 		fputs("|---|--:|--:|--:|--:|--:|--:|--:|\n", out);
 	for (size_t i = 0; i < causes->count && (markdown || i < SHOWN_CAUSES); i++)
-		print_cause(out, found, &causes->at[i], describe_origin(&causes->at[i]), markdown);
+		print_cause(out, found, &causes->at[i],
+			    causes == &found->origins ? describe_origin(&causes->at[i]) :
+							xstrdup(causes->at[i].name), markdown);
 	if (!markdown && causes->count > SHOWN_CAUSES)
 		fprintf(out, "(%zu more: --json has them all)\n", causes->count - SHOWN_CAUSES);
 	if (causes == &found->causes)
 		print_cause(out, found, &causes->total, xstrdup("total"), markdown);
+	if (causes->total.evicted > 0)
+		fputs("\nThe row \"other\" has those for whose names the module had no room.\n", out);
 	fputc('\n', out);
 }
 
@@ -110,19 +114,66 @@ static void print_item(FILE *out, char *text, bool markdown)
 		print_folded(out, "", 2, text);
 }
 
+/* Takes @what. */
+static void print_share(FILE *out, const double *of, char *what, bool markdown)
+{
+	char *text = NULL;
+
+	if (of[CAUSE_requests] > 0)
+		append(&text, "%.0f harts by %.0f requests", of[CAUSE_harts_interrupted],
+		       of[CAUSE_requests]);
+	if (of[CAUSE_icache_remote] > 0 || !text)
+		append(&text, "%s%.0f fence.i", text ? " and " : "", of[CAUSE_icache_remote]);
+	append(&text, ": %s", what);
+	print_item(out, text, markdown);
+	free(what);
+}
+
+/* What the module could not keep apart is listed however little it is. */
 static void print_mappings(FILE *out, const struct explanation *found, bool markdown)
 {
-	print_paragraph(out, xasprintf("Requests of %s fell in:", found->origins.at->name),
-			markdown);
-	for (size_t i = 0; i < found->mappings.count && i < SHOWN_MAPPINGS; i++) {
-		const struct cause *mapping = &found->mappings.at[i];
-		char *place = describe_mapping(mapping);
+	char *origin = describe_origin(found->origins.at);
+	double rest[NR_CAUSE_COUNTS] = { };
+	size_t shown = 0, more = 0;
 
-		print_item(out, xasprintf("%.0f in %s", mapping->of[CAUSE_requests], place),
-			   markdown);
-		free(place);
+	print_paragraph(out, xasprintf("The flushes of %s fell in:", origin), markdown);
+	free(origin);
+	for_each_cause(mapping, &found->mappings) {
+		if (mapping->evicted > 0 || shown++ < SHOWN_ITEMS) {
+			print_share(out, mapping->of, describe_mapping(mapping), markdown);
+			continue;
+		}
+		more++;
+		for (int i = 0; i < NR_CAUSE_COUNTS; i++)
+			rest[i] += mapping->of[i];
 	}
+	if (more)
+		print_share(out, rest, xasprintf("%zu more, which --json has", more), markdown);
 	fputc('\n', out);
+}
+
+static void print_callers(FILE *out, const struct explanation *found, bool markdown)
+{
+	size_t shown = 0;
+
+	for_each_cause(caller, &found->callers) {
+		char *name, *origin;
+
+		if (!caller_is_known(caller) || shown++ >= SHOWN_ITEMS)
+			continue;
+		if (shown == 1)
+			print_paragraph(out, xstrdup("The top callers in user space:"), markdown);
+		name = describe_caller(caller);
+		origin = describe_origin(caller);
+		print_share(out, caller->of, xasprintf("%s from %s", origin, name), markdown);
+		free(origin);
+		free(name);
+	}
+	if (found->callers.total.evicted > 0)
+		print_item(out, xstrdup("(The module had no room for the names of some others.)"),
+			   markdown);
+	if (shown)
+		fputc('\n', out);
 }
 
 static void print_deferrals(FILE *out, const struct explanation *found, bool markdown)
@@ -159,7 +210,8 @@ void explanation_print(FILE *out, const struct explanation *found, bool markdown
 		fputs(LEGEND "\n\n", out);
 	if (found->mappings.count)
 		print_mappings(out, found, markdown);
-	if (target_harts(&found->causes.total) > 0)
+	print_callers(out, found, markdown);
+	if (target_harts(&found->causes.total) > 0 && !found->no_lazy)
 		print_deferrals(out, found, markdown);
 	print_paragraph(out, diagnose(found), markdown);
 	if (platform_is_emulated())
@@ -179,6 +231,7 @@ static void json_counts(const struct explanation *found, const struct cause *cau
 	}
 	json_number("typical_pages", size == SIZE_ALL || cause->of[CAUSE_requests] == 0 ? NAN :
 				     exp2(size));
+	json_count("evicted", (uint64_t)cause->evicted);
 	json_number("spared_percent", deferred_share(cause));
 	json_close();
 }
@@ -191,7 +244,7 @@ static void json_causes(const struct explanation *found, const struct causes *ca
 		json_object(NULL);
 		json_string(name_key, cause->name);
 		if (causes == &found->origins)
-			json_string("detail", *cause->detail ? cause->detail : NULL);
+			json_string("detail", cause->detail ? detail_names[cause->detail] : NULL);
 		if (causes == &found->senders) {
 			json_count("pid", cause->pid);
 			json_count("count", cause->processes);
@@ -215,6 +268,24 @@ static void json_mappings(const struct explanation *found)
 	json_close();
 }
 
+static void json_callers(const struct explanation *found)
+{
+	json_array("callers");
+	for_each_cause(caller, &found->callers) {
+		if (!caller_is_known(caller) && caller->evicted == 0)
+			continue;
+		json_object(NULL);
+		json_string("file", caller_is_known(caller) && *caller->name ? caller->name : NULL);
+		json_count("offset", caller->start);
+		json_string("function", caller->function);
+		json_string("origin", origin_names[caller->origin]);
+		json_string("detail", caller->detail ? detail_names[caller->detail] : NULL);
+		json_string("mapping", mapping_names[caller->mapping]);
+		json_counts(found, caller);
+	}
+	json_close();
+}
+
 void explanation_json(FILE *out, const struct explanation *found)
 {
 	char *text = diagnose(found);
@@ -226,6 +297,7 @@ void explanation_json(FILE *out, const struct explanation *found)
 	json_pairs("settings", &found->settings);
 	json_causes(found, &found->causes, "causes", "cause");
 	json_causes(found, &found->origins, "origins", "origin");
+	json_callers(found);
 	json_mappings(found);
 	if (found->has_senders)
 		json_causes(found, &found->senders, "processes", "name");

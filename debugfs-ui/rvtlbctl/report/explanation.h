@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "report/diagnosis.h"
+#include "explain/diagnosis.h"
 
 void explanation_print(FILE *out, const struct explanation *found, bool markdown);
 void explanation_json(FILE *out, const struct explanation *found);

@@ -43,6 +43,13 @@ char *format_figure(double value)
 	return isnan(value) ? xstrdup("unavailable") : xasprintf("%.*f", decimals, value);
 }
 
+char *format_pages(int order)
+{
+	if (order >= MAX_SHOWN_ORDER)
+		return xstrdup(order > MAX_SHOWN_ORDER ? ">1Mi" : "1Mi");
+	return order > 13 ? xasprintf("%dKi", 1 << (order - 10)) : xasprintf("%d", 1 << order);
+}
+
 static int decimals_for(struct estimate speedup)
 {
 	return speedup.high > speedup.low && speedup.high - speedup.low < 0.05 ? 3 : 2;

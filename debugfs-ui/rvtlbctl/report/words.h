@@ -18,6 +18,10 @@ void print_platform(FILE *out);
 /* Three significant digits or more, and no exponent. NAN is "unavailable". */
 char *format_figure(double value);
 
+/* 2 to the power of @order pages. A larger range is a span of addresses, most of them unmapped. */
+#define MAX_SHOWN_ORDER	20
+char *format_pages(int order);
+
 /* The speedup, and its interval or "", with as many decimals as tell the ends apart. */
 char *format_speedup(const struct result *result);
 char *format_interval(const struct result *result);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,8 @@
 const char * const cause_count_names[] = { RVTLB_CAUSE_STATS(CAUSE_NAME) };
 
 #define WORD(id, word)		word,
-static const char * const origin_names[] = { RVTLB_ORIGINS(WORD) };
+const char * const origin_names[] = { RVTLB_ORIGINS(WORD) };
+const char * const detail_names[] = { RVTLB_DETAILS(WORD) };
 const char * const mapping_names[] = { RVTLB_MAPPINGS(WORD) };
 
 int watch_start(const char *file, const char *scope)
@@ -34,6 +36,13 @@ int watch_start(const char *file, const char *scope)
 	free(path);
 	errno = err;
 	return fd;
+}
+
+bool watch_is_over(int watch)
+{
+	struct pollfd file = { .fd = watch };
+
+	return poll(&file, 1, 0) > 0;
 }
 
 /* "1=200,4=3,all=0" */
@@ -87,8 +96,14 @@ static struct cause parse_row(const char *header, char *line)
 			row.origin = parse_word(origin_names, ARRAY_SIZE(origin_names), value);
 		else if (!strcmp(column, "mapping"))
 			row.mapping = parse_word(mapping_names, ARRAY_SIZE(mapping_names), value);
-		else if (!strcmp(column, "start"))
+		else if (!strcmp(column, "detail"))
+			row.detail = parse_word(detail_names, ARRAY_SIZE(detail_names), value);
+		else if (!strcmp(column, "start") || !strcmp(column, "offset"))
 			row.start = strtoul(value, NULL, 0);
+		else if (!strcmp(column, "inode"))
+			row.inode = strtoul(value, NULL, 10);
+		else if (!strcmp(column, "evicted"))
+			row.evicted = strtod(value, NULL);
 		else if (!strcmp(column, "size"))
 			row.size = strtoul(value, NULL, 10);
 		else if (!strcmp(column, "sizes"))
@@ -107,6 +122,7 @@ static struct cause parse_row(const char *header, char *line)
 static void add(struct cause *sum, const struct cause *more)
 {
 	sum->size = MAX(sum->size, more->size);
+	sum->evicted += more->evicted;
 	for (int i = 0; i < NR_CAUSE_COUNTS; i++)
 		sum->of[i] += more->of[i];
 	for (int i = 0; i < NR_SIZES; i++) {
@@ -115,34 +131,40 @@ static void add(struct cause *sum, const struct cause *more)
 	}
 }
 
+#define COMPARE(x, y)	(((x) > (y)) - ((x) < (y)))
+
+/* Anonymous memory that has been unmapped has no address, and goes by its size. */
+static unsigned long place(const struct cause *row)
+{
+	return row->mapping == RVTLB_MAPPING_ANONYMOUS && !row->start ? row->size : row->start;
+}
+
 static int by_subject(const struct cause *x, const struct cause *y)
 {
-	return strcmp(x->name, y->name) ?: (int)x->origin - (int)y->origin ?:
-	       strcmp(x->detail, y->detail) ?:
-	       (int)x->mapping - (int)y->mapping ?: (x->start > y->start) - (x->start < y->start);
+	return strcmp(x->name, y->name) ?: COMPARE(x->origin, y->origin) ?:
+	       COMPARE(x->detail, y->detail) ?: COMPARE(x->mapping, y->mapping) ?:
+	       COMPARE(place(x), place(y)) ?: COMPARE(x->inode, y->inode) ?:
+	       COMPARE(x->evicted > 0, y->evicted > 0);
 }
 
 static int by_name(const void *a, const void *b)
 {
 	const struct cause *x = a, *y = b;
 
-	return by_subject(x, y) ?: (x->pid > y->pid) - (x->pid < y->pid);
+	return by_subject(x, y) ?: COMPARE(x->pid, y->pid);
 }
 
-static double nr_target_harts(const struct cause *cause)
+static int by_harts(const void *a, const void *b)
 {
-	return cause->of[CAUSE_harts_interrupted] + cause->of[CAUSE_harts_spared] +
-	       cause->of[CAUSE_icache_remote];
-}
-
-static int by_size(const void *a, const void *b)
-{
+	static const enum cause_count order[] = {
+		CAUSE_harts_interrupted, CAUSE_icache_remote, CAUSE_harts_spared, CAUSE_requests,
+	};
 	const struct cause *x = a, *y = b;
-	double more = nr_target_harts(x) - nr_target_harts(y);
 
-	if (more == 0)
-		more = x->of[CAUSE_requests] - y->of[CAUSE_requests];
-	return more == 0 ? by_name(a, b) : more < 0 ? 1 : -1;
+	for (size_t i = 0; i < ARRAY_SIZE(order); i++)
+		if (x->of[order[i]] != y->of[order[i]])
+			return COMPARE(y->of[order[i]], x->of[order[i]]);
+	return by_name(a, b);
 }
 
 /* Each CPU has a row of its own for a cause. */
@@ -164,12 +186,12 @@ static void merge(struct causes *causes)
 		}
 	}
 	causes->count = last ? last + 1 - causes->at : 0;
-	qsort(causes->at, causes->count, sizeof(*causes->at), by_size);
+	qsort(causes->at, causes->count, sizeof(*causes->at), by_harts);
 }
 
-struct causes watch_end(int watch)
+struct causes watch_read(int watch)
 {
-	FILE *file = fdopen(watch, "r");
+	FILE *file = fdopen(dup(watch), "r");
 	char *text = NULL, *rest, *line;
 	struct causes causes = { };
 	size_t size = 0;
@@ -193,48 +215,41 @@ struct causes watch_end(int watch)
 	return causes;
 }
 
-static int by_requests(const void *a, const void *b)
+struct causes causes_by_origin(struct causes all, struct causes *mappings)
 {
-	const struct cause *x = a, *y = b;
-	double more = x->of[CAUSE_requests] - y->of[CAUSE_requests];
-
-	return more == 0 ? by_name(a, b) : more < 0 ? 1 : -1;
-}
-
-struct causes watch_end_origins(int watch, struct causes *mappings)
-{
-	struct causes all = watch_end(watch);
 	struct causes origins = { .at = xcalloc(all.count, sizeof(*all.at)) };
 
 	for_each_cause(row, &all) {
 		struct cause *origin = &origins.at[origins.count++];
 
 		*origin = (struct cause) {
-			.name = xstrdup(origin_names[row->origin]), .origin = row->origin,
+			.name = xstrdup(origin_names[row->origin]),
+			.origin = row->origin, .detail = row->detail,
 		};
-		if (row->origin == RVTLB_ORIGIN_KERNEL)
-			snprintf(origin->detail, sizeof(origin->detail), "%s", row->name);
 		add(origin, row);
+		origin->evicted = 0;
 	}
 	merge(&origins);
 
 	*mappings = (struct causes) { .at = all.at };
 	for_each_cause(row, &all) {
-		if (row->origin == origins.at->origin && row->mapping != RVTLB_MAPPING_UNKNOWN &&
-		    row->of[CAUSE_requests] > 0)
-			memmove(&mappings->at[mappings->count++], row, sizeof(*row));
-		else
+		if (row->origin != origins.at->origin || row->detail != origins.at->detail ||
+		    row->mapping == RVTLB_MAPPING_UNKNOWN || row->of[CAUSE_requests] == 0) {
 			free(row->name);
+			continue;
+		}
+		add(&mappings->total, row);
+		memmove(&mappings->at[mappings->count++], row, sizeof(*row));
 	}
-	if (mappings->count)
-		qsort(mappings->at, mappings->count, sizeof(*mappings->at), by_requests);
 	return origins;
 }
 
 void causes_free(struct causes *causes)
 {
-	for_each_cause(cause, causes)
+	for_each_cause(cause, causes) {
 		free(cause->name);
+		free(cause->function);
+	}
 	free(causes->at);
 	*causes = (struct causes) { };
 }

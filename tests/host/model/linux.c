@@ -262,8 +262,8 @@ void rvtlb_hooks_disarm(struct rvtlb_hook_set *set)
 				relax();
 }
 
-/* No tracer reads user memory here. */
-struct rvtlb_hook_set rvtlb_uaccess_hooks;
+/* No tracer reads user memory here, and no watch needs a note. */
+struct rvtlb_hook_set rvtlb_uaccess_hooks, rvtlb_note_hooks;
 
 bool faults_are_patched;
 

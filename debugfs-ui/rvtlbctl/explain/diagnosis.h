@@ -12,13 +12,16 @@ struct explanation {
 	char *subject;		/* the command, the process, the machine or a CPU */
 	bool of_receiver;	/* the counts are of what the subject has received */
 	double seconds;
-	struct causes causes, origins;
+	const char *gap;	/* why the counts may not be the whole story, or NULL */
+	struct causes causes, origins, callers;
 	struct causes mappings;	/* of the first origin, where they are known */
 	struct causes senders;	/* the other processes that have interrupted the subject */
 	bool has_senders;
 	struct pairs settings;
 	bool defers;		/* the policy defers flushes, so no forecast is needed */
 	bool counts_fence_i;
+	const char *no_lazy;	/* why this kernel refuses that policy, or NULL */
+	bool defers_kernel;	/* it takes kernel_flushes=lazy */
 };
 
 /* Why lazy has to interrupt a hart. The list ends with a row that has no words. */

@@ -4,8 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "explain/callers.h"
+#include "explain/cures.h"
+#include "explain/diagnosis.h"
 #include "lib/util.h"
-#include "report/diagnosis.h"
 
 /* Shootdowns matter if there are this many, and either often or for a share of the time. */
 #define ENOUGH		100
@@ -16,34 +18,6 @@ const struct reason reasons[] = {
 	{ CAUSE_harts_running, "were running the address space" },
 	{ CAUSE_harts_holding, "held its page tables" },
 	{ CAUSE_harts_kernel, "had to drop an address of the kernel's" },
-	{ }
-};
-
-/* What makes fewer flushes of each origin. */
-static const char * const remedies[RVTLB_NR_ORIGINS] = {
-	[RVTLB_ORIGIN_COPY_ON_WRITE] =
-		"To have fewer, fork less (use posix_spawn), and write new memory before reading it.",
-	[RVTLB_ORIGIN_WRITE_ENABLE] =
-		"These are first writes after fork, mprotect or writeback: have fewer of those.",
-	[RVTLB_ORIGIN_UNMAP] =
-		"To have fewer, let the allocator keep freed memory (MALLOC_TRIM_THRESHOLD_).",
-	[RVTLB_ORIGIN_PROTECT] = "To have fewer, change protection for larger ranges at a time.",
-	[RVTLB_ORIGIN_REMAP] = "To have fewer, reserve buffers at their final size.",
-	[RVTLB_ORIGIN_FORK] = "To have fewer, start programs with posix_spawn or vfork.",
-	[RVTLB_ORIGIN_RECLAIM] = "To have fewer, give it more memory, or use policy=batched.",
-	[RVTLB_ORIGIN_MIGRATION] =
-		"To have fewer, lower vm.compaction_proactiveness, or turn NUMA balancing off.",
-	[RVTLB_ORIGIN_NEW_CODE] = "To have fewer, keep programs in the page cache, unchanged.",
-	[RVTLB_ORIGIN_CODE_SYNC] = "To have fewer, have the JIT publish more code with each call.",
-};
-
-/* The same for the origin "kernel", by its caller. The list ends with a row that has none. */
-static const struct kernel_remedy {
-	const char *caller, *words;
-} kernel_remedies[] = {
-	{ "module", "To have fewer, load modules once, and leave them loaded." },
-	{ "BPF", "To have fewer, load and free fewer BPF programs and seccomp filters." },
-	{ "text-patch", "These patch the running kernel: switch no tracer, probe or static key." },
 	{ }
 };
 
@@ -78,11 +52,6 @@ static bool fence_i_matters(const struct explanation *found)
 	return calls >= ENOUGH && calls / found->seconds >= OFTEN;
 }
 
-static double interrupts(const struct cause *cause)
-{
-	return cause->of[CAUSE_harts_interrupted] + cause->of[CAUSE_icache_remote];
-}
-
 /* Whoever asks about one CPU may want no interrupt there at all. */
 bool shootdowns_matter(const struct explanation *found)
 {
@@ -93,7 +62,8 @@ bool shootdowns_matter(const struct explanation *found)
 
 char *describe_origin(const struct cause *origin)
 {
-	return xasprintf(*origin->detail ? "%s (%s)" : "%s", origin->name, origin->detail);
+	return xasprintf(origin->detail ? "%s (%s)" : "%s", origin_names[origin->origin],
+			 detail_names[origin->detail]);
 }
 
 char *describe_mapping(const struct cause *mapping)
@@ -104,8 +74,13 @@ char *describe_mapping(const struct cause *mapping)
 
 	if (mapping->mapping == RVTLB_MAPPING_UNMAPPED)
 		return xstrdup("ranges that were being unmapped");
+	if (mapping->evicted > 0)
+		return xasprintf("other %s mappings, for whose names the module had no room",
+				 mapping_names[mapping->mapping]);
 	if (mapping->mapping == RVTLB_MAPPING_FILE)
 		text = xasprintf("file %s", mapping->name);
+	else if (mapping->mapping == RVTLB_MAPPING_ANONYMOUS && !mapping->start)
+		text = xasprintf("anonymous memory%s%s", of, mapping->name);
 	else if (mapping->mapping == RVTLB_MAPPING_ANONYMOUS)
 		text = xasprintf("anonymous memory%s%s at %#lx", of, mapping->name, mapping->start);
 	else
@@ -127,7 +102,8 @@ static void append_totals(char **text, const struct explanation *found)
 	bool matter = shootdowns_matter(found);
 
 	append(text, "%s interrupted other harts %.0f time%s",
-	       matter || time_share(found) >= COSTLY || interrupts(&found->senders.total) > 0 ?
+	       matter || found->gap || time_share(found) >= COSTLY ||
+	       interrupts(&found->senders.total) > 0 ?
 	       "Flushes" : "Shootdowns do not matter here: flushes",
 	       harts, plural(harts));
 	if (flushes_matter(found))
@@ -140,7 +116,7 @@ static void append_totals(char **text, const struct explanation *found)
 	if (!matter && time_share(found) >= COSTLY) {
 		if (total[CAUSE_requests] >= ENOUGH &&
 		    2 * total[CAUSE_remote] < total[CAUSE_requests])
-			append(text, " Most stayed on their own hart: see rvtlbctl tune.");
+			append(text, " Most stayed on their own hart.");
 		else
 			append(text, " That is too few to judge by: count for longer.");
 	}
@@ -149,38 +125,96 @@ static void append_totals(char **text, const struct explanation *found)
 		       pairs_get(&found->settings, "policy"), total[CAUSE_harts_spared]);
 }
 
-static void append_origin(char **text, const struct explanation *found)
+static const struct cause *most_of(const struct causes *causes, enum cause_count count)
 {
-	const struct cause *top = found->origins.at, *mapping = found->mappings.at;
-	bool is_code = top->of[CAUSE_requests] == 0;
-	enum cause_count count = is_code ? CAUSE_icache_remote : CAUSE_requests;
+	const struct cause *most = causes->at;
+
+	for_each_cause(each, causes)
+		if (each->of[count] > most->of[count])
+			most = each;
+	return most;
+}
+
+/* The one mapping that has most of them, or else the kind of mapping. */
+static void append_mapping(char **text, const struct causes *mappings, enum cause_count count)
+{
+	const struct cause *top = mappings->at;
+	double sum = 0, evicted = 0;
+	size_t places = 0;
 	char *place;
+
+	for_each_cause(each, mappings) {
+		if (each->mapping != top->mapping)
+			continue;
+		sum += each->of[count];
+		evicted += each->evicted;
+		places += each->evicted == 0;
+	}
+	if (top->evicted > 0 || 2 * top->of[count] < sum)
+		return append(text, "; %.0f of those fell in %s%zu %s", sum,
+			      evicted > 0 ? "more than " : "", places,
+			      top->mapping == RVTLB_MAPPING_FILE ? "files" :
+								   "places of anonymous memory");
+	place = describe_mapping(top);
+	append(text, "; %.0f of those fell in %s", top->of[count], place);
+	free(place);
+}
+
+static void append_caller(char **text, const struct explanation *found, const struct cause *origin,
+			  enum cause_count count)
+{
+	const struct cause *top = NULL;
+	char *name;
+
+	for_each_cause(each, &found->callers)
+		if (caller_is_known(each) && each->origin == origin->origin &&
+		    each->detail == origin->detail && (!top || each->of[count] > top->of[count]))
+			top = each;
+	if (!top)
+		return;
+	name = describe_caller(top);
+	append(text, " Its top caller is %s, with %.0f.", name, top->of[count]);
+	free(name);
+}
+
+/* The origin that has most of that @count, of which the @unit is a plural. */
+static void append_origin(char **text, const struct explanation *found, enum cause_count count,
+			  const char *unit)
+{
+	const struct cause *top = most_of(&found->origins, count);
+	char *name;
 
 	if (top->of[count] == 0)
 		return;
-	place = describe_origin(top);
-	append(text, " The top origin is %s, with %.0f of the %.0f %s", place, top->of[count],
-	       found->origins.total.of[count], is_code ? "remote fence.i" : "requests");
-	free(place);
-	if (found->mappings.count) {
-		place = describe_mapping(mapping);
-		append(text, "; %.0f of those fell in %s", mapping->of[count], place);
-		free(place);
-	}
+	name = describe_origin(top);
+	append(text, " The top origin is %s, with %.0f of the %.0f %s", name, top->of[count],
+	       found->origins.total.of[count], unit);
+	free(name);
+	if (top == found->origins.at && count != CAUSE_icache_remote && found->mappings.count)
+		append_mapping(text, &found->mappings, count);
 	append(text, ".");
+	append_caller(text, found, top, count);
 }
 
-static const char *remedy(const struct explanation *found, const struct cause *top)
+static void append_origins(char **text, const struct explanation *found)
 {
-	const struct cause *mapping = found->mappings.at;
+	const double *total = found->origins.total.of;
 
-	for (const struct kernel_remedy *each = kernel_remedies; each->caller; each++)
-		if (!strcmp(top->detail, each->caller))
-			return each->words;
-	if (top->origin == RVTLB_ORIGIN_COPY_ON_WRITE && top == found->origins.at &&
-	    found->mappings.count && mapping->mapping == RVTLB_MAPPING_FILE)
-		return "To have fewer, find what writes to that file's pages: relocation?";
-	return remedies[top->origin];
+	if (total[CAUSE_harts_interrupted] > 0)
+		append_origin(text, found, CAUSE_harts_interrupted, "harts interrupted");
+	else if (total[CAUSE_icache_remote] == 0)
+		append_origin(text, found, CAUSE_requests, "requests");
+	if (total[CAUSE_harts_interrupted] == 0 || fence_i_matters(found))
+		append_origin(text, found, CAUSE_icache_remote, "remote fence.i");
+}
+
+/* Whoever has asked may want fewer, even of flushes that take little time. */
+static void append_cure(char **text, const struct explanation *found)
+{
+	const char *cure = find_cure(&found->callers, &found->mappings);
+
+	if (cure && (found->of_receiver || interrupts(&found->causes.total) >= ENOUGH))
+		append(text, " To have fewer: %s.", cure);
 }
 
 static const struct reason *main_reason(const struct cause *total)
@@ -202,6 +236,9 @@ static void append_policy(char **text, const struct explanation *found)
 {
 	const struct cause *total = &found->causes.total;
 
+	if (found->no_lazy && shootdowns_matter(found))
+		return append(text, " No policy can spare a hart on this kernel: %s.",
+			      found->no_lazy);
 	if (fence_i_matters(found) && !is_lazy(found, "icache"))
 		append(text, " For the fence.i, try rvtlbctl ab stock lazy,icache=lazy.");
 	if (!flushes_matter(found))
@@ -211,7 +248,7 @@ static void append_policy(char **text, const struct explanation *found)
 		append(text, " lazy would spare %.0f%% of the harts: %s.", deferred_share(total),
 		       "compare stock and lazy with rvtlbctl ab");
 	else
-		append(text, " No policy can spare %s, which %s: only fewer flushes would help.",
+		append(text, " No policy can spare %s, which %s.",
 		       found->defers ? "the harts that are left" : "most of the harts",
 		       main_reason(total)->words);
 }
@@ -237,24 +274,30 @@ static void append_received(char **text, const struct explanation *found)
 }
 
 /* What would keep the flushes that a CPU has received away from it. */
-static void append_cures(char **text, const struct explanation *found)
+static void append_settings(char **text, const struct explanation *found)
 {
 	const double *total = found->causes.total.of;
 
+	if (found->no_lazy)
+		return append(text, " No policy can spare it on this kernel: %s.", found->no_lazy);
 	if (total[CAUSE_harts_sparable] > 0)
 		append(text, " policy=lazy would have spared it %.0f of the flushes.",
 		       total[CAUSE_harts_sparable]);
 	if (total[CAUSE_harts_running] > 0)
 		append(text, " %.0f were for the process that it was running, and no policy can %s",
 		       total[CAUSE_harts_running], "spare it those.");
-	if (total[CAUSE_harts_kernel] > 0 && found->defers && !is_lazy(found, "kernel_flushes"))
+	if (total[CAUSE_harts_kernel] > 0 && !found->defers_kernel)
+		append(text, " %.0f were for kernel addresses, which no policy can spare it %s",
+		       total[CAUSE_harts_kernel], "on this kernel.");
+	else if (total[CAUSE_harts_kernel] > 0 && found->defers &&
+		 !is_lazy(found, "kernel_flushes"))
 		append(text, " %.0f were for kernel addresses: set kernel_flushes=lazy.",
 		       total[CAUSE_harts_kernel]);
 	else if (total[CAUSE_harts_kernel] > 0)
 		append(text, " %.0f were for kernel addresses, which lazy spares a CPU only %s",
 		       total[CAUSE_harts_kernel],
 		       "while it is idle, or is in nohz_full and in user mode.");
-	if (total[CAUSE_icache_remote] > 0 && !is_lazy(found, "icache"))
+	if (total[CAUSE_icache_remote] > 0 && found->defers_kernel && !is_lazy(found, "icache"))
 		append(text, " policy=lazy,icache=lazy would spare it some of the fence.i.");
 }
 
@@ -271,9 +314,11 @@ static char *diagnose_receiver(const struct explanation *found)
 		origin = describe_origin(top);
 		append(&text, " The top origin is %s, with %.0f.", origin, interrupts(top));
 		free(origin);
-		if (remedy(found, top))
-			append(&text, " %s", remedy(found, top));
-		append_cures(&text, found);
+		append_caller(&text, found, top,
+			      top->of[CAUSE_harts_interrupted] > 0 ? CAUSE_harts_interrupted :
+								     CAUSE_icache_remote);
+		append_cure(&text, found);
+		append_settings(&text, found);
 	}
 	if (total[CAUSE_harts_spared] + total[CAUSE_icache_spared] > 0)
 		append(&text, " policy=%s spared it %.0f more.",
@@ -291,15 +336,16 @@ char *diagnose(const struct explanation *found)
 		return diagnose_receiver(found);
 
 	if (!found->causes.count || !found->origins.count) {
-		text = xstrdup(is_victim ? "It made no flush." :
-					   "Shootdowns do not matter here: there was no flush.");
+		text = xstrdup(is_victim || found->gap ? "It made no flush." :
+			       "Shootdowns do not matter here: there was no flush.");
 	} else {
 		append_totals(&text, found);
-		append_origin(&text, found);
-		if (shootdowns_matter(found) && remedy(found, found->origins.at))
-			append(&text, " %s", remedy(found, found->origins.at));
+		append_origins(&text, found);
+		append_cure(&text, found);
 		append_policy(&text, found);
 	}
+	if (found->gap)
+		append(&text, " %s", found->gap);
 	if (is_victim) {
 		append(&text, " Other processes interrupted its harts with ");
 		append_received(&text, found);
