@@ -22,7 +22,7 @@ bench_park() { # stable backports linux-board
 
 # Under observe the kernel's own code flushes. The first round only reads the programs in.
 bench_programs() { # stable backports
-	PROGRAMS=yes MEMORY_MB=2048 guest plain '. /tests/programs.sh; prepare_programs
+	PROGRAMS=programs MEMORY_MB=2048 guest plain '. /tests/programs.sh; prepare_programs
 		for program in redis make git zstd; do
 			count_program $program policy=observe >/tmp/first
 			for config in observe lazy lazy observe observe lazy; do
@@ -32,7 +32,7 @@ bench_programs() { # stable backports
 }
 
 bench_postgres() { # stable
-	PROGRAMS=yes MEMORY_MB=2048 guest plain-8 '. /tests/programs.sh; . /tests/postgres.sh
+	PROGRAMS=programs MEMORY_MB=2048 guest plain-8 '. /tests/programs.sh; . /tests/postgres.sh
 		prepare_postgres >/tmp/first 2>&1
 		count_program pgbench policy=observe >/tmp/first
 		for config in observe lazy lazy observe observe lazy; do

@@ -285,6 +285,7 @@ void cmd_explain(const struct options *options)
 	if (options->has_cpu)
 		check_cpu(options->cpu);
 	found.of_receiver = options->has_cpu;
+	found.is_one_program = !options->has_cpu && (options->command || options->pid);
 	found.has_senders = options->has_cpu || options->pid;
 	found.subject = name_subject(options);
 	lock_machine();

@@ -7,31 +7,45 @@
 #include "explain/cures.h"
 #include "lib/util.h"
 
-#define ANY_MAPPING	(~0U)
 #define A_FILE		(1U << RVTLB_MAPPING_FILE)
 #define NO_FILE		(1U << RVTLB_MAPPING_ANONYMOUS | 1U << RVTLB_MAPPING_HEAP)
 
-#define CURE(name, runtime, origin, detail, mappings, suffix, words)			\
-	{ runtime, RVTLB_ORIGIN_##origin, RVTLB_DETAIL_##detail, mappings, suffix, words }
-
-/* Of two that cover as much, the first is given. */
 static const struct cure {
-	enum runtime runtime;
+	const char *name, *words;
+	enum runtime runtime;	/* of the caller */
+	enum runtime allocator;	/* of the program, whoever the caller is */
 	enum rvtlb_origin origin;
 	enum rvtlb_detail detail;
 	unsigned int mappings;
 	const char *suffix;	/* of the top mapping's name */
-	const char *words;
 } cures[] = {
-	CURE(glibc, GLIBC_MALLOC, UNMAP, NONE, NO_FILE, "",
-	     "glibc's malloc keeps up to 1 GiB of freed memory if you set "
-	     "GLIBC_TUNABLES=glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=1073741824"),
-	CURE(jemalloc, JEMALLOC, UNMAP, NONE, NO_FILE, "",
-	     "jemalloc keeps freed memory if you set MALLOC_CONF=dirty_decay_ms:-1"),
-	CURE(jvm, JVM, COPY_ON_WRITE, FILE_PAGE, A_FILE, ".jsa",
-	     "the JVM leaves its archive of classes in place if you add "
-	     "-XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0"),
-	CURE(ripgrep, RIPGREP, UNMAP, NONE, A_FILE, "", "rg reads its files if you add --no-mmap"),
+	{
+		.name = "glibc_keeps_memory",
+		.words = "set GLIBC_TUNABLES=glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=1073741824 so that malloc keeps up to 1 GiB of freed memory",
+		.runtime = GLIBC_MALLOC, .origin = RVTLB_ORIGIN_UNMAP, .mappings = NO_FILE,
+	}, {
+		.name = "jemalloc_keeps_memory",
+		.words = "set MALLOC_CONF=dirty_decay_ms:-1 so that jemalloc keeps all freed memory",
+		.runtime = JEMALLOC, .origin = RVTLB_ORIGIN_UNMAP, .mappings = NO_FILE,
+	}, {
+		.name = "jemalloc_writes_first",
+		.words = "set MALLOC_CONF=zero:true so that jemalloc writes to new memory before the program reads it",
+		.allocator = JEMALLOC, .origin = RVTLB_ORIGIN_COPY_ON_WRITE,
+		.detail = RVTLB_DETAIL_ZERO_PAGE, .mappings = NO_FILE,
+	}, {
+		.name = "go_collects_less",
+		.words = "set GOGC=400 so that Go keeps a larger heap, and returns less of it",
+		.runtime = GO, .origin = RVTLB_ORIGIN_UNMAP, .mappings = NO_FILE,
+	}, {
+		.name = "jvm_leaves_its_archive",
+		.words = "add -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 so that the JVM does not relocate its archive of classes",
+		.runtime = JVM, .origin = RVTLB_ORIGIN_COPY_ON_WRITE,
+		.detail = RVTLB_DETAIL_FILE_PAGE, .mappings = A_FILE, .suffix = ".jsa",
+	}, {
+		.name = "ripgrep_reads",
+		.words = "add --no-mmap so that rg reads its files",
+		.runtime = RIPGREP, .origin = RVTLB_ORIGIN_UNMAP, .mappings = A_FILE,
+	},
 };
 
 static bool ends_with(const char *text, const char *suffix)
@@ -52,18 +66,28 @@ static double covered_by(const struct cure *cure, const struct causes *callers)
 	return sum;
 }
 
-const char *find_cure(const struct causes *callers, const struct causes *mappings)
+static bool has_caller_in(const struct causes *callers, enum runtime runtime)
 {
-	double most = interrupts(&callers->total) / 4;
+	for_each_cause(caller, callers)
+		if (caller->runtime == runtime)
+			return true;
+	return false;
+}
+
+const char *find_cure(const struct causes *callers, const struct causes *mappings,
+		      bool is_one_program)
+{
 	const char *words = NULL, *top = mappings->count ? mappings->at->name : "";
+	double most = interrupts(&callers->total) / 4;
 
 	for (const struct cure *cure = cures; cure < cures + ARRAY_SIZE(cures); cure++) {
 		double covered = covered_by(cure, callers);
 
-		if (covered > most && ends_with(top, cure->suffix)) {
-			most = covered;
-			words = cure->words;
-		}
+		if (covered <= most || !ends_with(top, cure->suffix ?: "") ||
+		    (cure->allocator && !(is_one_program && has_caller_in(callers, cure->allocator))))
+			continue;
+		most = covered;
+		words = cure->words;
 	}
 	return words;
 }

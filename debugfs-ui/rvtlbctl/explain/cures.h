@@ -7,8 +7,10 @@
 
 /*
  * The advice that would remove most of the interrupts of @callers, as a sentence; NULL if none
- * would remove a quarter. @mappings are those of the top origin.
+ * would remove a quarter. @mappings are those of the top origin. Only in one program does a caller
+ * tell whose memory the others touch.
  */
-const char *find_cure(const struct causes *callers, const struct causes *mappings);
+const char *find_cure(const struct causes *callers, const struct causes *mappings,
+		      bool is_one_program);
 
 #endif

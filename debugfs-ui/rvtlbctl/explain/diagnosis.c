@@ -135,28 +135,32 @@ static const struct cause *most_of(const struct causes *causes, enum cause_count
 	return most;
 }
 
-/* The one mapping that has most of them, or else the kind of mapping. */
+/* Of the kind of mapping that has most of them, the one that has half, or else how many. */
 static void append_mapping(char **text, const struct causes *mappings, enum cause_count count)
 {
-	const struct cause *top = mappings->at;
-	double sum = 0, evicted = 0;
-	size_t places = 0;
+	struct kind {
+		const struct cause *top;
+		double sum, evicted;
+		size_t places;
+	} kinds[RVTLB_MAPPING_UNMAPPED + 1] = { }, *most = &kinds[mappings->at->mapping];
 	char *place;
 
 	for_each_cause(each, mappings) {
-		if (each->mapping != top->mapping)
-			continue;
-		sum += each->of[count];
-		evicted += each->evicted;
-		places += each->evicted == 0;
+		struct kind *kind = &kinds[each->mapping];
+
+		kind->top = kind->top ?: each;
+		kind->sum += each->of[count];
+		kind->evicted += each->evicted;
+		kind->places += each->evicted == 0;
+		most = kind->sum > most->sum ? kind : most;
 	}
-	if (top->evicted > 0 || 2 * top->of[count] < sum)
-		return append(text, "; %.0f of those fell in %s%zu %s", sum,
-			      evicted > 0 ? "more than " : "", places,
-			      top->mapping == RVTLB_MAPPING_FILE ? "files" :
-								   "places of anonymous memory");
-	place = describe_mapping(top);
-	append(text, "; %.0f of those fell in %s", top->of[count], place);
+	if (most->top->evicted > 0 || 2 * most->top->of[count] < most->sum)
+		return append(text, "; %.0f of those fell in %s%zu %s", most->sum,
+			      most->evicted > 0 ? "more than " : "", most->places,
+			      most->top->mapping == RVTLB_MAPPING_FILE ? "files" :
+			      "pieces of anonymous memory");
+	place = describe_mapping(most->top);
+	append(text, "; %.0f of those fell in %s", most->top->of[count], place);
 	free(place);
 }
 
@@ -211,10 +215,10 @@ static void append_origins(char **text, const struct explanation *found)
 /* Whoever has asked may want fewer, even of flushes that take little time. */
 static void append_cure(char **text, const struct explanation *found)
 {
-	const char *cure = find_cure(&found->callers, &found->mappings);
+	const char *cure = find_cure(&found->callers, &found->mappings, found->is_one_program);
 
 	if (cure && (found->of_receiver || interrupts(&found->causes.total) >= ENOUGH))
-		append(text, " To have fewer: %s.", cure);
+		append(text, " To have fewer, %s.", cure);
 }
 
 static const struct reason *main_reason(const struct cause *total)

@@ -11,6 +11,7 @@
 struct explanation {
 	char *subject;		/* the command, the process, the machine or a CPU */
 	bool of_receiver;	/* the counts are of what the subject has received */
+	bool is_one_program;	/* a command or a process, with its descendants */
 	double seconds;
 	const char *gap;	/* why the counts may not be the whole story, or NULL */
 	struct causes causes, origins, callers;

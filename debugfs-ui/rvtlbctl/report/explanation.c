@@ -45,7 +45,7 @@ static char *format_size(const struct cause *cause)
 /* Takes the @cells. */
 static void print_row(FILE *out, char *cells[NR_COLUMNS], bool markdown)
 {
-	static const int widths[NR_COLUMNS] = { -26, 9, 7, 7, 8, 8, 9, 8 };
+	static const int widths[NR_COLUMNS] = { -26, 9, 7, 6, 8, 6, 9, 8 };
 
 	for (int i = 0; i < NR_COLUMNS; i++) {
 		if (markdown) {
@@ -120,10 +120,10 @@ static void print_share(FILE *out, const double *of, char *what, bool markdown)
 	char *text = NULL;
 
 	if (of[CAUSE_requests] > 0)
-		append(&text, "%.0f harts by %.0f requests", of[CAUSE_harts_interrupted],
-		       of[CAUSE_requests]);
+		append(&text, "%.0f harts, %.0f request%s", of[CAUSE_harts_interrupted],
+		       of[CAUSE_requests], of[CAUSE_requests] == 1 ? "" : "s");
 	if (of[CAUSE_icache_remote] > 0 || !text)
-		append(&text, "%s%.0f fence.i", text ? " and " : "", of[CAUSE_icache_remote]);
+		append(&text, "%s%.0f fence.i", text ? ", " : "", of[CAUSE_icache_remote]);
 	append(&text, ": %s", what);
 	print_item(out, text, markdown);
 	free(what);

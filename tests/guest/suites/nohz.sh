@@ -18,12 +18,27 @@ cat >/tmp/work <<-END
 	done
 END
 
+interrupts_of_3() {
+	awk '/timer|IPI/ { sum += $5 } END { print sum }' /proc/interrupts
+}
+
+# For longer than that server's period.
+is_left_alone() {
+	set -- "$(interrupts_of_3)"
+	usleep 1200000
+	[ "$(interrupts_of_3)" = "$1" ]
+}
+
 # explain_work: the firmware's counts go to /tmp/firmware, and the module's to /tmp/json.
 explain_work() {
 	local swapped
 
 	turn_jit_on
-	spin_on 3
+	# For an ordinary task, the fair server of 6.12 takes the hart into the kernel once a second.
+	rm -f /tmp/spinning
+	taskset -c 3 spinner /tmp/spinning &
+	await test -e /tmp/spinning
+	await is_left_alone
 	swapped=$(grep pswpout /proc/vmstat)
 	rvtlbctl explain --cpu 3 --json -- \
 		sh -c "received 3 3 taskset -c 0-2 sh -e /tmp/work >/tmp/firmware" >/tmp/json
@@ -49,12 +64,10 @@ expect_all_explained() {
 	echo "# firmware: $(cat /tmp/firmware); explain: $got" >/dev/console
 }
 
-# Now and then a timer takes the hart into the kernel, where a kernel address cannot wait.
-test_under_lazy_it_receives_no_flush_in_user_mode() {
+test_under_lazy_it_receives_no_flush() {
 	configure policy=lazy
 	explain_work
-	expect "flushes of user addresses" $(($(explained harts_interrupted) - $(explained harts_kernel))) 0
-	[ $((100 * $(firmware flushes))) -le "$(explained harts_spared)" ] || fail "$(cat /tmp/firmware /tmp/json)"
+	expect flushes "$(firmware flushes)" 0
 	[ "$(explained harts_spared)" -ge 100 ] || fail "only $(explained harts_spared) were deferred"
 	expect_all_explained
 }
