@@ -10,6 +10,7 @@
 #include <linux/mm.h>
 #include <linux/sched/task_stack.h>
 #include <linux/spinlock.h>
+#include <asm/unistd.h>
 
 #include "base/compat.h"
 #include "base/symbols.h"
@@ -31,12 +32,12 @@ static DEFINE_RAW_SPINLOCK(cache_lock);
 /* The kernel's d_absolute_path(), which is not exported. It sees through a chroot. */
 static char *(*absolute_path)(const struct path *path, char *buffer, int size) __read_mostly;
 
-/* A path that is too long, or in no directory, gives way to the base name. */
+/* A path that is too long, or whose locks may sleep, gives way to the base name. */
 static void name_file(struct rvtlb_key *key, struct file *file)
 {
 	char *end = key->name + sizeof(key->name), *path = NULL;
 
-	if (absolute_path)
+	if (absolute_path && (!IS_ENABLED(CONFIG_PREEMPT_RT) || preemptible()))
 		path = absolute_path(file_user_path(file), key->name, sizeof(key->name));
 	if (IS_ERR_OR_NULL(path))
 		snprintf(key->name, sizeof(key->name), "%pD", file);
@@ -56,20 +57,19 @@ static bool describe(struct rvtlb_key *key, unsigned long address)
 	key->start = address;
 	if (vma->vm_file) {
 		key->start += (vma->vm_pgoff << PAGE_SHIFT) - vma->vm_start;
-		key->inode = file_inode(vma->vm_file)->i_ino;
+		key->inode = d_inode(file_user_path(vma->vm_file)->dentry)->i_ino;
 		name_file(key, vma->vm_file);
 	}
 	return true;
 }
 
-/* Returns false if mmap_lock cannot be had. With PREEMPT_RT, the locks of a path sleep. */
+/* Returns false if mmap_lock cannot be had. */
 static bool look_up(struct rvtlb_key *key, unsigned long address)
 {
 	struct mm_struct *mm = current->mm;
 	bool ours = mmap_write_lock_is_ours(mm);
 
-	if (irqs_disabled() || (IS_ENABLED(CONFIG_PREEMPT_RT) && !preemptible()) ||
-	    (!ours && !mmap_read_trylock(mm)))
+	if (irqs_disabled() || (!ours && !mmap_read_trylock(mm)))
 		return false;
 	/* Code that makes its own system calls may have anything in ra. */
 	if (!describe(key, address))
@@ -82,6 +82,7 @@ static bool look_up(struct rvtlb_key *key, unsigned long address)
 void rvtlb_key_by_caller(struct rvtlb_key *key)
 {
 	const struct pt_regs *regs = task_pt_regs(current);
+	int syscall = rvtlb_current_syscall();
 	unsigned long address, flags;
 	struct last_answer *last;
 	bool found;
@@ -92,9 +93,11 @@ void rvtlb_key_by_caller(struct rvtlb_key *key)
 	/* The kernel may flush its own addresses under the locks of a path. */
 	if (!rvtlb_has_trap() || !current->mm || key->origin == RVTLB_ORIGIN_KERNEL)
 		return;
+	/* The registers are still the old program's. */
+	if (syscall == __NR_execve || syscall == __NR_execveat)
+		return;
 
-	address = rvtlb_current_syscall() == RVTLB_NO_SYSCALL ? regs->epc :
-								regs->ra - SHORTEST_INSN;
+	address = syscall == RVTLB_NO_SYSCALL ? regs->epc : regs->ra - SHORTEST_INSN;
 	found = look_up(key, address);
 
 	last = &cache[hash_long(address + current->tgid, CACHE_BITS)];

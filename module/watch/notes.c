@@ -18,13 +18,13 @@
  * @pid: the task's
  * @start: the address of the VMA or of the page
  * @size: of the VMA, or 0 for a page
- * @argument: the first of the system call that unmaps the VMA
+ * @arguments: the first two of the system call that unmaps the VMA
  * @key: that system call and the mapping, or the page's detail
  */
 struct note {
 	raw_spinlock_t lock;
 	pid_t pid;
-	unsigned long start, size, argument;
+	unsigned long start, size, arguments[2];
 	struct rvtlb_key key;
 };
 
@@ -52,7 +52,8 @@ static void take_note(unsigned long start, unsigned long size, const struct rvtl
 	note->pid = current->pid;
 	note->start = start;
 	note->size = size;
-	note->argument = task_pt_regs(current)->orig_a0;
+	note->arguments[0] = task_pt_regs(current)->orig_a0;
+	note->arguments[1] = task_pt_regs(current)->a1;
 	note->key = *key;
 	raw_spin_unlock_irqrestore(&note->lock, flags);
 }
@@ -85,8 +86,9 @@ unsigned long rvtlb_noted_unmap(struct rvtlb_key *key, const struct rvtlb_reques
 
 	raw_spin_lock_irqsave(&note->lock, flags);
 	if (note->pid == current->pid && note->size && req->mm == current->mm &&
-	    note->key.syscall == rvtlb_current_syscall() &&
-	    note->argument == task_pt_regs(current)->orig_a0) {
+	    rvtlb_takes_note(RVTLB_NOTE_UNMAP) && note->key.syscall == rvtlb_current_syscall() &&
+	    note->arguments[0] == task_pt_regs(current)->orig_a0 &&
+	    note->arguments[1] == task_pt_regs(current)->a1) {
 		key->mapping = note->key.mapping;
 		key->start = note->key.start;
 		key->size = note->key.size;
@@ -106,7 +108,8 @@ void rvtlb_note_write(struct vm_fault *fault)
 	if (is_zero_pfn(pfn))
 		key.detail = RVTLB_DETAIL_ZERO_PAGE;
 	else if (!pte_special(fault->orig_pte) && pfn_valid(pfn) && PageAnon(pfn_to_page(pfn)))
-		key.detail = RVTLB_DETAIL_AFTER_FORK;
+		key.detail = folio_test_ksm(pfn_folio(pfn)) ? RVTLB_DETAIL_OTHER :
+							      RVTLB_DETAIL_AFTER_FORK;
 	take_note(fault->address, 0, &key);
 }
 
@@ -117,7 +120,8 @@ enum rvtlb_detail rvtlb_noted_page(unsigned long address)
 	struct note *note = current_note();
 
 	raw_spin_lock_irqsave(&note->lock, flags);
-	if (note->pid == current->pid && note->start == address)
+	if (note->pid == current->pid && note->start == address &&
+	    rvtlb_takes_note(RVTLB_NOTE_WRITE))
 		detail = note->key.detail;
 	raw_spin_unlock_irqrestore(&note->lock, flags);
 	return detail;

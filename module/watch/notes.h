@@ -26,6 +26,13 @@ extern struct rvtlb_hook_set rvtlb_note_hooks;
 /* Leave out the hooks that this kernel has no room for, in the module's init. */
 void rvtlb_notes_init(void);
 
+/* Whether the hook of that RVTLB_NOTE_* is in place. Without it, old notes mean nothing. */
+static inline bool rvtlb_takes_note(unsigned int nth)
+{
+	return READ_ONCE(rvtlb_note_hooks.state) == RVTLB_HOOKED &&
+	       rvtlb_note_functions[nth].replacement;
+}
+
 /* Add the mapping that @req unmaps to @key. Returns its size, or 0 if there is no such note. */
 unsigned long rvtlb_noted_unmap(struct rvtlb_key *key, const struct rvtlb_request *req);
 

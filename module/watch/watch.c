@@ -9,6 +9,7 @@
 #include <linux/slab.h>
 
 #include "lazy/lazy.h"
+#include "watch/notes.h"
 #include "watch/rows.h"
 #include "watch/watch.h"
 
@@ -69,7 +70,8 @@ static bool covers_current(struct rvtlb_watch *watch)
 		return !watch->root;
 	if (task_tgid(current) == watch->watcher)
 		return false;
-	if (!watch->root || test_bit(current->tgid, watch->family))
+	if (!watch->root ||
+	    (rvtlb_takes_note(RVTLB_NOTE_FORK) && test_bit(current->tgid, watch->family)))
 		return true;
 
 	last = &watch->answers[get_cpu()];
@@ -92,10 +94,14 @@ void rvtlb_watches_fork(struct task_struct *child)
 	struct rvtlb_watch *watch;
 
 	rcu_read_lock();
-	list_for_each_entry_rcu(watch, &watches, node)
-		if (watch->family && child->tgid != current->tgid)
-			assign_bit(child->tgid, watch->family,
-				   test_bit(current->tgid, watch->family));
+	list_for_each_entry_rcu(watch, &watches, node) {
+		if (!watch->family || child->tgid == current->tgid)
+			continue;
+		clear_bit(child->tgid, watch->family);
+		smp_mb__after_atomic();	/* Pairs with find_family(), which may have set it. */
+		if (test_bit(current->tgid, watch->family))
+			set_bit(child->tgid, watch->family);
+	}
 	rcu_read_unlock();
 }
 
@@ -109,7 +115,7 @@ static void find_family(struct rvtlb_watch *watch)
 		if (pid_alive(process) &&
 		    (task_tgid(process) == watch->root ||
 		     test_bit(rcu_dereference(process->real_parent)->tgid, watch->family)))
-			set_bit(process->tgid, watch->family);
+			test_and_set_bit(process->tgid, watch->family);	/* fully ordered */
 	rcu_read_unlock();
 }
 

@@ -33,8 +33,6 @@ static enum runtime runtime_of(const char *path, const struct symbols *symbols)
 		return JVM;
 	if (!strcmp(name, "rg"))
 		return RIPGREP;
-	if (symbols && symbols_have_section(symbols, ".go.buildinfo"))
-		return GO;
 	return symbols && symbols_have_function(symbols, "__libc_mallopt") ? GLIBC_MALLOC :
 									     ANY_CODE;
 }

@@ -6,7 +6,7 @@
 #include "sys/watch.h"
 
 /* Code whose settings we know. */
-enum runtime { ANY_CODE, GLIBC_MALLOC, JEMALLOC, GO, JVM, RIPGREP };
+enum runtime { ANY_CODE, GLIBC_MALLOC, JEMALLOC, JVM, RIPGREP };
 
 /* Whether it is a caller at all: a kernel thread has none, nor has a row for the rest. */
 bool caller_is_known(const struct cause *caller);

@@ -33,10 +33,6 @@ static const struct cure {
 		.allocator = JEMALLOC, .origin = RVTLB_ORIGIN_COPY_ON_WRITE,
 		.detail = RVTLB_DETAIL_ZERO_PAGE, .mappings = NO_FILE,
 	}, {
-		.name = "go_collects_less",
-		.words = "set GOGC=400 so that Go keeps a larger heap, and returns less of it",
-		.runtime = GO, .origin = RVTLB_ORIGIN_UNMAP, .mappings = NO_FILE,
-	}, {
 		.name = "jvm_leaves_its_archive",
 		.words = "add -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 so that the JVM does not relocate its archive of classes",
 		.runtime = JVM, .origin = RVTLB_ORIGIN_COPY_ON_WRITE,

@@ -20,7 +20,7 @@ struct table {
 
 /* @functions is sorted by address. */
 struct symbols {
-	struct table sections, section_names, functions, names;
+	struct table sections, functions, names;
 };
 
 #define for_each_entry(type, each, table)				\
@@ -79,9 +79,6 @@ static struct symbols *read_tables(int fd, size_t size, const Elf64_Ehdr *header
 
 	symbols->sections = read_table(fd, size, header->e_shoff,
 				       header->e_shnum * sizeof(Elf64_Shdr));
-	strings = nth_section(symbols, header->e_shstrndx);
-	symbols->section_names = read_table(fd, size, strings->sh_offset, strings->sh_size);
-
 	best = nth_section(symbols, SHN_UNDEF);
 	for_each_entry(Elf64_Shdr, section, symbols->sections)
 		if (section->sh_type == SHT_SYMTAB ||
@@ -123,7 +120,6 @@ struct symbols *symbols_read(const char *path, unsigned long inode)
 void symbols_free(struct symbols *symbols)
 {
 	free(symbols->sections.at);
-	free(symbols->section_names.at);
 	free(symbols->functions.at);
 	free(symbols->names.at);
 	free(symbols);
@@ -197,14 +193,6 @@ bool symbols_have_function(const struct symbols *symbols, const char *name)
 {
 	for_each_entry(Elf64_Sym, symbol, symbols->functions)
 		if (!strcmp(string_at(symbols->names, symbol->st_name), name))
-			return true;
-	return false;
-}
-
-bool symbols_have_section(const struct symbols *symbols, const char *name)
-{
-	for_each_entry(Elf64_Shdr, section, symbols->sections)
-		if (!strcmp(string_at(symbols->section_names, section->sh_name), name))
 			return true;
 	return false;
 }

@@ -21,6 +21,5 @@ const char *symbols_function(const struct symbols *symbols, unsigned long offset
 bool symbols_near(const struct symbols *symbols, unsigned long offset, const char *names);
 
 bool symbols_have_function(const struct symbols *symbols, const char *name);
-bool symbols_have_section(const struct symbols *symbols, const char *name);
 
 #endif
