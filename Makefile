@@ -106,7 +106,7 @@ test-short: ## build a kernel like a board's and one that cannot batch, once, an
 	$(call run-tests,short,$(SHORT_KERNELS),,900)
 
 test-tool: ## the long tests of rvtlbctl
-	$(call run-tests,tool,stable linux-board,programs java,1800)
+	$(call run-tests,tool,stable linux-board,programs subjects java,1800)
 
 test-wrong: ## the protocol's model, and the wrong variants that the tests have to catch
 	$(call run-tests,wrong,stable $(SHORT_KERNELS),,1200)

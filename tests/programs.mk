@@ -15,10 +15,11 @@ HOST_PARTS := $(patsubst $(TOOL)/%.c,build/host/tool/%.o,$(TOOL_SOURCES))
 HOST_HEADERS := $(wildcard include/rvtlb/*.h module/*/*.h tests/host/*.h tests/host/*/*.h) \
 	tests/plugin/rules.h
 
-HOST_TESTS := plan rules move strict statistics fit figures climb trials sentences
+HOST_TESTS := plan rules move strict statistics fit figures climb trials sentences conclusions symbols
 
 .PHONY: guest host
-guest: build/plugin/tlb.so build/guest/rvtlbctl build/guest/data $(GUEST_PROGRAMS)
+guest: build/plugin/tlb.so build/guest/rvtlbctl build/guest/data build/guest/known-shared \
+	$(GUEST_PROGRAMS)
 host: $(addprefix build/host/,$(HOST_TESTS) loops mover recognise rvtlbctl rvtlbctl-plain \
 	terminal) build/plugin/tlb.so build/plugin/bare
 
@@ -37,6 +38,11 @@ build/guest/rvtlbctl: $(GUEST_PARTS)
 build/guest/%: %.c build/tool/parts.a tests/plugin/marks.h $(wildcard tests/guest/*.h)
 	mkdir -p $(@D)
 	$(GUEST_CC) -Itests -static -s -o $@ $(filter-out %.h,$^) -lm
+
+# With its symbols, and with Debian's C library or whatever malloc is preloaded.
+build/guest/known-shared: tests/guest/tool/known.c build/tool/parts.a
+	mkdir -p $(@D)
+	$(GUEST_CC) -g0 -fno-optimize-sibling-calls -fomit-frame-pointer -o $@ $^ -lm
 
 build/guest/data: $(wildcard tests/guest/data/*.[ch]) build/tool/parts.a
 	mkdir -p $(@D)
@@ -78,9 +84,9 @@ build/host/terminal: tests/guest/tool/terminal.c $(TOOL_LIB)
 	mkdir -p $(@D)
 	gcc -Werror $(TOOL_FLAGS) -o $@ $^ -lm
 
-build/host/sentences: tests/host/sentences.c tests/host/ktap.c \
-		$(filter-out %/main.o,$(HOST_PARTS)) $(HOST_HEADERS)
-	$(HOST_CC) -o $@ $(filter %.c %.o,$^) -lm
+$(addprefix build/host/,sentences conclusions symbols): build/host/%: tests/host/tool/%.c \
+		tests/host/ktap.c $(filter-out %/main.o,$(HOST_PARTS)) $(HOST_HEADERS)
+	$(HOST_CC) -Itests/host -o $@ $(filter %.c %.o,$^) -lm
 
 $(addprefix build/host/,statistics fit figures climb): build/host/%: tests/host/%.c \
 		tests/host/ktap.c $(HOST_HEADERS) \
@@ -91,7 +97,7 @@ $(addprefix build/host/,statistics fit figures climb): build/host/%: tests/host/
 # that they name is empty, and tests/host/kernel/ supplies what they use.
 build/host/include: $(wildcard module/*.[ch] module/*/*.[ch])
 	rm -rf $@
-	sed -n 's,^#include <\(\(linux\|asm\|trace\)/.*\)>,\1,p' $^ | grep -v errno | sort -u | \
+	sed -n 's,^#include <\(\(linux\|asm\|trace\)/.*\)>,\1,p' $^ | grep -v "errno\|limits" | sort -u | \
 		xargs -I{} install -D /dev/null $@/{}
 
 AS_KERNEL := -Ibuild/host/include -Itests/host -include tests/host/kernel/basics.h

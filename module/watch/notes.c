@@ -8,7 +8,6 @@
 
 #include "hook/hooks.h"
 #include "watch/notes.h"
-#include "watch/watch.h"
 
 #define NR_SLOTS	64
 

@@ -10,7 +10,6 @@
 
 #include "lazy/lazy.h"
 #include "watch/notes.h"
-#include "watch/rows.h"
 #include "watch/watch.h"
 
 #define KEYS_PER_CPU	128

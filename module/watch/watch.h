@@ -8,31 +8,12 @@
 
 #include <linux/jump_label.h>
 
-#include "fence/stats.h"
-#include "watch/key.h"
+#include "watch/rows.h"
 
 /* Which flushes a watch counts: see docs/interface.md. */
 enum rvtlb_watch_scope { RVTLB_SENT_BY, RVTLB_SENT_TO_CPU, RVTLB_SENT_TO_PROCESS };
 
 enum rvtlb_watch_kind { RVTLB_BY_CAUSE, RVTLB_BY_PROCESS, RVTLB_BY_ORIGIN, RVTLB_BY_CALLER };
-
-#define RVTLB_WATCH_ID(name)	RVTLB_WATCH_##name,
-enum { RVTLB_CAUSE_STATS(RVTLB_WATCH_ID) RVTLB_NR_WATCH_STATS };
-
-#define RVTLB_WATCH_FIELD(name)	u64 name;
-
-/**
- * struct rvtlb_watch_counts - the counters that a watch keeps
- * @stats: in the order of RVTLB_CAUSE_STATS; each is also a field with its name
- */
-struct rvtlb_watch_counts {
-	union {
-		u64 stats[RVTLB_NR_WATCH_STATS];
-		/* private: from kernel-doc, which cannot expand the table */
-		struct { RVTLB_CAUSE_STATS(RVTLB_WATCH_FIELD) };
-		/* public: */
-	};
-};
 
 /* Why a flush has interrupted a hart. */
 enum rvtlb_reason {
@@ -61,22 +42,6 @@ static inline u64 *rvtlb_reason_count(struct rvtlb_watch_counts *counts, enum rv
 struct rvtlb_report {
 	struct rvtlb_watch_counts counts;
 	struct cpumask targets, interrupted, reasons[RVTLB_NR_REASONS];
-};
-
-/**
- * struct rvtlb_row - the flushes of one key on one CPU
- * @key: what they have in common
- * @mapping_size: of the largest VMA that they fell in
- * @evicted: how many rows have been added to this one for lack of room; 0 in any other row
- * @counts: their sums
- * @sizes: the histogram of the requests
- * @remote_sizes: that of the remote ones
- */
-struct rvtlb_row {
-	struct rvtlb_key key;
-	unsigned long mapping_size, evicted;
-	struct rvtlb_watch_counts counts;
-	u64 sizes[RVTLB_NR_BUCKETS], remote_sizes[RVTLB_NR_BUCKETS];
 };
 
 struct rvtlb_watch;

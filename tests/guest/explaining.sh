@@ -34,9 +34,24 @@ explain_stopped() {
 	kill -KILL "$1"
 }
 
-# explain_known ACTION: 50 of them and nothing else.
+# explain_known ACTION [COUNT]: 50 of them and nothing else.
 explain_known() {
 	# The kernel writes to the page of rseq whenever it likes, and after a fork that copies it.
-	GLIBC_TUNABLES=glibc.pthread.rseq=0 known "$1" 50 0 wait &
+	GLIBC_TUNABLES=glibc.pthread.rseq=0 "${KNOWN:-known}" "$1" "${2:-50}" 0 wait &
 	explain_stopped $!
+}
+
+# top_row LIST KEY...: of the first row of that list in /tmp/json.
+top_row() {
+	local row key
+
+	row=$(grep -oE "\"$1\": \[\{[^}]*" /tmp/json) || fail "no $1 in $(cat /tmp/json)"
+	shift
+	for key; do
+		echo "$row" | sed "s/.*[{ ]\"$key\": \([^,]*\).*/\1/"
+	done | xargs
+}
+
+conclusion() {
+	sed 's/.*"conclusion": "//' /tmp/json
 }

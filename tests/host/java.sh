@@ -3,7 +3,7 @@
 # rvtlbctl explain on Debian's OpenJDK, which gets into the guest as any user's program would.
 
 # The package's installation would have made the archive of classes. The JVM refuses Sv57.
-test_it_names_copy_on_write_and_the_mapping() {
+test_jvm_leaves_its_archive() {
 	share=$(mktemp -d)
 	cp -a /cache/java/. "$share"
 	# shellcheck disable=SC2016 # the guest expands it
@@ -11,12 +11,12 @@ test_it_names_copy_on_write_and_the_mapping() {
 		set -- chroot . $(echo usr/lib/jvm/java-??-openjdk-riscv64/bin/java)
 		"$@" -Xshare:dump >/dev/null
 		rvtlbctl explain --json -- "$@" -version >relocated.json
-		rvtlbctl explain --json -- "$@" -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 -version >in-place.json
+		rvtlbctl explain --json -- "$@" $(sed "s/.*To have fewer, add \(.*\) so that .*/\1/" relocated.json) -version >in-place.json
 		rm usr/lib/jvm/java-??-openjdk-riscv64/lib/server/classes.jsa' \
 		tests/harness/shell stable svinval </dev/null
 	jq -r '.conclusion' "$share"/*.json >&2
 	expect_like conclusion "$(jq -r .conclusion "$share/relocated.json")" \
-		"*top origin is copy-on-write*fell in file classes.jsa (1? MiB)*"
-	expect "an option removes most" "$(jq -s '.[0].total.requests > 4 * .[1].total.requests' \
+		"*top origin is copy-on-write*fell in file classes.jsa (1? MiB)*caller is */libjvm.so*"
+	expect "an option removes most" "$(jq -s '.[0].total.harts_interrupted > 4 * .[1].total.harts_interrupted' \
 		"$share/relocated.json" "$share/in-place.json")" true
 }

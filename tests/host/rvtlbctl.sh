@@ -52,6 +52,8 @@ test_a_wrong_figure_or_time_is_named() {
 	expect_exit 2 "*choose one" rvtlbctl run --json --markdown -- true
 	expect_exit 2 '*--time takes*"5 MB"' rvtlbctl run --time "5 MB" --suite
 	expect_exit 2 '*--time takes*"2h"' rvtlbctl run --time 2h --suite
+	expect_exit 2 '*--interval takes*"5 MB"' rvtlbctl top --interval "5 MB"
+	expect_exit 2 "*either --json or --prometheus*" rvtlbctl stats --json --prometheus
 	expect_exit 2 "*say 5s, or 5ms*" rvtlbctl explain --time 5
 	expect_exit 2 "*either --pid or a command*" rvtlbctl explain --pid 1 -- true
 	expect_exit 1 "*no such process" rvtlbctl explain --pid 99999999

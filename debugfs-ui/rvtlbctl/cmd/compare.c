@@ -83,8 +83,20 @@ void print_comparison(const struct comparison *all, const struct advice *advice,
 		report_svg(all, options->svg);
 }
 
+static const struct options *given;
+
+static void print_so_far(struct comparison *all, int planned_rounds)
+{
+	warnings_add(all, xasprintf("the run was interrupted after %d of %d rounds", all->rounds,
+				    planned_rounds));
+	warnings_find(all);
+	print_comparison(all, NULL, given);
+}
+
 static void run_and_print(struct comparison *all, const struct options *options)
 {
+	given = options;
+	all->interrupted = print_so_far;
 	comparison_run(all);
 	warnings_find(all);
 	print_comparison(all, NULL, options);

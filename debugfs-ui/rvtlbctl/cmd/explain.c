@@ -65,14 +65,16 @@ static char *name_subject(const struct options *options)
 static void ask_about_lazy(struct explanation *found, const struct pairs *info)
 {
 	static const struct rvtlb_policy policies[] = { RVTLB_BUILTIN_POLICIES };
-	struct rvtlb_machine machine;
+	char *offered = module_fact("policies");
 
 	found->defers_kernel = has_word(pairs_get(info, "defaults"), "kernel_flushes=lazy");
-	if (has_word(pairs_get(info, "policies"), policies[RVTLB_LAZY].name))
-		return;
-	machine = machine_guess(true);
-	found->no_lazy = rvtlb_policy_unsupported(&policies[RVTLB_LAZY], &machine) ?:
-			 module_only_observes() ? NULL : "it refuses lazy";
+	if (!has_word(offered, policies[RVTLB_LAZY].name)) {
+		struct rvtlb_machine machine = machine_guess(true);
+
+		found->no_lazy = rvtlb_policy_unsupported(&policies[RVTLB_LAZY], &machine) ?:
+				 module_only_observes() ? NULL : "it refuses lazy";
+	}
+	free(offered);
 }
 
 /* The policy stays, unless it counts nothing. */

@@ -3,12 +3,16 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cmd/parts.h"
 #include "lib/json.h"
 #include "lib/util.h"
 #include "report/report.h"
+#include "sys/cpus.h"
 #include "sys/module.h"
+
+#define MAX_ROUNDS	(4 * DEFAULT_ROUNDS)
 
 #define SET_TEXT(array, text)	snprintf(array, sizeof(array), "%s", text)
 
@@ -26,6 +30,9 @@ static void summarise_verification(struct summary *summary, const struct verific
 {
 	const struct tally *first = found->tallies;
 
+	summary->harts = cpus_count();
+	summary->online_harts = (int)sysconf(_SC_NPROCESSORS_ONLN);
+	summary->verify_seconds = found->round_seconds;
 	if (found->best_policy)
 		SET_TEXT(summary->policy, found->best_policy);
 	summary->first_passed = first->passed && !is_stale_by_rvtlb(first);
@@ -41,15 +48,40 @@ static void summarise_verification(struct summary *summary, const struct verific
 	}
 }
 
-void part_verify(struct summary *summary, double deadline, FILE *out, bool json)
+static void list_untested(struct summary *summary, const struct verification *found)
+{
+	char *names = xstrdup("");
+
+	for (int i = 0; i < found->nr_left; i++)
+		append(&names, "%s%s", i ? "; " : "", found->tallies[found->count + i].config.name);
+	summary->nr_untested = found->nr_left;
+	summary->nr_tested += found->count;
+	SET_TEXT(summary->untested, names);
+	free(names);
+}
+
+static void verify_some(struct summary *summary, char *config, double deadline, FILE *out,
+			bool json)
 {
 	struct pairs start = config_defaults();
-	char *config = summary->candidate;
-	struct verification found = verify_until(&config, *config ? 1 : 0, &start, deadline);
+	struct verification found = verify_until(&config, !!config, &start,
+						 config ? 0 : summary->nr_tested, deadline);
 
 	summarise_verification(summary, &found);
+	if (!config)
+		list_untested(summary, &found);
 	report_verification(out, &found, json);
 	pairs_free(&start);
+}
+
+void part_verify(struct summary *summary, double deadline, FILE *out, bool json)
+{
+	verify_some(summary, NULL, deadline, out, json);
+}
+
+void part_verify_candidate(struct summary *summary, double deadline, FILE *out, bool json)
+{
+	verify_some(summary, summary->candidate, deadline, out, json);
 }
 
 void part_costs(struct summary *summary, double deadline, FILE *out, bool json)
@@ -58,48 +90,23 @@ void part_costs(struct summary *summary, double deadline, FILE *out, bool json)
 	report_costs(out, costs_measure(DEFAULT_ROUNDS, deadline), json);
 }
 
-static void list_result(char *list, size_t size, const struct result *result)
-{
-	size_t used = strlen(list);
-
-	snprintf(list + used, size - used, "%s%s %.2f", used ? ", " : "", result->workload->name,
-		 result->speedup.value);
-}
-
-static void summarise_suite(struct summary *summary, const struct comparison *all)
-{
-	for (const struct result *result = all->results + 1;
-	     result < all->results + all->nr_results; result += 2) {
-		double before = result_harts_interrupted(result - 1);
-
-		summary->workloads++;
-		summary->faster += result->verdict == FASTER;
-		summary->slower += result->verdict == SLOWER;
-		summary->quieter += before >= 1 && result_harts_interrupted(result) <= before / 2;
-		if (result->verdict == FASTER)
-			list_result(summary->gains, sizeof(summary->gains), result);
-		if (result->verdict == SLOWER)
-			list_result(summary->losses, sizeof(summary->losses), result);
-	}
-}
-
 /* It looks for no warnings: the suite is meant to have workloads that leave the policy idle. */
 void part_suite(struct summary *summary, double deadline, FILE *out, bool json)
 {
-	struct comparison all = { .title = "measuring" };
+	struct comparison all = { .title = "measuring", .rounds = MAX_ROUNDS };
 	struct pairs start = config_defaults();
 
 	comparison_add_suite(&all);
 	/* Short samples in many rounds tell more than long ones in few. */
 	all.seconds = fmax(0.001, deadline - now());	/* 0 would mean no limit */
-	all.milliseconds = lround(fmin(200, fmax(20, all.seconds / 2)));
+	all.milliseconds = lround(fmin(200, fmax(20, all.seconds / 4)));
 	comparison_prepare(&all, (char *[]) { "stock", summary->policy }, 2, &start);
 	pairs_free(&start);
 	comparison_run(&all);
 
-	summarise_suite(summary, &all);
+	summary->gain = gain_of(&all);
 	if (!json)
-		return report_table(out, &all);
+		return report_suite(out, &all);
 	json_begin(out);
 	report_json(&all);
 	json_end();

@@ -11,9 +11,9 @@
  */
 typedef void part_function(struct summary *summary, double deadline, FILE *out, bool json);
 
-part_function part_doctor, part_costs, part_suite, part_tune;
+part_function part_doctor, part_costs, part_suite, part_tune, part_verify_candidate;
 
-/* It tests the summary's candidate, or everything while there is none. */
+/* It goes on with the CONFIGs that are still untested. */
 part_function part_verify;
 
 #endif

@@ -24,6 +24,7 @@
 #include "lib/replace.h"
 #include "lib/util.h"
 #include "machine/kernel.h"
+#include "machine/platform.h"
 #include "report/board.h"
 #include "sys/journal.h"
 #include "sys/load.h"
@@ -32,8 +33,9 @@
 
 #define DEFAULT_BUDGET	(15 * 60)
 #define GRACE		4	/* seconds, for a part to put things back, and then for us */
+#define MARGIN		1.3	/* for a round of verify that is slower than those before it */
 
-/* A part aims at its share of the time that is left, and is ended at its limit. */
+/* A part aims at its share of the time that it may use, and is ended at its limit of all. */
 static const struct step {
 	const char *key;
 	part_function *run;
@@ -42,9 +44,10 @@ static const struct step {
 	[DOCTOR] = { "doctor", part_doctor, 0.1, 0.3 },
 	[VERIFY] = { "verify", part_verify, 0.2, 0.6 },
 	[COSTS] = { "costs", part_costs, 0.06, 0.25 },
-	[SUITE] = { "suite", part_suite, 0.65, 0.8 },
-	[TUNE] = { "tune", part_tune, 0.5, 0.75 },
-	[VERIFY_DEPLOY] = { "verify_deploy", part_verify, 0.8, 1 },
+	[TUNE] = { "tune", part_tune, 0.15, 0.4 },
+	[SUITE] = { "suite", part_suite, 1, 1 },
+	[VERIFY_DEPLOY] = { "verify_deploy", part_verify_candidate, 1, 1 },
+	[VERIFY_REST] = { "verify_rest", part_verify, 1, 1 },
 };
 
 struct run {
@@ -54,11 +57,25 @@ struct run {
 	double start;
 	sigset_t signals;	/* SIGCHLD, and those that end the run */
 	int signal, log;
+	int write_error;	/* the errno of the last attempt to save */
 };
 
 static double time_left(const struct run *run)
 {
 	return run->start + run->report.budget - 2 * GRACE - now();
+}
+
+/* Without what the later rounds of verify need. The untested CONFIGs get up to half. */
+static double time_for(const struct run *run, enum part_id id)
+{
+	const struct summary *summary = run->report.summary;
+	double round = MARGIN * summary->verify_seconds, left = time_left(run);
+
+	if (id == SUITE)
+		left -= round;
+	if (id == SUITE || id == VERIFY_DEPLOY)
+		left -= fmin(summary->nr_untested * round, id == SUITE ? left / 2 : left);
+	return left;
 }
 
 /* For what a child prints. A kernel without CONFIG_TMPFS may lack memfd_create(). */
@@ -87,34 +104,53 @@ static char *take_buffer(int buffer)
 	return text;
 }
 
-static void print_report(FILE *out, const struct run *run)
+static void print_report(FILE *out, const struct run *run, const struct board_report *report)
 {
 	if (run->options->json)
-		board_json(out, &run->report);
+		board_json(out, report);
 	else
-		board_print(out, &run->report, run->options->markdown);
+		board_print(out, report, run->options->markdown);
 	if (fflush(out))
 		die("cannot write the report: %s", strerror(errno));
+}
+
+/* Returns an errno. */
+static int write_report(const struct run *run, const struct board_report *report,
+			int (*write_to)(const char *path, const char *text))
+{
+	size_t size;
+	char *text;
+	FILE *out = xmemstream(&text, &size);
+	int err;
+
+	print_report(out, run, report);
+	fclose(out);
+	err = write_to(run->path, text);
+	free(text);
+	return err;
 }
 
 static void save(struct run *run, const char *running)
 {
 	struct board_report *report = &run->report;
-	size_t size;
-	char *text;
-	FILE *out;
 
 	report->kernel_complained |= kernel_log_take(run->log, &report->kernel_log);
 	report->running = running;
 	report->seconds = now() - run->start;
-	if (!run->path)
-		return;
+	if (run->path && !run->write_error)
+		run->write_error = write_report(run, report, replace_file);
+}
 
-	out = xmemstream(&text, &size);
-	print_report(out, run);
-	fclose(out);
-	replace_file("report", run->path, text);
-	free(text);
+/* The file's last version claims a hang. On a full disk, its own blocks can take a short one. */
+static void take_back_file(const struct run *run)
+{
+	struct board_report brief = run->report;
+
+	memset(brief.parts, 0, sizeof(brief.parts));
+	brief.machine = (struct pairs) { };
+	brief.kernel_log = NULL;
+	if (write_report(run, &brief, overwrite_file) && truncate(run->path, 0) && errno != ENOENT)
+		notice("%s is out of date: %s", run->path, strerror(errno));
 }
 
 /* Returns whether the child has ended by @deadline. A signal that ends the run cuts that short. */
@@ -146,7 +182,7 @@ static _Noreturn void be_part(const struct run *run, const struct step *step, in
 	dup2(errors, STDERR_FILENO);
 	if (!out)
 		die("cannot write the report: %s", strerror(errno));
-	step->run(run->report.summary, now() + step->share * time_left(run), out,
+	step->run(run->report.summary, now() + step->share * time_for(run, step - steps), out,
 		   run->options->json);
 	exit(EXIT_SUCCESS);
 }
@@ -159,7 +195,7 @@ static bool goes_on(struct run *run)
 	sigdelset(&endings, SIGCHLD);
 	if (!run->signal)
 		run->signal = (int)fmax(0, sigtimedwait(&endings, NULL, &(struct timespec) { }));
-	return !run->signal && !*summary->refusal && !*summary->stale &&
+	return !run->signal && !run->write_error && !*summary->refusal && !*summary->stale &&
 	       !run->report.kernel_complained;
 }
 
@@ -175,6 +211,8 @@ static bool run_part(struct run *run, enum part_id id)
 		return false;
 	notice("step %d of %d: %s", id + 1, NR_PARTS, part->key);
 	save(run, part->key);
+	if (run->write_error)
+		return false;
 
 	output = make_buffer();
 	errors = make_buffer();
@@ -204,39 +242,61 @@ static bool run_part(struct run *run, enum part_id id)
 	return part->output;
 }
 
-/* Returns whether we have loaded it. */
-static bool provide_module(struct run *run)
+static pid_t loader;	/* the process that has loaded the module, or 0 */
+
+static void unload_our_module(void)
+{
+	if (loader == getpid())
+		module_unload();
+	loader = 0;
+}
+
+static void provide_module(struct run *run)
 {
 	struct summary *summary = run->report.summary;
 	char *refusal;
 
 	if (module_is_loaded() || !goes_on(run))
-		return false;
+		return;
 	save(run, "insmod");
+	if (run->write_error)
+		return;
 	refusal = module_load();
 	if (refusal)
 		snprintf(summary->refusal, sizeof(summary->refusal), "%s", refusal);
+	else
+		loader = getpid();
+	atexit(unload_our_module);
 	free(refusal);
-	return !*summary->refusal;
+	pairs_free(&run->report.machine);
+	run->report.machine = platform_in_full();
+}
+
+/* Returns whether its line has passed. */
+static bool find_candidate(struct run *run)
+{
+	struct summary *summary = run->report.summary;
+
+	run_part(run, TUNE);
+	if (!run_part(run, SUITE) || gain_verdict(&summary->gain) != WORTH_IT)
+		return false;
+	snprintf(summary->candidate, sizeof(summary->candidate), "policy=%s%s%s", summary->policy,
+		 *summary->tuned ? " " : "", summary->tuned);
+	return run_part(run, VERIFY_DEPLOY) && summary->first_passed;
 }
 
 /* Nothing is measured under a policy that verify has not passed. */
 static void run_parts(struct run *run)
 {
 	struct summary *summary = run->report.summary;
-	bool verified = run_part(run, VERIFY) && summary->first_passed;
+	bool passed = run_part(run, VERIFY) && summary->first_passed;
 
 	run_part(run, COSTS);
-	if (!verified || !*summary->policy)
-		return;
-	run_part(run, SUITE);
-	run_part(run, TUNE);
-	if (summary->faster <= summary->slower)
-		return;
-
-	snprintf(summary->candidate, sizeof(summary->candidate), "policy=%s%s%s", summary->policy,
-		 *summary->tuned ? " " : "", summary->tuned);
-	if (run_part(run, VERIFY_DEPLOY) && summary->first_passed && goes_on(run))
+	passed = passed && *summary->policy && find_candidate(run);
+	run->report.deploy_has_kernel_bug = summary->first_has_kernel_bug;
+	if (summary->nr_untested && time_left(run) > MARGIN * summary->verify_seconds)
+		run_part(run, VERIFY_REST);
+	if (passed && !*summary->stale && !run->report.kernel_complained)
 		run->report.deploy = summary->candidate;
 }
 
@@ -246,7 +306,7 @@ static char *choose_path(const struct options *options)
 	const char *suffix = options->json ? "json" : options->markdown ? "md" : "txt";
 	char *path = xasprintf(RVTLB_NAME "-report.%s", suffix);
 
-	for (int i = 2; !access(path, F_OK); i++) {
+	for (int i = 2; !faccessat(AT_FDCWD, path, F_OK, AT_SYMLINK_NOFOLLOW); i++) {
 		free(path);
 		path = xasprintf(RVTLB_NAME "-report-%d.%s", i, suffix);
 	}
@@ -265,7 +325,6 @@ void cmd_report(const struct options *options)
 {
 	static struct run run;
 	struct board_report *report = &run.report;
-	bool loaded;
 
 	if (options->json && options->markdown)
 		die_usage("give either --json or --markdown, not both");
@@ -287,23 +346,31 @@ void cmd_report(const struct options *options)
 	notice("report switches the whole machine's flush policy while it runs");
 	progress("report", 0, 1);
 
+	report->machine = platform_in_full();
 	run_part(&run, DOCTOR);
-	loaded = provide_module(&run);
+	provide_module(&run);
 	run_parts(&run);
 	if (!goes_on(&run))
 		report->stopped = xstrdup(run.signal ? strsignal(run.signal) : "it cannot go on");
-	if (loaded) {
+	if (loader)
 		save(&run, "rmmod");
-		module_unload();
-	}
+	unload_our_module();
 	save(&run, NULL);
+	if (run.write_error) {
+		free(report->stopped);
+		report->stopped = xasprintf("the file could not be written: %s",
+					    strerror(run.write_error));
+		take_back_file(&run);
+	}
 
-	if (run.path) {
+	if (run.path && !run.write_error) {
 		board_print_conclusion(stdout, report);
 		printf("\nThe whole report is in %s.\n", run.path);
 	} else {
-		print_report(stdout, &run);
+		print_report(stdout, &run, report);
 	}
+	if (run.write_error)
+		notice("report %s: %s", run.path, strerror(run.write_error));
 	if (run.signal)
 		die_of_signal(run.signal);
 	if (has_failed(report))

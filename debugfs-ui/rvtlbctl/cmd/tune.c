@@ -6,6 +6,7 @@
 #include "cmd/compare.h"
 #include "lib/util.h"
 #include "report/report.h"
+#include "report/words.h"
 #include "sys/journal.h"
 #include "sys/module.h"
 #include "sys/settings.h"
@@ -50,6 +51,8 @@ static void tune_for_machine(const struct options *options)
 		module_apply(&start);
 		module_restore_at_exit();
 	}
+	if (!options->json)
+		print_platform(stdout);
 	report_tuning(stdout, &tuning, options->apply, options->json);
 	pairs_free(&start);
 }

@@ -85,20 +85,25 @@ static int write_and_rename(const char *path, const struct stat *old, const char
 	return err;
 }
 
-/* A symbolic link stays one. A device or a pipe is written as it is. */
-void replace_file(const char *what, const char *path, const char *text)
+/* A symbolic link stays one, even if it leads nowhere yet. A device or a pipe is written as it is. */
+int replace_file(const char *path, const char *text)
 {
 	char *real = realpath(path, NULL);
 	struct stat old;
 	int err;
 
-	if (stat(path, &old))
+	if (lstat(path, &old))
 		err = write_and_rename(path, NULL, text);
-	else if (real && S_ISREG(old.st_mode) && has_writable_directory(real))
+	else if (real && !stat(real, &old) && S_ISREG(old.st_mode) && has_writable_directory(real))
 		err = write_and_rename(real, &old, text);
 	else
-		err = write_all(open(path, O_WRONLY | O_TRUNC | O_CLOEXEC), text);
+		err = write_all(open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), text);
 	free(real);
-	if (err)
-		die("%s %s: %s", what, path, strerror(err));
+	return err;
+}
+
+int overwrite_file(const char *path, const char *text)
+{
+	return write_all(open(path, O_WRONLY | O_CLOEXEC), text) ?:
+	       truncate(path, (off_t)strlen(text)) ? errno : 0;
 }

@@ -6,6 +6,9 @@
 /* Each ends the program with the cause if the file cannot be written, and calls it @what. */
 void check_replaceable(const char *what, const char *path);
 void check_rewritable(const char *what, const char *path);	/* again and again */
-void replace_file(const char *what, const char *path, const char *text);
+
+/* These return an errno. The second needs no room for a text that is shorter than the old. */
+int replace_file(const char *path, const char *text);
+int overwrite_file(const char *path, const char *text);
 
 #endif

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/utsname.h>
 
 #include "lib/json.h"
 #include "lib/util.h"
@@ -115,21 +114,37 @@ static void add_fact(struct pairs *facts, const char *name, char *value)
 	free(value);
 }
 
-const struct pairs *platform(void)
+static struct pairs find_facts(void)
 {
-	static struct pairs facts;
-	struct utsname system;
+	struct pairs facts = { };
 
-	if (facts.count)
-		return &facts;
-
-	uname(&system);
 	add_fact(&facts, "board", find_board());
 	add_fact(&facts, "core", find_core());
 	add_fact(&facts, "harts", xasprintf("%d", cpus_count()));
-	add_fact(&facts, "kernel", xasprintf("Linux %s", system.release));
+	add_fact(&facts, "kernel", xasprintf("Linux %s", kernel_name()->release));
 	add_fact(&facts, "firmware", find_firmware());
+	return facts;
+}
+
+const struct pairs *platform(void)
+{
+	static struct pairs facts;
+
+	if (!facts.count)
+		facts = find_facts();
 	return &facts;
+}
+
+struct pairs platform_in_full(void)
+{
+	struct pairs facts = find_facts();
+	bool has_module = module_is_readable();
+
+	add_fact(&facts, "isa", cpuinfo("isa"));
+	add_fact(&facts, "mmu", cpuinfo("mmu"));
+	add_fact(&facts, "asid_bits", has_module ? module_fact("asid_bits") : NULL);
+	add_fact(&facts, "preemption", has_module ? module_fact("preemption") : NULL);
+	return facts;
 }
 
 bool platform_is_emulated(void)

@@ -12,6 +12,9 @@
 /* board, core, harts, kernel and firmware. */
 const struct pairs *platform(void);
 
+/* Those as they are now, and isa, mmu, asid_bits and preemption; for pairs_free(). */
+struct pairs platform_in_full(void);
+
 /* Whether it is an emulator or a virtual machine, and whether that is KVM. */
 bool platform_is_emulated(void);
 bool platform_is_kvm(void);

@@ -183,3 +183,15 @@ bool flushes_go_by_ipi(void)
 	/* Many, since such interrupts have other causes too. */
 	return cpus_count() > 1 && sees_flushes(count_ipis, 256);
 }
+
+/* OpenSBI adds an event only to the first counter that has asked for it. */
+const char *firmware_blindness(void)
+{
+	if (platform_is_kvm())
+		return "KVM does not count remote fences";
+	if (!nr_counters)
+		return "the firmware's counters need root and CONFIG_RISCV_PMU_SBI";
+	if (flushes_go_by_ipi())
+		return "the firmware does not see a flush by IPI; observe counts those";
+	return "another program, such as rvtlbctl top or perf, has the firmware's counters";
+}

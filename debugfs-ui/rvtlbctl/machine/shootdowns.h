@@ -27,6 +27,9 @@ double count_ipis(int cpu);
 /* Whether the firmware counts remote flushes now. It makes some, in a child, to see. */
 bool firmware_sees_flushes(void);
 
+/* Once that has been denied: why. */
+const char *firmware_blindness(void);
+
 /* Whether they go by IPI. It makes some in the same way. */
 bool flushes_go_by_ipi(void);
 

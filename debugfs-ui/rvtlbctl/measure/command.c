@@ -6,6 +6,7 @@
 #include "lib/util.h"
 #include "measure/command.h"
 #include "measure/process.h"
+#include "sys/undo.h"
 
 /* What a counter's script prints, if no pattern says otherwise. */
 static struct figure whole_line;
@@ -131,7 +132,7 @@ static void sample_counter(struct command *command, double nap, struct sample *s
 	for (int i = 0; i < output->nr_figures; i++)
 		samples[i].value = output->figures[i].value;
 	counts_start(&counts);
-	pause_for(nap);
+	undo_pause(nap);
 	counts_stop(&counts);
 	seconds = read_counter(command) - start;
 

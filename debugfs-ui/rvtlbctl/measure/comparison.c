@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "lib/progress.h"
 #include "lib/util.h"
 #include "measure/command.h"
 #include "measure/comparison.h"
 #include "sys/settings.h"
+#include "sys/undo.h"
 
 #define DEFAULT_MILLISECONDS	200
 #define COUNTER_MILLISECONDS	1000
@@ -84,34 +83,6 @@ static void take_sample(const struct comparison *all, struct result *result, int
 		record(&result[row * all->nr_configs], &samples[row], round);
 }
 
-/* It goes by the warm-up alone, so that no sample has a say in how many there are. */
-static int rounds_that_fit(const struct comparison *all, double warm_up)
-{
-	int rounds = (int)fmin(all->rounds, fmax(2, all->seconds / warm_up - 1));
-
-	return MAX(1, rounds - rounds % all->nr_configs);
-}
-
-/* One run of a command gives all its figures. */
-static void measure(struct comparison *all)
-{
-	int configs = all->nr_configs, runs = all->workloads->command ? configs : all->nr_results;
-	long done = 0, total = (all->rounds + 1L) * runs;
-	double start = now();
-
-	for (int round = -1; round < all->rounds; round++) {
-		if (!round && all->seconds > 0)
-			all->rounds = rounds_that_fit(all, now() - start);
-		for (int i = 0; i < runs; i++) {
-			int config = config_in_turn(round + 1 + i / configs, i % configs, configs);
-
-			progress(all->title, done++, total);
-			take_sample(all, &all->results[i - i % configs + config], round);
-		}
-	}
-	progress(all->title, total, total);
-}
-
 static void conclude(const struct comparison *all, struct result *result)
 {
 	const struct result *baseline = result_baseline(all, result);
@@ -128,7 +99,57 @@ static void conclude(const struct comparison *all, struct result *result)
 	result->verdict = judge(result->speedup, all->margin);
 }
 
-/* The rounds are fixed before the first: to stop when the answer pleases would bias it. */
+static struct comparison *running;
+static int complete_rounds;
+
+static void conclude_early(void)
+{
+	int planned = running->rounds;
+
+	progress(running->title, 1, 1);
+	running->rounds = complete_rounds;
+	for_each_result(result, running)
+		conclude(running, result);
+	running->interrupted(running, planned);
+}
+
+/* Whether each configuration can have each turn once more. No sample's value has a say in that. */
+static bool has_time(const struct comparison *all, double start, double round_seconds)
+{
+	return all->seconds <= 0 || complete_rounds < 2 || complete_rounds % all->nr_configs ||
+	       now() + all->nr_configs * round_seconds <= start + all->seconds;
+}
+
+/* One run of a command gives all its figures. */
+static void measure(struct comparison *all)
+{
+	int configs = all->nr_configs, runs = all->workloads->command ? configs : all->nr_results;
+	long done = 0, total = (all->rounds + 1L) * runs;
+	double start = now(), round_seconds = 0;
+
+	running = all;
+	complete_rounds = 0;
+	for (int round = -1; round < all->rounds && has_time(all, start, round_seconds); round++) {
+		double begun = now();
+
+		for (int i = 0; i < runs; i++) {
+			int config = config_in_turn(round + 1 + i / configs, i % configs, configs);
+
+			progress(all->title, done++, total);
+			take_sample(all, &all->results[i - i % configs + config], round);
+		}
+		round_seconds = now() - begun;
+		complete_rounds = round + 1;
+		if (all->interrupted && complete_rounds)
+			undo_before_last_words(conclude_early);
+	}
+	if (all->interrupted)
+		undo_before_last_words(NULL);
+	all->rounds = complete_rounds;
+	progress(all->title, total, total);
+}
+
+/* To stop when the answer pleases would bias it, so only the clock or the user cuts the rounds. */
 void comparison_run(struct comparison *all)
 {
 	all->rounds = all->rounds ?: balanced_rounds(DEFAULT_ROUNDS, all->nr_configs);

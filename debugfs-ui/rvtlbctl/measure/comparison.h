@@ -18,10 +18,12 @@ struct comparison {
 	int nr_workloads, nr_configs;
 	int rounds;		/* 0 for the default */
 	long milliseconds;
-	double seconds;		/* unless 0, it takes fewer rounds to end in about this time */
+	double seconds;		/* unless 0, it stops at a round that would end after this time */
 	double margin;
 	struct scripts scripts;
 	const char *swept_knob;
+	/* Unless NULL: Ctrl-C concludes from the rounds that are complete, and calls this. */
+	void (*interrupted)(struct comparison *all, int planned_rounds);
 
 	struct result *results;
 	int nr_results;

@@ -20,6 +20,8 @@ struct config config_as_found(void)
 		.firmware_sees = firmware_sees_flushes(),
 	};
 
+	if (!config.firmware_sees)
+		config.blindness = firmware_blindness();
 	if (module_is_readable()) {
 		config.settings = module_settings();
 		config.traits = module_fact("policy_traits");

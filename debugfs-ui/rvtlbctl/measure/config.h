@@ -12,6 +12,7 @@ struct config {
 	struct pairs settings;	/* every knob, as it was in effect */
 	bool as_found;		/* the settings are only reported, never applied */
 	bool firmware_sees;	/* its counters see the remote flushes */
+	const char *blindness;	/* otherwise, why not */
 	char *traits;		/* of its policy; NULL without the module */
 	char *idle_knobs;	/* those that do nothing under these settings */
 };

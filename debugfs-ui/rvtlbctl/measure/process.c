@@ -117,6 +117,7 @@ struct ending process_run(const char *what, char * const *argv, struct output *o
 	close(ends[1]);
 	ending.seconds = read_until_end(what, child, ends[0], output) - started;
 	status = wait_for(child);
+	undo_if_interrupted();
 
 	for (int ms = 0; ms < GRACE_MS && has_leftovers(child, had_children); ms += QUIET_MS) {
 		output_read(output, ends[0]);
@@ -155,6 +156,7 @@ pid_t process_run_script(const char *what, const char *script, void (*ended)(voi
 	waitid(P_PID, child, &(siginfo_t) { }, WEXITED | WSTOPPED | WNOWAIT);
 	die_if_stopped(what, child);
 	status = wait_for(child);
+	undo_if_interrupted();
 	undo_kill(0);
 	if (ended)
 		ended();

@@ -10,6 +10,7 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "lib/util.h"
@@ -143,6 +144,10 @@ struct sample sample_workload(const struct workload *workload, long milliseconds
 		_exit(EXIT_SUCCESS);
 	}
 
+	undo_kill(child);
+	waitid(P_PID, child, &(siginfo_t) { }, WEXITED | WNOWAIT);
+	undo_kill(0);
+	undo_if_interrupted();
 	await_success(child, workload->name);
 	if (workload->type->compacts)
 		compaction_end();

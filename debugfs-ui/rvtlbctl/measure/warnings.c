@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/util.h"
+#include "machine/shootdowns.h"
 #include "measure/command.h"
 #include "measure/warnings.h"
 
@@ -27,7 +29,7 @@ static const struct path {
 	{ "icache", COUNT_icache_spared, "no hart was spared a fence.i" },
 };
 
-static void add_warning(struct comparison *all, char *text)
+void warnings_add(struct comparison *all, char *text)
 {
 	all->warnings = xgrow(all->warnings, all->nr_warnings + 1, sizeof(*all->warnings));
 	all->warnings[all->nr_warnings++] = one_line(text);
@@ -69,12 +71,12 @@ static void check_policies(struct comparison *all, const struct result *first)
 	const char *name = first->workload->name;
 
 	if (deferring && !moved(all, first, COUNT_harts_spared))
-		add_warning(all, xasprintf("%s: %s, so the path of policy=%s never ran", name,
-					   "no hart was spared", deferring));
+		warnings_add(all, xasprintf("%s: %s, so the path of policy=%s never ran", name,
+					    "no hart was spared", deferring));
 	if (batching && find_policy(all, "flushes", "batches") &&
 	    !moved(all, first, COUNT_batched_unmaps))
-		add_warning(all, xasprintf("%s: %s, so the path of policy=%s never ran", name,
-					   "nothing was batched", batching));
+		warnings_add(all, xasprintf("%s: %s, so the path of policy=%s never ran", name,
+					    "nothing was batched", batching));
 }
 
 static void check_workload(struct comparison *all, const struct result *first)
@@ -86,10 +88,10 @@ static void check_workload(struct comparison *all, const struct result *first)
 		check_policies(all, first);
 	for (const struct path *path = paths; path < paths + ARRAY_SIZE(paths); path++)
 		if (is_at_stake(all, path->knob) && !moved(all, first, path->count))
-			add_warning(all, xasprintf("%s: %s, so the path of %s never ran", name,
-						   path->what, path->knob));
+			warnings_add(all, xasprintf("%s: %s, so the path of %s never ran", name,
+						    path->what, path->knob));
 	if (is_at_stake(all, "threshold") && moved(all, first, COUNT_sbi))
-		add_warning(all, xasprintf("%s: %s; transport=ipi does not", name, overridden));
+		warnings_add(all, xasprintf("%s: %s; transport=ipi does not", name, overridden));
 }
 
 /* Where it is what is compared, its cost is the question. */
@@ -99,8 +101,20 @@ static void check_profile(struct comparison *all)
 
 	if (profile && !strcmp(profile, "on") && !comparison_varies(all, "profile") &&
 	    find_policy(all, "hooks", NULL))
-		add_warning(all, xasprintf("profile=on, whose cost is in the figures of %s: %s",
-					   "every policy but stock", "rvtlbctl set profile=off"));
+		warnings_add(all, xasprintf("profile=on, whose cost is in the figures of %s: %s",
+					    "every policy but stock", "rvtlbctl set profile=off"));
+}
+
+static void check_counts(struct comparison *all)
+{
+	for_each_result(result, all) {
+		if (!isnan(result_remote_calls(result)))
+			continue;
+		return warnings_add(all, xasprintf("the calls under %s are unavailable: %s",
+						   result->config->name,
+						   result->config->blindness ?:
+						   "a counter was reset or taken away meanwhile"));
+	}
 }
 
 void warnings_find(struct comparison *all)
@@ -108,12 +122,13 @@ void warnings_find(struct comparison *all)
 	const struct command *command = all->workloads->command;
 
 	check_profile(all);
+	check_counts(all);
 	for (int i = 0; i < (command ? 1 : all->nr_results); i += all->nr_configs)
 		check_workload(all, &all->results[i]);
 	if (command && command->left_running)
-		add_warning(all, xasprintf("the command left something running, %s. %s",
-					   "which was not waited for and was killed if in its group",
-					   "End it with wait, or start a service with --setup"));
+		warnings_add(all, xasprintf("the command left something running, %s. %s",
+					    "which was not waited for and was killed if in its group",
+					    "End it with wait, or start a service with --setup"));
 	if (scripts_left_running())
-		add_warning(all, xstrdup("--setup left something running: stop it in --cleanup"));
+		warnings_add(all, xstrdup("--setup left something running: stop it in --cleanup"));
 }

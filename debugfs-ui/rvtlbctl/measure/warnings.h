@@ -8,4 +8,7 @@
 /* Fill in the warnings of a comparison that has run. */
 void warnings_find(struct comparison *all);
 
+/* Add one of the caller's own. It takes @text. */
+void warnings_add(struct comparison *all, char *text);
+
 #endif

@@ -15,6 +15,21 @@
 
 #define WIDEST		78	/* a line of a mail */
 
+static void append_untested(char **text, const struct summary *summary)
+{
+	if (summary->nr_untested)
+		append(text, " NOT TESTED, for lack of time: %d of %d settings (%s).",
+		       summary->nr_untested, summary->nr_tested + summary->nr_untested,
+		       summary->untested);
+	if (summary->harts == 1)
+		append(text, " NOT TESTED: remote flushes, since it had one hart.");
+	else if (summary->harts < summary->online_harts)
+		append(text, " NOT TESTED: %d of the %d harts.",
+		       summary->online_harts - summary->harts, summary->online_harts);
+	if (summary->skipped)
+		append(text, " %d more cases cannot run here: verify says why.", summary->skipped);
+}
+
 static char *safety(const struct board_report *report)
 {
 	const struct summary *summary = report->summary;
@@ -30,9 +45,10 @@ static char *safety(const struct board_report *report)
 	if (!summary->cases)
 		return xstrdup("Not known: verify has not finished.");
 
-	text = xasprintf("As far as tested. Under %d setting%s, %d cases passed and %d %s",
+	text = xasprintf("As far as tested. Under %d setting%s, %d cases passed. %s",
 			 summary->configs, summary->configs == 1 ? "" : "s", summary->cases,
-			 summary->skipped, "were skipped. Nothing was stale because of rvtlb.");
+			 "Nothing was stale because of rvtlb.");
+	append_untested(&text, summary);
 	if (summary->stale_data)
 		append(&text, " The kernel by itself can read stale data, %s",
 		       "which eager, batched and lazy each cure.");
@@ -43,22 +59,37 @@ static char *safety(const struct board_report *report)
 	return text;
 }
 
+static void append_overall(char **text, const struct gain *gain)
+{
+	struct estimate overall = gain->overall;
+
+	if (gain_verdict(gain) == TOO_LITTLE_DATA || is_too_wide(overall))
+		append(text, " %d rounds are too little data to tell its speed over all workloads.",
+		       gain->rounds);
+	else
+		append(text, " Over all workloads its speedup is %.2f (%.2f to %.2f).",
+		       overall.value, overall.low, overall.high);
+}
+
+/* The counts come first: they are firm even where the times are not. */
 static char *gain(const struct summary *summary)
 {
+	const struct gain *found = &summary->gain;
 	char *text;
 
-	if (!summary->workloads)
+	if (!found->workloads)
 		return xasprintf("Not measured%s.",
 				 module_only_observes() ? ", since " RVTLB_ONLY_OBSERVES : "");
 
-	text = xasprintf("Of %d workloads, %s is faster than stock in %d", summary->workloads,
-			 summary->policy, summary->faster);
-	if (summary->faster)
-		append(&text, " (speedups: %s)", summary->gains);
-	append(&text, " and slower in %d", summary->slower);
-	if (summary->slower)
-		append(&text, " (%s)", summary->losses);
-	append(&text, ". It interrupts at most half as many harts in %d.", summary->quieter);
+	text = xasprintf("%s interrupts at most half as many harts as stock in %d of %d workloads.",
+			 summary->policy, found->quieter, found->workloads);
+	if (*found->counts)
+		append(&text, " Remote calls for one operation: %s.", found->counts);
+	append_overall(&text, found);
+	if (*found->gains)
+		append(&text, " Faster: %s.", found->gains);
+	if (*found->losses)
+		append(&text, " SLOWER: %s.", found->losses);
 	if (platform_is_emulated())
 		append(&text, " " EMULATOR_NOTE);
 	return text;
@@ -67,14 +98,21 @@ static char *gain(const struct summary *summary)
 static char *deployment(const struct board_report *report)
 {
 	const struct summary *summary = report->summary;
+	const struct gain *found = &summary->gain;
 
 	if (report->deploy)
 		return xasprintf("options " RVTLB_NAME " %s", report->deploy);
 	if (*summary->refusal || *summary->stale || report->kernel_complained)
 		return xstrdup("Nothing.");
-	if (!summary->workloads || summary->faster > summary->slower)
+	if (!found->workloads || gain_verdict(found) == WORTH_IT)
 		return xstrdup("Nothing, until a setting has been both measured and verified.");
-	return xstrdup("Nothing: no policy gained more than it lost. Try a larger --budget.");
+	if (gain_verdict(found) == TOO_LITTLE_DATA)
+		return xstrdup("Not known: there is too little data. Try a larger --budget.");
+	if (gain_verdict(found) == NO_GAIN)
+		return xasprintf("Nothing: %s is no faster than stock here.", summary->policy);
+	return xasprintf("Nothing for the whole machine: %s loses too much (%s). %s",
+			 summary->policy, found->losses,
+			 "Compare your own work with rvtlbctl ab.");
 }
 
 static char *status(const struct board_report *report)
@@ -120,13 +158,19 @@ void board_print_conclusion(FILE *out, const struct board_report *report)
 	struct pairs lines = conclusion(report);
 
 	for_each_pair(line, &lines) {
-		if (report->deploy && !strcmp(line->name, "deploy"))
-			fprintf(out, "%-8s%s\n%8sin /etc/modprobe.d/" RVTLB_NAME ".conf. %s\n",
-				line->name, line->value, "",
-				report->summary->first_has_kernel_bug ?
-				"Only the kernel's bug failed verify." : "It has passed verify.");
-		else
+		const char *losses = report->summary->gain.losses;
+
+		if (!report->deploy || strcmp(line->name, "deploy") != 0) {
 			print_folded(out, line->name, 8, one_line(line->value));
+			continue;
+		}
+		fprintf(out, "%-8s%s\n", line->name, line->value);
+		print_folded(out, "", 8,
+			     xasprintf("in /etc/modprobe.d/" RVTLB_NAME ".conf. %s%s%s%s",
+				       report->deploy_has_kernel_bug ?
+				       "Only the kernel's bug failed verify." :
+				       "It has passed verify.",
+				       *losses ? " It slows " : "", losses, *losses ? "." : ""));
 	}
 	pairs_free(&lines);
 }
@@ -170,6 +214,28 @@ static void print_conclusion_as_list(FILE *out, const struct board_report *repor
 	pairs_free(&lines);
 }
 
+/* An ISA string is one long word, which is folded before an underscore. */
+static void print_machine(FILE *out, const struct pairs *machine, bool markdown)
+{
+	const int indent = 12;
+	const size_t width = WIDEST - indent - 4;
+	char *text = NULL;
+
+	for_each_pair(fact, machine) {
+		const char *rest = fact->value, *end;
+
+		append(&text, "%-*s", indent, fact->name);
+		for (; strlen(rest) > width && (end = memrchr(rest + 1, '_', width)); rest = end)
+			append(&text, "%.*s\n%*s", (int)(end - rest), rest, indent, "");
+		append(&text, "%s\n", rest);
+	}
+	if (text) {
+		fputs(markdown ? "\n## machine\n\n" : "\n", out);
+		print_lines(out, text, markdown);
+	}
+	free(text);
+}
+
 void board_print(FILE *out, const struct board_report *report, bool markdown)
 {
 	fprintf(out, "%sReport of " RVTLB_NAME " " RVTLB_VERSION "\n\n", markdown ? "# " : "");
@@ -178,6 +244,7 @@ void board_print(FILE *out, const struct board_report *report, bool markdown)
 	else
 		board_print_conclusion(out, report);
 
+	print_machine(out, &report->machine, markdown);
 	print_section(out, "kernel log", report->kernel_log, NULL, markdown);
 	for (const struct part *part = report->parts; part < report->parts + NR_PARTS; part++)
 		print_section(out, part->key, part->output, part->notes, markdown);
@@ -190,13 +257,15 @@ void board_json(FILE *out, const struct board_report *report)
 	json_begin(out);
 	json_string("version", RVTLB_VERSION);
 	json_pairs("conclusion", &lines);
+	json_pairs("machine", &report->machine);
 	json_string("deploy", report->deploy);
 	json_string("running", report->running);
 	json_string("stopped", report->stopped);
 	json_number("seconds", report->seconds);
 	json_string("kernel_log", report->kernel_log);
 	for (const struct part *part = report->parts; part < report->parts + NR_PARTS; part++)
-		json_document(part->key, part->output);
+		if (part->key)
+			json_document(part->key, part->output);
 	json_object("notes");
 	for (const struct part *part = report->parts; part < report->parts + NR_PARTS; part++)
 		if (part->notes)

@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "lib/pairs.h"
+#include "tune/gain.h"
+
 /* What the parts tell the conclusion. They are processes of their own, so it has no pointers. */
 struct summary {
 	char refusal[300];	/* why the module does not load */
@@ -15,13 +18,16 @@ struct summary {
 	int configs, cases, skipped;	/* verified so far */
 	bool first_passed;	/* the first CONFIG of the latest verify, but for the next */
 	bool first_has_kernel_bug;
-	int workloads, faster, slower, quieter;
-	char gains[700], losses[700];
+	int nr_tested, nr_untested;	/* of verify's own CONFIGs */
+	char untested[700];	/* the names of the latter */
+	double verify_seconds;	/* for one CONFIG */
+	int harts, online_harts;	/* that verify has used, and could have */
+	struct gain gain;
 	char tuned[200];	/* the knobs that tune recommends */
 	char candidate[240];	/* the policy with those knobs, once it has beaten stock */
 };
 
-enum part_id { DOCTOR, VERIFY, COSTS, SUITE, TUNE, VERIFY_DEPLOY, NR_PARTS };
+enum part_id { DOCTOR, VERIFY, COSTS, TUNE, SUITE, VERIFY_DEPLOY, VERIFY_REST, NR_PARTS };
 
 struct part {
 	const char *key;
@@ -37,12 +43,14 @@ static inline bool part_has_failed(const struct part *part)
 
 struct board_report {
 	struct summary *summary;
+	struct pairs machine;
 	struct part parts[NR_PARTS];
 	const char *running;	/* the step; NULL once the run is over */
 	char *stopped;		/* why it ended early, or NULL */
 	char *deploy;		/* the settings that are recommended, or NULL */
 	char *kernel_log;	/* the lines that matter, or NULL */
 	bool kernel_complained;
+	bool deploy_has_kernel_bug;
 	double seconds, budget;
 };
 

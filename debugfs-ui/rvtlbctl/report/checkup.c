@@ -12,8 +12,6 @@
 
 static void print_checks(FILE *out, const struct checkup *checkup)
 {
-	print_platform(out);
-	fputc('\n', out);
 	for_each_check(each, checkup) {
 		fprintf(out, "%-7s %-16s %s%s", each->kind, each->name,
 			each->reason ? "no: " : each->unknown ? "unknown: " : "yes",

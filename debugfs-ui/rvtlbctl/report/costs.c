@@ -19,10 +19,9 @@ static void print_costs(FILE *out, const struct cost *costs)
 {
 	struct estimate fence = cost_of(costs, "address"), refill = cost_of(costs, "refill");
 
-	print_platform(out);
-	fprintf(out, "\n%-40s %10s  %s\n", "primitive", "ns", "95% CI");
+	fprintf(out, "%-40s %10s  %s\n", "primitive", "ns", "95% CI");
 	for (const struct cost *cost = costs; cost->name; cost++) {
-		struct estimate ns = cost->nanoseconds;
+		struct estimate ns = as_time(cost->nanoseconds);
 		int decimals = ns.value < 1000;
 
 		if (*cost->unsupported)
@@ -49,7 +48,7 @@ static void json_costs(FILE *out, const struct cost *costs)
 	for (const struct cost *cost = costs; cost->name; cost++) {
 		json_object(NULL);
 		json_string("name", cost->name);
-		json_estimate("ns", cost->nanoseconds);
+		json_estimate("ns", as_time(cost->nanoseconds));
 		json_string("unsupported", *cost->unsupported ? cost->unsupported : NULL);
 		json_close();
 	}

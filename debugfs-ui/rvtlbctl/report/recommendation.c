@@ -94,7 +94,7 @@ static void print_cost(FILE *out, const char *what, struct estimate cost)
 
 static void print_evidence(FILE *out, const struct tuning *tuning)
 {
-	fputs("\nMeasured, with 95% intervals:\n", out);
+	fputs("Measured, with 95% intervals:\n", out);
 	if (tuning->reach > 0)
 		fprintf(out, "  %-30s about %.0f pages\n", "TLB reach", tuning->reach);
 	else
@@ -134,7 +134,6 @@ static void print_tuning(FILE *out, const struct tuning *tuning, bool applied)
 {
 	char *advice = pairs_format(&tuning->advice);
 
-	print_platform(out);
 	print_evidence(out, tuning);
 
 	if (*advice) {
@@ -160,8 +159,8 @@ static void json_tuning(FILE *out, const struct tuning *tuning, bool applied)
 	json_begin(out);
 	platform_json();
 	json_number("tlb_reach", tuning->reach > 0 ? round(tuning->reach) : NAN);
-	json_estimate("fence_ns", tuning->crossover.per_page);
-	json_estimate("whole_ns", tuning->crossover.whole);
+	json_estimate("fence_ns", as_time(tuning->crossover.per_page));
+	json_estimate("whole_ns", as_time(tuning->crossover.whole));
 	json_number("crossover", tuning->crossover.pages > 0 ? tuning->crossover.pages : NAN);
 	json_array("trials");
 	for (int i = 0; i < tuning->nr_trials; i++) {

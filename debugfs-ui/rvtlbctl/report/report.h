@@ -19,6 +19,7 @@ void report_tuning(FILE *out, const struct tuning *tuning, bool applied, bool js
 
 /* A comparison. The JSON goes into a document that the caller has begun. */
 void report_table(FILE *out, const struct comparison *all);
+void report_suite(FILE *out, const struct comparison *all);	/* of two CONFIGs, in one table */
 void report_markdown(FILE *out, const struct comparison *all);
 void report_json(const struct comparison *all);
 void report_benchstat(FILE *out, const struct comparison *all);

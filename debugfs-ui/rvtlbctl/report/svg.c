@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A comparison as a picture: an interval and the samples for each result, or a sweep's curves. */
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -340,7 +341,9 @@ void report_svg(const struct comparison *all, const char *path)
 	fputs("fill=\"" INK "\">\n", out);
 	fprintf(out, "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n%s</svg>\n", body);
 	fclose(out);
-	replace_file("--svg", path, picture);
+	errno = replace_file(path, picture);
+	if (errno)
+		die("--svg %s: %s", path, strerror(errno));
 	free(picture);
 	free(body);
 	free(title);

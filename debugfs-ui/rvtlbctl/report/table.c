@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A comparison as plain text, narrow enough for a commit message. */
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -88,4 +89,35 @@ void report_table(FILE *out, const struct comparison *all)
 	fputs("\n" CALLS_LEGEND "\n", out);
 	for (int i = 0; i < all->nr_warnings; i++)
 		print_folded(out, "Warning:", 9, xstrdup(all->warnings[i]));
+}
+
+static void print_change(FILE *out, const struct result *after,
+			 double (*count)(const struct result *result))
+{
+	for (const struct result *each = after - 1; each <= after; each++)
+		print_cell(out, 7, isnan(count(each)) ? xstrdup("-") :
+				   xasprintf("%.*f", count(each) < 100 ? 2 : 0, count(each)));
+}
+
+void report_suite(FILE *out, const struct comparison *all)
+{
+	const char *first = all->configs[0].name, *second = all->configs[1].name;
+
+	print_folded(out, "settings", 10, comparison_settings(all, all->configs, false));
+	fprintf(out, "\n%-13s %15s %15s\n", "", "calls/op", "harts/op");
+	fprintf(out, "%-13s %7s %7s %7s %7s %7s %11s %s\n", "workload", first, second, first, second,
+		"speedup", "95% CI", "verdict");
+	for (const struct result *result = all->results + 1;
+	     result < all->results + all->nr_results; result += 2) {
+		fprintf(out, "%-13s", result->workload->name);
+		print_change(out, result, result_remote_calls);
+		print_change(out, result, result_harts_interrupted);
+		print_cell(out, 7, format_speedup(result));
+		print_cell(out, 11, format_interval(result));
+		fprintf(out, " %s\n", result->verdict == INCONCLUSIVE ? "?" :
+						       verdict_words[result->verdict]);
+	}
+	fprintf(out, "\n" CALLS_LEGEND "\n?: %d rounds cannot tell which is faster.\n", all->rounds);
+	if (all->configs->blindness)
+		print_folded(out, "-:", 3, xstrdup(all->configs->blindness));
 }

@@ -34,6 +34,7 @@ void print_platform(FILE *out)
 {
 	for_each_pair(fact, platform())
 		fprintf(out, "%-9s %s\n", fact->name, fact->value);
+	fputc('\n', out);
 }
 
 char *format_figure(double value)
@@ -87,6 +88,18 @@ void json_estimate(const char *key, struct estimate estimate)
 	json_number("ci_low", estimate.low);
 	json_number("ci_high", estimate.high);
 	json_close();
+}
+
+static double not_negative(double value)
+{
+	return value <= 0 ? 0 : value;
+}
+
+struct estimate as_time(struct estimate estimate)
+{
+	return (struct estimate) {
+		not_negative(estimate.value), not_negative(estimate.low), not_negative(estimate.high)
+	};
 }
 
 char *workload_title(const struct workload *workload)

@@ -12,7 +12,7 @@
 /* Print @text after @label, folded at spaces to the width of a commit message, and free it. */
 void print_folded(FILE *out, const char *label, int indent, char *text);
 
-/* Print a line for each fact about the machine. */
+/* Print a line for each fact about the machine, and an empty one. */
 void print_platform(FILE *out);
 
 /* Three significant digits or more, and no exponent. NAN is "unavailable". */
@@ -29,6 +29,9 @@ char *format_interval(const struct result *result);
 /* Print an estimate with its interval: a ratio for people, or any into the JSON document. */
 void print_ratio(FILE *out, struct estimate ratio);
 void json_estimate(const char *key, struct estimate estimate);
+
+/* Noise can take a difference of two times, or the end of an interval, below 0. This cuts that. */
+struct estimate as_time(struct estimate estimate);
 
 /* The work's name, after its figure's. */
 char *workload_title(const struct workload *workload);

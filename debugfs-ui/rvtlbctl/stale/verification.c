@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
 #include <rvtlb/policy.h>
 #include <rvtlb/unsupported.h>
 
@@ -172,6 +175,21 @@ static void add_all_configs(struct verification *found, const struct pairs *star
 	free(policies);
 }
 
+static void note_harts(struct pairs *untested)
+{
+	long online = sysconf(_SC_NPROCESSORS_ONLN);
+	char *what = xasprintf("%ld of the %ld harts", online - cpus_count(), online);
+	char *why = xasprintf("it used %d, since its cpuset or affinity has no more", cpus_count());
+
+	if (cpus_count() == 1)
+		pairs_set(untested, "remote flushes",
+			  "it has one hart: give it more, or bring more online");
+	if (cpus_count() < online)
+		pairs_set(untested, what, why);
+	free(what);
+	free(why);
+}
+
 static struct verification prepare(char * const *texts, int count, const struct pairs *start)
 {
 	struct verification found = { };
@@ -189,9 +207,7 @@ static struct verification prepare(char * const *texts, int count, const struct 
 	provide_huge_pages();
 	if (module_only_observes())
 		pairs_set(&found.untested, "any flush of rvtlb's own", RVTLB_ONLY_OBSERVES);
-	if (cpus_count() == 1)
-		pairs_set(&found.untested, "remote flushes",
-			  "it has one hart: give it more, or bring more online");
+	note_harts(&found.untested);
 	return found;
 }
 
@@ -219,28 +235,31 @@ static void put_best_first(struct verification *found)
 }
 
 struct verification verify_until(char * const *texts, int count, const struct pairs *start,
-				 double deadline)
+				 int first, double deadline)
 {
 	struct verification found = prepare(texts, count, start);
 	bool stale = false;
-	double took = 0;
 	int done;
 
 	put_best_first(&found);
+	found.tallies += first;
+	found.count -= first;
 	for (done = 0; done < VERIFY_ROUNDS * found.count; done++) {
 		double begun = now();
 
-		if (done && (begun + took > deadline || stale))
+		if (done && (begun + found.round_seconds > deadline || stale))
 			break;
 		tally = &found.tallies[done % found.count];
 		verify_config(1);
 		stale = is_stale_by_rvtlb(tally);
-		took = now() - begun;
+		found.round_seconds = fmax(found.round_seconds, now() - begun);
 	}
-	while (found.count > done)
-		pairs_set(&found.untested, found.tallies[--found.count].config.name,
+	found.nr_left = MAX(0, found.count - done);
+	found.count -= found.nr_left;
+	for (int i = 0; i < found.nr_left; i++)
+		pairs_set(&found.untested, found.tallies[found.count + i].config.name,
 			  stale ? "it stopped at a stale translation" :
-				  "there was no time: raise --budget");
+				  "there was no time in this step");
 	return found;
 }
 

@@ -17,6 +17,8 @@ struct tally {
 struct verification {
 	struct tally *tallies;
 	int count;
+	int nr_left;		/* more tallies, whose CONFIGs verify_until() has not come to */
+	double round_seconds;	/* of its slowest round */
 	struct pairs untested;	/* what is beyond all cases here, with how to test it */
 	const char *best_policy;	/* on offer; NULL if none flushes, or with CONFIGs */
 };
@@ -38,10 +40,11 @@ struct verification verify(char * const *texts, int count, const struct pairs *s
 
 /*
  * The same, one round at a time and the best policy first, while another round is likely to end
- * before now() is @deadline. It stops at a translation that rvtlb has left stale.
+ * before now() is @deadline. It stops at a translation that rvtlb has left stale. It leaves out
+ * the CONFIGs before the @first.
  */
 struct verification verify_until(char * const *texts, int count, const struct pairs *start,
-				 double deadline);
+				 int first, double deadline);
 
 /* Whether any case was stale. */
 bool verification_is_stale(const struct verification *found);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -28,6 +29,8 @@ static struct undo *_Atomic newest;
 static _Atomic pid_t victim;
 static const char *_Atomic due_script;
 static void (*_Atomic due_function)(void);
+static void (*_Atomic last_words)(void);
+static _Atomic int interruption;
 static pid_t owner;
 
 static void complain(const char *text)
@@ -93,17 +96,49 @@ static void undo_all(void)
 }
 
 /* The first process of a container does not die of its own signal. */
-void die_of_signal(int number)
+static _Noreturn void end_by(int number)
 {
 	sigset_t others;
 
-	undo_all();
 	signal(number, SIG_DFL);
 	sigfillset(&others);
 	sigdelset(&others, number);
 	sigprocmask(SIG_SETMASK, &others, NULL);
 	raise(number);
 	_exit(128 + number);
+}
+
+void die_of_signal(int number)
+{
+	undo_all();
+	end_by(number);
+}
+
+static void on_ending(int number)
+{
+	if (!last_words || getpid() != owner || (number != SIGINT && number != SIGTERM))
+		die_of_signal(number);
+	interruption = number;
+	if (victim)
+		kill(victim, SIGKILL);
+}
+
+void undo_if_interrupted(void)
+{
+	if (!interruption)
+		return;
+	undo_all();
+	owner = -1;
+	if (last_words)
+		last_words();
+	end_by(interruption);
+}
+
+void undo_pause(double seconds)
+{
+	for (double end = now() + seconds; !interruption && seconds > 0; seconds = end - now())
+		poll(NULL, 0, (int)(1000 * seconds) + 1);
+	undo_if_interrupted();
 }
 
 /*
@@ -122,7 +157,7 @@ static bool would_end_us(int number)
 			return false;
 	return number == SIGINT || number == SIGQUIT || number == SIGTERM ||
 	       (!sigaction(number, NULL, &old) &&
-		(old.sa_handler == SIG_DFL || old.sa_handler == die_of_signal));
+		(old.sa_handler == SIG_DFL || old.sa_handler == on_ending));
 }
 
 void ending_signals(sigset_t *signals)
@@ -135,7 +170,7 @@ void ending_signals(sigset_t *signals)
 
 static void catch_endings(void)
 {
-	struct sigaction action = { .sa_handler = die_of_signal };
+	struct sigaction action = { .sa_handler = on_ending, .sa_flags = SA_RESTART };
 
 	if (owner)
 		return;
@@ -215,6 +250,16 @@ void undo_kill(pid_t target)
 {
 	catch_endings();
 	victim = target;
+	if (target && interruption)
+		kill(target, SIGKILL);
+}
+
+void undo_before_last_words(void (*function)(void))
+{
+	catch_endings();
+	undo_if_interrupted();
+	last_words = function;
+	undo_if_interrupted();
 }
 
 void undo_run(const char *script)

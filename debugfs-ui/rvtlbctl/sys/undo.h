@@ -30,6 +30,16 @@ void undo_run(const char *script);
 /* A function to call first of all. It must be safe in a signal handler. */
 void undo_call(void (*function)(void));
 
+/*
+ * While there is such a @function, SIGINT and SIGTERM only kill what undo_kill() names. The next
+ * undo_if_interrupted() then undoes everything, calls the function, and dies of that signal.
+ */
+void undo_before_last_words(void (*function)(void));
+void undo_if_interrupted(void);
+
+/* Sleep for that long, unless that happens. */
+void undo_pause(double seconds);
+
 /* The signals that would end us, for a caller that blocks them and takes them when it suits. */
 void ending_signals(sigset_t *signals);
 

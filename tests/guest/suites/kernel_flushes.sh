@@ -115,7 +115,7 @@ test_explain_says_when_others_have_interrupted_a_process() {
 test_top_shows_what_each_hart_has_received() {
 	configure policy=eager
 	taskset -c 0 sh -c "while :; do echo flush_tlb_all >$HELPER; done" &
-	rvtlbctl top --json --interval 0.5 >/tmp/json
+	rvtlbctl top --json --count 1 --interval 0.5 >/tmp/json
 	# shellcheck disable=SC2046 # words
 	set -- $(rounded received)
 	for other in "$2" "$3" "$4"; do

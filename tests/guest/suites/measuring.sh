@@ -193,7 +193,7 @@ test_top_groups_processes_by_name_and_can_leave_out_local_flushes() {
 		processes="$processes $!"
 		await grep -q '^State:.T' /proc/$!/status
 	done
-	rvtlbctl top --json --interval 4 >/tmp/json &
+	rvtlbctl top --json --count 1 --interval 4 >/tmp/json &
 	await sh -c "ls -l /proc/$!/fd 2>&1 | grep -q processes"
 	# Its interval lasts until they have stopped again, however long they take.
 	kill -STOP $!

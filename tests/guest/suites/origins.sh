@@ -19,10 +19,10 @@ expect_origin() {
 
 test_unmap_protect_remap_and_fork() {
 	expect_origin madvise unmap
-	! present flush_tlb_mm_range || expect mappings "$(results mapping | xargs -n 1 | uniq)" anonymous
+	expect mappings "$(results mapping | xargs -n 1 | uniq)" anonymous
 	expect_origin free unmap
 	expect_origin munmap unmap
-	! present flush_tlb_mm_range || expect mapping "$(row mapping unmapped requests)" 50
+	expect mapping "$(top_row mappings mapping size requests)" "anonymous 4096 50"
 	expect_origin mprotect protect
 	! present flush_tlb_mm_range || expect mappings "$(results mapping | xargs -n 1 | uniq)" anonymous
 	expect_origin mremap remap
@@ -37,9 +37,9 @@ test_copy_on_write_and_its_mapping() {
 	expect_origin file-cow copy-on-write
 	expect mapping "$(row mapping file name size requests)" "memfd:archive $((204 * 4096)) 50"
 	expect_like text "$(rvtlbctl explain -- known file-cow 200 0 | squeeze)" \
-		"*copy-on-write fell in: 200 in file memfd:archive (3216 KiB)*top origin is copy-on-write*memfd:archive*"
+		"*(file-page) fell in: 600 harts, 200 requests: file memfd:archive (3216 KiB)*top origin is copy-on-write*memfd:archive*"
 	expect_like markdown "$(rvtlbctl explain --markdown -- sh -c 'known file-cow 200 0 # <b>' | squeeze)" \
-		'*\\# \\<b\\>*| origin | requests |*| copy-on-write | 2[0-9][0-9] |*- 200 in file memfd:archive*'
+		'*\\# \\<b\\>*| origin | requests |*| copy-on-write (file-page) | 2[0-9][0-9] |*200 requests: file memfd:archive*'
 }
 
 # Without Svvptc the kernel only fences on its own hart, and asks for no flush.
@@ -54,7 +54,7 @@ test_reclaim_one_page_at_a_time_and_in_batches() {
 	expect_origin pageout reclaim
 	configure policy=batched
 	explain_known pageout
-	expect origins "$(results origin)" reclaim
+	expect origins "$(results origin | xargs -n 1 | uniq)" reclaim
 }
 
 test_migration() {
@@ -72,7 +72,7 @@ test_kernel_addresses() {
 
 test_new_code_and_code_sync() {
 	explain_known code
-	expect code-sync "$(results origin) $(row origin code-sync icache_remote)" "code-sync 50"
+	expect code-sync "$(results origin | xargs -n 1 | uniq) $(row origin code-sync icache_remote)" "code-sync 50"
 	only_with TMPFS
 	explain_known new-code
 	expect new-code "$(row origin new-code icache_remote)" 50

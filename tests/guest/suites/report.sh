@@ -23,7 +23,7 @@ test_ctrl_c_leaves_what_was_learnt_and_the_machine_as_it_was() {
 	kill -INT $!
 	! wait $! || fail "it passed"
 	expect_like report "$(squeeze </tmp/report)" \
-		"*safe Not known*deploy Nothing*Stopped (Interrupt)*verify did not finish*== doctor == board*insmod yes*"
+		"*safe Not known*deploy Nothing*Stopped (Interrupt)*verify did not finish*isa rv64*mmu sv57 asid_bits 16 preemption [nvflr]*== doctor ==*insmod yes*"
 	[ ! -d "$PARAMS" ] || fail "the module that it loaded is still there"
 	expect "huge pages" "$(cat /sys/kernel/mm/hugepages/*/nr_hugepages)" "$pools"
 }
@@ -45,4 +45,26 @@ test_it_says_why_the_module_does_not_load() {
 	cp /variants/missing-function.ko rvtlb.ko
 	expect_exit 1 "*does not load: insmod*not supported*" rvtlbctl report
 	expect_like report "$(squeeze <rvtlb-report.txt)" "*kernel log ==*not loaded: the kernel has no function*"
+}
+
+# The report is behind a link that leads nowhere at first.
+test_a_full_disk_ends_it_with_the_module_unloaded_and_no_word_of_a_hang() {
+	only_with TMPFS
+	mkdir -p /tmp/small
+	mount -t tmpfs -o size=16k none /tmp/small
+	rm -f /tmp/report
+	ln -s small/report /tmp/report
+	rvtlbctl report /tmp/report >/tmp/said 2>&1 &
+	await grep -q 'this step: verify' /tmp/report
+	! cat /dev/zero >/tmp/small/zeros 2>/dev/null || fail "the disk has no end"
+	await grep -qx lazy "$PARAMS/policy"
+	# That ends verify, and the report goes on to its next step.
+	kill "$(pidof rvtlbctl | xargs -n 1 | grep -vx $! | sort -n | head -n 1)"
+	! wait $! || fail "it passed"
+	[ ! -d "$PARAMS" ] || fail "the module that it loaded is still there"
+	[ -L /tmp/report ] || fail "the link has been replaced"
+	expect_like file "$(squeeze </tmp/report)" "*run Stopped (the file could not be written: No space left*"
+	expect_like output "$(squeeze </tmp/said)" "*== doctor ==*insmod yes*No space left on device"
+	rm /tmp/report
+	umount /tmp/small
 }

@@ -7,6 +7,8 @@
  * and after that, so that nothing else of it is seen.
  */
 
+#include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +25,7 @@
 
 #define PAGE		4096UL
 #define TABLE		(512 * PAGE)
-#define MAX_COUNT	200
+#define MAX_COUNT	20000
 
 /* Of each four, the second is acted on and the fourth is a hole. So no table is freed. */
 #define PAGES		((char *)(64UL << 30))
@@ -101,6 +103,31 @@ static void map_code(char *page)
 	offset += PAGE;
 }
 
+/* Too large for either malloc to keep. */
+static void allocate(char *page)
+{
+	char *memory = xgrow(NULL, 40 << 20, 1);
+
+	WRITE_ONCE(*memory, *page);
+	free(memory);
+}
+
+/* The names are long, and differ only at their ends. */
+static void map_new_file(char *page)
+{
+	static int count;
+	char name[NAME_MAX];
+	int file;
+
+	snprintf(name, sizeof(name), "/tmp/%0200d-\u00e9-%d", 0, count++);
+	file = open(name, O_RDWR | O_CREAT | O_TRUNC, 0600);
+	if (unlink(name) || write(file, "", 1) != 1 ||
+	    mmap(page, PAGE, PROT_READ, MAP_SHARED | MAP_FIXED | MAP_POPULATE, file, 0) != page)
+		die("cannot map a file");
+	close(file);
+	munmap(page, PAGE);
+}
+
 /* The first call makes a huge page of the table that they are in, and the others find it made. */
 static void collapse(char *page)
 {
@@ -128,6 +155,20 @@ static void map_file(long count)
 		(void)READ_ONCE(PAGES[at]);
 }
 
+static void make_holes(long count)
+{
+	for (long i = 0; i < count; i++)
+		munmap(PAGES + (4 * i + 1) * PAGE, PAGE);
+}
+
+static void read_zeros(long count)
+{
+	for (long i = 0; i < count; i++) {
+		madvise(PAGES + (4 * i + 1) * PAGE, PAGE, MADV_DONTNEED);
+		(void)READ_ONCE(PAGES[(4 * i + 1) * PAGE]);
+	}
+}
+
 /* The child is gone, so the pages are read-only but need no copy. */
 static void fork_and_forget(long count)
 {
@@ -153,6 +194,8 @@ static const struct action {
 	{ "reuse", write_to, fork_and_forget }, { "migrate", migrate, NULL },
 	{ "code", publish, NULL }, { "new-code", map_code, NULL },
 	{ "free", free_lazily, NULL }, { "collapse", collapse, fill_table },
+	{ "zero-cow", write_to, read_zeros }, { "files", map_new_file, make_holes },
+	{ "malloc", allocate, NULL },
 };
 
 int main(int argc, char **argv)

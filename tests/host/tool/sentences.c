@@ -5,9 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "explain/diagnosis.h"
 #include "ktap.h"
 #include "lib/util.h"
-#include "explain/diagnosis.h"
+#include "report/report.h"
 #include "report/words.h"
 
 /* Takes @text. */
@@ -38,7 +39,7 @@ static char *diagnosis(double requests, double remote, double harts, double fenc
 static void a_share_of_the_time_is_never_said_not_to_matter(void)
 {
 	expect(diagnosis(20, 20, 60, 0, 12), "Flushes*60 times*12.0%*too few to judge by*");
-	expect(diagnosis(5000, 5, 15, 0, 12), "Flushes*15 times*12.0%*their own hart*tune*");
+	expect(diagnosis(5000, 5, 15, 0, 12), "Flushes*15 times*12.0%*their own hart*");
 	expect(diagnosis(20, 20, 60, 0, 0.2), "Shootdowns do not matter here*60 times*0.2%*");
 }
 
@@ -53,15 +54,17 @@ static void calls_of_fence_i_are_not_added_to_harts(void)
 static char *received(double flushes, double kernel, double fence_i)
 {
 	struct cause sender = { .name = "insmod" }, origin;
-	struct explanation found = { .subject = "CPU 3", .of_receiver = true, .seconds = 1 };
+	struct explanation found = {
+		.subject = "CPU 3", .of_receiver = true, .seconds = 1, .defers_kernel = true,
+	};
 
 	sender.of[CAUSE_harts_interrupted] = flushes;
 	sender.of[CAUSE_harts_kernel] = kernel;
 	sender.of[CAUSE_harts_sparable] = flushes - kernel;
 	sender.of[CAUSE_icache_remote] = fence_i;
 	origin = sender;
-	origin.name = "kernel";
-	snprintf(origin.detail, sizeof(origin.detail), "module");
+	origin.origin = RVTLB_ORIGIN_KERNEL;
+	origin.detail = RVTLB_DETAIL_MODULE;
 	found.senders = (struct causes) { &sender, sender, flushes + fence_i > 0 };
 	found.causes = found.senders;
 	found.origins = (struct causes) { &origin, origin, found.senders.count };
@@ -93,6 +96,26 @@ static void an_interval_that_says_nothing_is_not_read_out(void)
 	expect(conclusion(2, 3, 4.5), "lazy is 3.00 times as fast*at best 4.50 times as fast.");
 }
 
+static void no_cost_is_a_negative_time(void)
+{
+	const struct cost costs[] = {
+		{ "address", "a fence", .nanoseconds = { 5, -3, 13 } },
+		{ "refill", "a refill", .nanoseconds = { -2, -3, -1 } },
+		{ }
+	};
+
+	for (int json = 0; json < 2; json++) {
+		size_t size;
+		char *text;
+		FILE *out = xmemstream(&text, &size);
+
+		report_costs(out, costs, json);
+		fclose(out);
+		expect(text, json ? "*5, \"ci_low\": 0,*0, \"ci_low\": 0, \"ci_high\": 0}*" :
+				    "* 5.0  0.0 to 13.0\n* 0.0  0.0 to 0.0\n*");
+	}
+}
+
 const char *__asan_default_options(void)
 {
 	return "detect_leaks=0";
@@ -105,6 +128,7 @@ int main(void)
 		TEST(calls_of_fence_i_are_not_added_to_harts),
 		TEST(a_cpu_is_told_of_even_one_interrupt),
 		TEST(an_interval_that_says_nothing_is_not_read_out),
+		TEST(no_cost_is_a_negative_time),
 	};
 
 	return ktap_run(tests, ARRAY_SIZE(tests));
