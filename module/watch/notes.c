@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Tasks share the slots by their ids. One that loses its note to another flushes without one. */
+/* A task's note lasts until so many others have come to its set. It then flushes without one. */
 
 #include <linux/mm.h>
 #include <linux/sched/task_stack.h>
@@ -9,11 +9,11 @@
 #include "hook/hooks.h"
 #include "watch/notes.h"
 
-#define NR_SLOTS	64
+#define NR_SETS		16
+#define WAYS		8
 
 /**
  * struct note - what a task has last set out to flush
- * @lock: for all the rest
  * @pid: the task's
  * @start: the address of the VMA or of the page
  * @size: of the VMA, or 0 for a page
@@ -21,13 +21,16 @@
  * @key: that system call and the mapping, or the page's detail
  */
 struct note {
-	raw_spinlock_t lock;
 	pid_t pid;
 	unsigned long start, size, arguments[2];
 	struct rvtlb_key key;
 };
 
-static struct note notes[NR_SLOTS];
+static struct note_set {
+	raw_spinlock_t lock;
+	unsigned int oldest;
+	struct note notes[WAYS];
+} sets[NR_SETS];
 
 struct rvtlb_hook rvtlb_note_functions[RVTLB_NR_NOTE_HOOKS] __read_mostly = {
 	[RVTLB_NOTE_UNMAP] = RVTLB_HOOK(unmap_page_range, rvtlb_unmap_page_range),
@@ -37,24 +40,42 @@ struct rvtlb_hook rvtlb_note_functions[RVTLB_NR_NOTE_HOOKS] __read_mostly = {
 
 struct rvtlb_hook_set rvtlb_note_hooks = RVTLB_HOOK_SET(rvtlb_note_functions);
 
-static struct note *current_note(void)
+static struct note *find_note(struct note_set *set)
 {
-	return &notes[current->pid % NR_SLOTS];
+	struct note *note;
+
+	for (note = set->notes; note < set->notes + WAYS; note++)
+		if (note->pid == current->pid)
+			return note;
+	return NULL;
 }
 
 static void take_note(unsigned long start, unsigned long size, const struct rvtlb_key *key)
 {
+	struct note_set *set = &sets[current->pid % NR_SETS];
+	const struct pt_regs *regs = task_pt_regs(current);
 	unsigned long flags;
-	struct note *note = current_note();
+	struct note *note;
 
-	raw_spin_lock_irqsave(&note->lock, flags);
-	note->pid = current->pid;
-	note->start = start;
-	note->size = size;
-	note->arguments[0] = task_pt_regs(current)->orig_a0;
-	note->arguments[1] = task_pt_regs(current)->a1;
-	note->key = *key;
-	raw_spin_unlock_irqrestore(&note->lock, flags);
+	raw_spin_lock_irqsave(&set->lock, flags);
+	note = find_note(set) ?: &set->notes[set->oldest++ % WAYS];
+	*note = (struct note) { current->pid, start, size, { regs->orig_a0, regs->a1 }, *key };
+	raw_spin_unlock_irqrestore(&set->lock, flags);
+}
+
+/* Returns whether the current task has a note, and the hook of that RVTLB_NOTE_* is in place. */
+static bool read_note(struct note *copy, unsigned int nth)
+{
+	struct note_set *set = &sets[current->pid % NR_SETS];
+	const struct note *note;
+	unsigned long flags;
+
+	raw_spin_lock_irqsave(&set->lock, flags);
+	note = find_note(set);
+	if (note)
+		*copy = *note;
+	raw_spin_unlock_irqrestore(&set->lock, flags);
+	return note && rvtlb_takes_note(nth);
 }
 
 void rvtlb_note_unmap(struct mmu_gather *tlb, struct vm_area_struct *vma)
@@ -80,22 +101,18 @@ void rvtlb_note_unmap(struct mmu_gather *tlb, struct vm_area_struct *vma)
 
 unsigned long rvtlb_noted_unmap(struct rvtlb_key *key, const struct rvtlb_request *req)
 {
-	unsigned long flags, size = 0;
-	struct note *note = current_note();
+	const struct pt_regs *regs = task_pt_regs(current);
+	struct note note;
 
-	raw_spin_lock_irqsave(&note->lock, flags);
-	if (note->pid == current->pid && note->size && req->mm == current->mm &&
-	    rvtlb_takes_note(RVTLB_NOTE_UNMAP) && note->key.syscall == rvtlb_current_syscall() &&
-	    note->arguments[0] == task_pt_regs(current)->orig_a0 &&
-	    note->arguments[1] == task_pt_regs(current)->a1) {
-		key->mapping = note->key.mapping;
-		key->start = note->key.start;
-		key->size = note->key.size;
-		memcpy(key->name, note->key.name, sizeof(key->name));
-		size = note->size;
-	}
-	raw_spin_unlock_irqrestore(&note->lock, flags);
-	return size;
+	if (req->mm != current->mm || !read_note(&note, RVTLB_NOTE_UNMAP) || !note.size ||
+	    note.key.syscall != rvtlb_current_syscall() || note.arguments[0] != regs->orig_a0 ||
+	    note.arguments[1] != regs->a1)
+		return 0;
+	key->mapping = note.key.mapping;
+	key->start = note.key.start;
+	key->size = note.key.size;
+	memcpy(key->name, note.key.name, sizeof(key->name));
+	return note.size;
 }
 
 /* The page table's lock is held, and keeps the page. */
@@ -114,16 +131,11 @@ void rvtlb_note_write(struct vm_fault *fault)
 
 enum rvtlb_detail rvtlb_noted_page(unsigned long address)
 {
-	enum rvtlb_detail detail = RVTLB_DETAIL_NONE;
-	unsigned long flags;
-	struct note *note = current_note();
+	struct note note;
 
-	raw_spin_lock_irqsave(&note->lock, flags);
-	if (note->pid == current->pid && note->start == address &&
-	    rvtlb_takes_note(RVTLB_NOTE_WRITE))
-		detail = note->key.detail;
-	raw_spin_unlock_irqrestore(&note->lock, flags);
-	return detail;
+	if (!read_note(&note, RVTLB_NOTE_WRITE) || note.start != address)
+		return RVTLB_DETAIL_NONE;
+	return note.key.detail;
 }
 
 void __init rvtlb_notes_init(void)
@@ -131,8 +143,8 @@ void __init rvtlb_notes_init(void)
 	struct rvtlb_hook *hook = &rvtlb_note_functions[RVTLB_NOTE_UNMAP];
 	unsigned int i;
 
-	for (i = 0; i < NR_SLOTS; i++)
-		raw_spin_lock_init(&notes[i].lock);
+	for (i = 0; i < NR_SETS; i++)
+		raw_spin_lock_init(&sets[i].lock);
 
 	/* Its name in 7.x, with the same first two arguments. */
 	if (!rvtlb_symbol(hook->name))

@@ -45,11 +45,15 @@ static bool flushes_matter(const struct explanation *found)
 	return harts >= ENOUGH && (harts / found->seconds >= OFTEN || time_share(found) >= COSTLY);
 }
 
+static bool has_many_fence_i(const struct explanation *found)
+{
+	return found->causes.total.of[CAUSE_icache_remote] >= ENOUGH;
+}
+
 static bool fence_i_matters(const struct explanation *found)
 {
-	double calls = found->causes.total.of[CAUSE_icache_remote];
-
-	return calls >= ENOUGH && calls / found->seconds >= OFTEN;
+	return has_many_fence_i(found) &&
+	       found->causes.total.of[CAUSE_icache_remote] / found->seconds >= OFTEN;
 }
 
 /* Whoever asks about one CPU may want no interrupt there at all. */
@@ -109,7 +113,7 @@ static void append_totals(char **text, const struct explanation *found)
 	if (flushes_matter(found))
 		append(text, " (%.0f a second)", harts / found->seconds);
 	append(text, ", and took %.1f%% of one hart's time.", time_share(found));
-	if (fence_i_matters(found))
+	if (has_many_fence_i(found))
 		append(text, " There were %.0f remote fence.i (%.0f a second).",
 		       total[CAUSE_icache_remote], total[CAUSE_icache_remote] / found->seconds);
 
@@ -208,7 +212,8 @@ static void append_origins(char **text, const struct explanation *found)
 		append_origin(text, found, CAUSE_harts_interrupted, "harts interrupted");
 	else if (total[CAUSE_icache_remote] == 0)
 		append_origin(text, found, CAUSE_requests, "requests");
-	if (total[CAUSE_harts_interrupted] == 0 || fence_i_matters(found))
+	if (total[CAUSE_harts_interrupted] == 0 ||
+	    (has_many_fence_i(found) && total[CAUSE_icache_remote] > total[CAUSE_harts_interrupted]))
 		append_origin(text, found, CAUSE_icache_remote, "remote fence.i");
 }
 
@@ -243,7 +248,7 @@ static void append_policy(char **text, const struct explanation *found)
 	if (found->no_lazy && shootdowns_matter(found))
 		return append(text, " No policy can spare a hart on this kernel: %s.",
 			      found->no_lazy);
-	if (fence_i_matters(found) && !is_lazy(found, "icache"))
+	if (has_many_fence_i(found) && !found->no_lazy && !is_lazy(found, "icache"))
 		append(text, " For the fence.i, try rvtlbctl ab stock lazy,icache=lazy.");
 	if (!flushes_matter(found))
 		return;

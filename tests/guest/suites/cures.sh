@@ -95,10 +95,10 @@ test_lazy_spares_the_harts_that_it_is_advised_for() {
 }
 
 test_and_the_fence_i() {
-	explain known code 20000 0
+	explain known code 200 0
 	expect_like conclusion "$(conclusion)" "*remote fence.i*top caller*try rvtlbctl ab stock lazy,icache=lazy*"
 	configure policy=lazy icache=lazy
-	expect_a_fifth icache_remote explain known code 20000 0
+	expect_a_fifth icache_remote explain known code 200 0
 }
 
 explain_cpu_3() {

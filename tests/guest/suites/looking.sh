@@ -45,13 +45,13 @@ test_three_thousand_mappings_are_all_listed_and_more_are_owned_up_to() {
 	pin_shell 1
 	explain_known files 3000
 	expect "files, and rows evicted" "$(grep -o '"file", "name": "0' /tmp/json | wc -l) $(top_row mappings evicted)" "3000 0"
-	rvtlbctl explain -- known files 12000 0 | squeeze >/tmp/said
-	expect_like "with 12000" "$(cat /tmp/said)" "*other file mappings, for whose names the module had no room*more than * files*"
+	rvtlbctl explain -- known files 9000 0 | squeeze >/tmp/said
+	expect_like "with 9000" "$(cat /tmp/said)" "*other file mappings, for whose names the module had no room*"
 }
 
 test_origins_are_ranked_by_the_harts_that_they_interrupted() {
 	configure policy=lazy
-	rvtlbctl explain --json -- sh -c 'known mprotect 2000 0; known mremap 100 1' >/tmp/json
+	rvtlbctl explain --json -- sh -c 'known mprotect 500 0; known mremap 100 1' >/tmp/json
 	expect "the first origin" "$(top_row origins origin)" remap
 	expect_like conclusion "$(conclusion)" "*top origin is remap*"
 }

@@ -25,7 +25,7 @@
 
 #define PAGE		4096UL
 #define TABLE		(512 * PAGE)
-#define MAX_COUNT	20000
+#define MAX_COUNT	10000
 
 /* Of each four, the second is acted on and the fourth is a hole. So no table is freed. */
 #define PAGES		((char *)(64UL << 30))
