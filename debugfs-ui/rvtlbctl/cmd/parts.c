@@ -81,7 +81,10 @@ void part_verify(struct summary *summary, double deadline, FILE *out, bool json)
 
 void part_verify_candidate(struct summary *summary, double deadline, FILE *out, bool json)
 {
-	verify_some(summary, summary->candidate, deadline, out, json);
+	char *config = xstrdup(summary->candidate);
+
+	verify_some(summary, config, deadline, out, json);
+	free(config);
 }
 
 void part_costs(struct summary *summary, double deadline, FILE *out, bool json)

@@ -60,7 +60,7 @@ static void print_counter(const struct stats *stats, size_t column)
 
 		printf("rvtlb_%s{cpu=\"%s\"} ", name, stats->row_names[row]);
 		if (is_time)
-			printf("%" PRIu64 ".%09" PRIu64 "\n", count / 1000000000, count % 1000000000);
+			printf("%.9f\n", (double)count / 1e9);
 		else
 			printf("%" PRIu64 "\n", count);
 	}

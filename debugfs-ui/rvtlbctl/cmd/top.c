@@ -152,8 +152,10 @@ static void print_sizes(const struct frame *frame)
 
 	for_each_pair(bucket, &buckets) {
 		unsigned long pages = strtoul(bucket->name, NULL, 10);
-		double *rate = pages ? &rates[MIN(__builtin_ctzl(pages), MAX_SHOWN_ORDER + 1)] : all;
+		double *rate = all;
 
+		if (pages)
+			rate = &rates[MIN(__builtin_ctzl(pages), MAX_SHOWN_ORDER + 1)];
 		*rate += size_rate(frame, bucket, frame->remote_only);
 		most = fmax(most, *rate);
 	}

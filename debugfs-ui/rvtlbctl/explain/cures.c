@@ -11,7 +11,7 @@
 #define NO_FILE		(1U << RVTLB_MAPPING_ANONYMOUS | 1U << RVTLB_MAPPING_HEAP)
 
 static const struct cure {
-	const char *name, *words;
+	const char *name, *words, *effect;
 	enum runtime runtime;	/* of the caller */
 	enum runtime allocator;	/* of the program, whoever the caller is */
 	enum rvtlb_origin origin;
@@ -21,25 +21,31 @@ static const struct cure {
 } cures[] = {
 	{
 		.name = "glibc_keeps_memory",
-		.words = "set GLIBC_TUNABLES=glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=1073741824 so that malloc keeps up to 1 GiB of freed memory",
+		.words =
+		"set GLIBC_TUNABLES=glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=1073741824",
+		.effect = "malloc keeps up to 1 GiB of freed memory",
 		.runtime = GLIBC_MALLOC, .origin = RVTLB_ORIGIN_UNMAP, .mappings = NO_FILE,
 	}, {
 		.name = "jemalloc_keeps_memory",
-		.words = "set MALLOC_CONF=dirty_decay_ms:-1 so that jemalloc keeps all freed memory",
+		.words = "set MALLOC_CONF=dirty_decay_ms:-1",
+		.effect = "jemalloc keeps all freed memory",
 		.runtime = JEMALLOC, .origin = RVTLB_ORIGIN_UNMAP, .mappings = NO_FILE,
 	}, {
 		.name = "jemalloc_writes_first",
-		.words = "set MALLOC_CONF=zero:true so that jemalloc writes to new memory before the program reads it",
+		.words = "set MALLOC_CONF=zero:true",
+		.effect = "jemalloc writes to new memory before the program reads it",
 		.allocator = JEMALLOC, .origin = RVTLB_ORIGIN_COPY_ON_WRITE,
 		.detail = RVTLB_DETAIL_ZERO_PAGE, .mappings = NO_FILE,
 	}, {
 		.name = "jvm_leaves_its_archive",
-		.words = "add -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 so that the JVM does not relocate its archive of classes",
+		.words = "add -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0",
+		.effect = "the JVM does not relocate its archive of classes",
 		.runtime = JVM, .origin = RVTLB_ORIGIN_COPY_ON_WRITE,
 		.detail = RVTLB_DETAIL_FILE_PAGE, .mappings = A_FILE, .suffix = ".jsa",
 	}, {
 		.name = "ripgrep_reads",
-		.words = "add --no-mmap so that rg reads its files",
+		.words = "add --no-mmap",
+		.effect = "rg reads its files",
 		.runtime = RIPGREP, .origin = RVTLB_ORIGIN_UNMAP, .mappings = A_FILE,
 	},
 };
@@ -70,20 +76,21 @@ static bool has_caller_in(const struct causes *callers, enum runtime runtime)
 	return false;
 }
 
-const char *find_cure(const struct causes *callers, const struct causes *mappings,
-		      bool is_one_program)
+char *find_cure(const struct causes *callers, const struct causes *mappings, bool is_one_program)
 {
-	const char *words = NULL, *top = mappings->count ? mappings->at->name : "";
+	const char *top = mappings->count ? mappings->at->name : "";
 	double most = interrupts(&callers->total) / 4;
+	const struct cure *best = NULL;
 
 	for (const struct cure *cure = cures; cure < cures + ARRAY_SIZE(cures); cure++) {
 		double covered = covered_by(cure, callers);
 
-		if (covered <= most || !ends_with(top, cure->suffix ?: "") ||
-		    (cure->allocator && !(is_one_program && has_caller_in(callers, cure->allocator))))
+		if (cure->allocator && !(is_one_program && has_caller_in(callers, cure->allocator)))
 			continue;
-		most = covered;
-		words = cure->words;
+		if (covered > most && ends_with(top, cure->suffix ?: "")) {
+			most = covered;
+			best = cure;
+		}
 	}
-	return words;
+	return best ? xasprintf("To have fewer, %s so that %s.", best->words, best->effect) : NULL;
 }

@@ -6,11 +6,10 @@
 #include "sys/watch.h"
 
 /*
- * The advice that would remove most of the interrupts of @callers, as a sentence; NULL if none
- * would remove a quarter. @mappings are those of the top origin. Only in one program does a caller
- * tell whose memory the others touch.
+ * The advice that would remove most of the interrupts of @callers, as a sentence for the caller to
+ * free; NULL if none would remove a quarter. @mappings are those of the top origin. Only in one
+ * program does a caller tell whose memory the others touch.
  */
-const char *find_cure(const struct causes *callers, const struct causes *mappings,
-		      bool is_one_program);
+char *find_cure(const struct causes *callers, const struct causes *mappings, bool is_one_program);
 
 #endif

@@ -149,6 +149,7 @@ static void append_mapping(char **text, const struct causes *mappings, enum caus
 	} kinds[RVTLB_MAPPING_UNMAPPED + 1] = { }, *most = &kinds[mappings->at->mapping];
 	char *place;
 
+	most->top = mappings->at;
 	for_each_cause(each, mappings) {
 		struct kind *kind = &kinds[each->mapping];
 
@@ -212,18 +213,19 @@ static void append_origins(char **text, const struct explanation *found)
 		append_origin(text, found, CAUSE_harts_interrupted, "harts interrupted");
 	else if (total[CAUSE_icache_remote] == 0)
 		append_origin(text, found, CAUSE_requests, "requests");
-	if (total[CAUSE_harts_interrupted] == 0 ||
-	    (has_many_fence_i(found) && total[CAUSE_icache_remote] > total[CAUSE_harts_interrupted]))
+	if (total[CAUSE_icache_remote] > total[CAUSE_harts_interrupted] &&
+	    (has_many_fence_i(found) || total[CAUSE_harts_interrupted] == 0))
 		append_origin(text, found, CAUSE_icache_remote, "remote fence.i");
 }
 
 /* Whoever has asked may want fewer, even of flushes that take little time. */
 static void append_cure(char **text, const struct explanation *found)
 {
-	const char *cure = find_cure(&found->callers, &found->mappings, found->is_one_program);
+	char *cure = find_cure(&found->callers, &found->mappings, found->is_one_program);
 
 	if (cure && (found->of_receiver || interrupts(&found->causes.total) >= ENOUGH))
-		append(text, " To have fewer, %s.", cure);
+		append(text, " %s", cure);
+	free(cure);
 }
 
 static const struct reason *main_reason(const struct cause *total)

@@ -24,7 +24,7 @@ struct symbols {
 };
 
 #define for_each_entry(type, each, table)				\
-	for (const type *each = (table).at;				\
+	for (typeof(const type *) each = (table).at;			\
 	     each < (const type *)(table).at + (table).size / sizeof(type); each++)
 
 /* It is empty if the file is too short. */

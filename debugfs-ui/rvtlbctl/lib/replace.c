@@ -85,7 +85,7 @@ static int write_and_rename(const char *path, const struct stat *old, const char
 	return err;
 }
 
-/* A symbolic link stays one, even if it leads nowhere yet. A device or a pipe is written as it is. */
+/* A symbolic link stays one, even a dangling one. A device or a pipe is written as it is. */
 int replace_file(const char *path, const char *text)
 {
 	char *real = realpath(path, NULL);

@@ -93,7 +93,7 @@ static void print_table(FILE *out, const struct explanation *found, const struct
 	if (causes == &found->causes)
 		print_cause(out, found, &causes->total, xstrdup("total"), markdown);
 	if (causes->total.evicted > 0)
-		fputs("\nThe row \"other\" has those for whose names the module had no room.\n", out);
+		fputs("\nother: those for whose names the module had no room.\n", out);
 	fputc('\n', out);
 }
 

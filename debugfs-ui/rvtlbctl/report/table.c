@@ -105,8 +105,8 @@ void report_suite(FILE *out, const struct comparison *all)
 
 	print_folded(out, "settings", 10, comparison_settings(all, all->configs, false));
 	fprintf(out, "\n%-13s %15s %15s\n", "", "calls/op", "harts/op");
-	fprintf(out, "%-13s %7s %7s %7s %7s %7s %11s %s\n", "workload", first, second, first, second,
-		"speedup", "95% CI", "verdict");
+	fprintf(out, "%-13s %7s %7s %7s %7s %7s %11s %s\n", "workload", first, second, first,
+		second, "speedup", "95% CI", "verdict");
 	for (const struct result *result = all->results + 1;
 	     result < all->results + all->nr_results; result += 2) {
 		fprintf(out, "%-13s", result->workload->name);
@@ -117,7 +117,8 @@ void report_suite(FILE *out, const struct comparison *all)
 		fprintf(out, " %s\n", result->verdict == INCONCLUSIVE ? "?" :
 						       verdict_words[result->verdict]);
 	}
-	fprintf(out, "\n" CALLS_LEGEND "\n?: %d rounds cannot tell which is faster.\n", all->rounds);
+	fprintf(out, "\n" CALLS_LEGEND "\n?: %d rounds cannot tell which is faster.\n",
+		all->rounds);
 	if (all->configs->blindness)
 		print_folded(out, "-:", 3, xstrdup(all->configs->blindness));
 }

@@ -98,7 +98,8 @@ static double not_negative(double value)
 struct estimate as_time(struct estimate estimate)
 {
 	return (struct estimate) {
-		not_negative(estimate.value), not_negative(estimate.low), not_negative(estimate.high)
+		not_negative(estimate.value), not_negative(estimate.low),
+		not_negative(estimate.high)
 	};
 }
 

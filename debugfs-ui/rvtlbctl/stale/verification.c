@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 #include <rvtlb/policy.h>
 #include <rvtlb/unsupported.h>
@@ -242,8 +241,8 @@ struct verification verify_until(char * const *texts, int count, const struct pa
 	int done;
 
 	put_best_first(&found);
-	found.tallies += first;
-	found.count -= first;
+	for (int i = 0; i < first && found.count; i++, found.count--)
+		found.tallies++;
 	for (done = 0; done < VERIFY_ROUNDS * found.count; done++) {
 		double begun = now();
 
@@ -254,12 +253,11 @@ struct verification verify_until(char * const *texts, int count, const struct pa
 		stale = is_stale_by_rvtlb(tally);
 		found.round_seconds = fmax(found.round_seconds, now() - begun);
 	}
-	found.nr_left = MAX(0, found.count - done);
-	found.count -= found.nr_left;
-	for (int i = 0; i < found.nr_left; i++)
-		pairs_set(&found.untested, found.tallies[found.count + i].config.name,
+	for (int i = done; i < found.count; i++, found.nr_left++)
+		pairs_set(&found.untested, found.tallies[i].config.name,
 			  stale ? "it stopped at a stale translation" :
 				  "there was no time in this step");
+	found.count -= found.nr_left;
 	return found;
 }
 

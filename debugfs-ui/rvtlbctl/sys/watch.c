@@ -191,7 +191,8 @@ static void merge(struct causes *causes)
 
 struct causes watch_read(int watch)
 {
-	FILE *file = fdopen(dup(watch), "r");
+	int copy = dup(watch);
+	FILE *file = copy < 0 ? NULL : fdopen(copy, "r");
 	char *text = NULL, *rest, *line;
 	struct causes causes = { };
 	size_t size = 0;

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # shellcheck shell=busybox
 # Where rvtlbctl has not seen everything, it looks again or says so.
+# shellcheck disable=SC2016 # other shells expand them
 
 # shellcheck source=tests/guest/explaining.sh
 . /tests/explaining.sh
@@ -17,7 +18,6 @@ cat >/tmp/daemon <<-'END'
 END
 
 test_a_descendant_that_daemonizes_is_counted_to_its_end() {
-	# shellcheck disable=SC2016 # that shell expands it
 	sh -c 'setsid sh /tmp/daemon $$ & kill -STOP $$; (setsid sh /tmp/daemon $$ &)' &
 	parent=$!
 	await_stop $parent
@@ -30,7 +30,6 @@ test_a_descendant_that_daemonizes_is_counted_to_its_end() {
 }
 
 test_a_zombie_is_refused() {
-	# shellcheck disable=SC2016 # that shell expands it
 	sh -c 'sh -c "until grep -q sleep /proc/$$/comm; do :; done" & echo $! >/tmp/zombie; exec sleep 600' &
 	await sh -c 'grep -q "^State:.Z" /proc/$(cat /tmp/zombie)/status'
 	expect_exit 1 "*that process has exited*" rvtlbctl explain --pid "$(cat /tmp/zombie)"
@@ -58,7 +57,6 @@ test_origins_are_ranked_by_the_harts_that_they_interrupted() {
 
 test_top_shows_the_pids_of_its_own_namespace() {
 	only_with PID_NS
-	# shellcheck disable=SC2016 # that shell expands it
 	unshare -pf sh -c 'rvtlbctl top --json --interval 200ms >/tmp/json &
 		until [ -s /tmp/json ]; do usleep 20000; done
 		known madvise 200 0 & echo $! >/tmp/pid; wait $!
@@ -96,7 +94,6 @@ test_verify_says_how_many_harts_it_has_used() {
 # interrupt_ab WORK...: in its fourth round. Each sample adds a line to /tmp/samples.
 interrupt_ab() {
 	: >/tmp/samples
-	# shellcheck disable=SC2016 # the script expands it
 	rvtlbctl ab eager lazy --json --cleanup : --prepare 'echo >>/tmp/samples
 		[ $(wc -l </tmp/samples) != 10 ] || kill -INT $PPID' "$@" >/tmp/json &
 	wait $! && fail "it passed"

@@ -16,12 +16,10 @@
 
 #define SELF	"/proc/self/exe"
 
-int main(void);
-
 /* The program headers follow the file's header, and the code is mapped as it lies in the file. */
-static unsigned long offset_in_main(void)
+static unsigned long own_offset(void)
 {
-	return (unsigned long)main + 1 - (getauxval(AT_PHDR) - sizeof(Elf64_Ehdr));
+	return (unsigned long)own_offset + 1 - (getauxval(AT_PHDR) - sizeof(Elf64_Ehdr));
 }
 
 static struct stat status_of(const char *path)
@@ -36,9 +34,9 @@ static void an_offset_gives_its_function(void)
 {
 	struct symbols *symbols = symbols_read(SELF, status_of(SELF).st_ino);
 
-	check(!strcmp(symbols_function(symbols, offset_in_main()), "main"));
-	check(symbols_near(symbols, offset_in_main(), "free main"));
-	check(!symbols_near(symbols, offset_in_main(), "free"));
+	check(!strcmp(symbols_function(symbols, own_offset()), "own_offset"));
+	check(symbols_near(symbols, own_offset(), "free own_offset"));
+	check(!symbols_near(symbols, own_offset(), "free"));
 	check(!symbols_function(symbols, 1) && !symbols_function(symbols, ~0UL));
 	symbols_free(symbols);
 }
@@ -59,13 +57,15 @@ static void a_damaged_file_is_read_within_its_bounds(void)
 
 	check(sendfile(copy, self, NULL, size) == size);
 	check(pread(self, &header, sizeof(header), 0) == sizeof(header));
-	for (off_t at = 0; at < size; at = at + 4 == sizeof(header) ? (off_t)header.e_shoff : at + 4) {
+	for (off_t at = 0; at < size; at += sizeof(int)) {
 		struct symbols *symbols;
 		int word = -2;
 
+		if (at == sizeof(header))
+			at = (off_t)header.e_shoff;
 		check(pwrite(copy, &word, sizeof(word), at) == sizeof(word));
 		symbols = symbols_read(path, status_of(path).st_ino);
-		lost += !symbols || !symbols_function(symbols, offset_in_main());
+		lost += !symbols || !symbols_function(symbols, own_offset());
 		if (symbols)
 			symbols_free(symbols);
 		check(pread(self, &word, sizeof(word), at) == sizeof(word));
