@@ -355,12 +355,12 @@ char *diagnose(const struct explanation *found)
 		append_cure(&text, found);
 		append_policy(&text, found);
 	}
-	if (found->gap)
-		append(&text, " %s", found->gap);
 	if (is_victim) {
 		append(&text, " Other processes interrupted its harts with ");
 		append_received(&text, found);
 		append(&text, " See rvtlbctl explain --cpu.");
 	}
+	if (found->gap)
+		append(&text, " %s", found->gap);
 	return text;
 }
