@@ -11,6 +11,13 @@ test_a_whole_run_is_counted() {
 	expect verdict "$(verdict 1..3 "ok 1 a" "not ok 2 b" "ok 3 c # SKIP why" "# end of tests")" "1 1 1"
 }
 
+# Some are built only by "make test-kernels".
+test_each_wrong_variant_still_fits_the_source() {
+	sed -n 's/^\[\([^]]*\)\].*/\1/p' tests/wrong/variants | sort -u | while read -r variant; do
+		tests/wrong/copy "" "$variant"
+	done
+}
+
 test_a_missing_end_marker_or_result_fails() {
 	expect hang "$(verdict 1..1 "ok 1 a")" "1 1 0"
 	expect short "$(verdict 1..2 "ok 1 a" "# end of tests")" "1 1 0"

@@ -60,7 +60,7 @@ static void expect_outcome(struct mishap wanted)
 	if (!child) {
 		mishap = wanted;
 		pthread_atfork(NULL, NULL, in_child);
-		find_stale(&(struct search) { 1, 64, NR_WITNESSES, report, NULL });
+		find_stale(&(struct search) { 1, 64, NR_WITNESSES, report, NULL, 0 });
 		fail("%s never came", wanted.in);
 	}
 	check(!wait_for(child));

@@ -33,7 +33,7 @@ test_old_tables_restored() { caught old-tables-restored; }
 test_satp_not_restored() { caught satp-not-restored "wrong tables"; }
 test_restored_before_flushing() { caught restored-before-flushing; }
 test_unparked_in_exec() { caught unparked-in-exec; }
-test_left_parked_at_unload() { caught left-parked-at-unload "*Assertion*saved_satp"; }
+test_left_parked_at_unload() { caught left-parked-at-unload "wrong tables: * is left parked"; }
 test_no_fence_i_after_idle() { caught no-fence-i-after-idle "stale instruction"; }
 test_shared_code_taken_for_private() { caught shared-code-taken-for-private "stale instruction"; }
 test_clean_code_taken_for_fetched() { caught clean-code-taken-for-fetched "stale instruction"; }

@@ -38,7 +38,6 @@ static void summarise_verification(struct summary *summary, const struct verific
 	summary->first_passed = first->passed && !is_stale_by_rvtlb(first);
 	summary->first_has_kernel_bug = first->kernels_own > 0;
 	for_each_tally(tally, found) {
-		summary->configs++;
 		summary->cases += tally->passed;
 		summary->skipped += (int)tally->skipped.count;
 		summary->stale_code |= tally->by_shared_code;

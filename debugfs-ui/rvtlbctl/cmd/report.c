@@ -33,7 +33,7 @@
 
 #define DEFAULT_BUDGET	(15 * 60)
 #define GRACE		4	/* seconds, for a part to put things back, and then for us */
-#define MARGIN		1.3	/* for a round of verify that is slower than those before it */
+#define MARGIN		1.4	/* for a round of verify that is slower than those before it */
 
 /* A part aims at its share of the time that it may use, and is ended at its limit of all. */
 static const struct step {
@@ -47,7 +47,7 @@ static const struct step {
 	[TUNE] = { "tune", part_tune, 0.15, 0.4 },
 	[SUITE] = { "suite", part_suite, 1, 1 },
 	[VERIFY_DEPLOY] = { "verify_deploy", part_verify_candidate, 1, 1 },
-	[VERIFY_REST] = { "verify_rest", part_verify, 1, 1 },
+	[VERIFY_REST] = { "verify_rest", part_verify, 0.85, 1 },
 };
 
 struct run {
@@ -294,7 +294,8 @@ static void run_parts(struct run *run)
 	run_part(run, COSTS);
 	passed = passed && *summary->policy && find_candidate(run);
 	run->report.deploy_has_kernel_bug = summary->first_has_kernel_bug;
-	if (summary->nr_untested && time_left(run) > MARGIN * summary->verify_seconds)
+	if (summary->nr_untested &&
+	    steps[VERIFY_REST].share * time_left(run) > fmax(GRACE, summary->verify_seconds))
 		run_part(run, VERIFY_REST);
 	if (passed && !*summary->stale && !run->report.kernel_complained)
 		run->report.deploy = summary->candidate;

@@ -46,7 +46,7 @@ static char *safety(const struct board_report *report)
 		return xstrdup("Not known: verify has not finished.");
 
 	text = xasprintf("As far as tested. Under %d setting%s, %d cases passed. %s",
-			 summary->configs, summary->configs == 1 ? "" : "s", summary->cases,
+			 summary->nr_tested, summary->nr_tested == 1 ? "" : "s", summary->cases,
 			 "Nothing was stale because of rvtlb.");
 	append_untested(&text, summary);
 	if (summary->stale_data)
@@ -81,8 +81,12 @@ static char *gain(const struct summary *summary)
 		return xasprintf("Not measured%s.",
 				 module_only_observes() ? ", since " RVTLB_ONLY_OBSERVES : "");
 
-	text = xasprintf("%s interrupts at most half as many harts as stock in %d of %d workloads.",
-			 summary->policy, found->quieter, found->workloads);
+	if (found->counted)
+		text = xasprintf("%s interrupts at most half as many harts as stock in %d of %d %s",
+				 summary->policy, found->quieter, found->counted, "workloads.");
+	else
+		text = xasprintf("This is %s against stock, whose calls could not be counted.",
+				 summary->policy);
 	if (*found->counts)
 		append(&text, " Remote calls for one operation: %s.", found->counts);
 	append_overall(&text, found);
@@ -90,6 +94,8 @@ static char *gain(const struct summary *summary)
 		append(&text, " Faster: %s.", found->gains);
 	if (*found->losses)
 		append(&text, " SLOWER: %s.", found->losses);
+	if (*found->doubts)
+		append(&text, " Perhaps much slower, on too little data: %s.", found->doubts);
 	if (platform_is_emulated())
 		append(&text, " " EMULATOR_NOTE);
 	return text;

@@ -15,7 +15,7 @@ struct summary {
 	char policy[32];	/* the best that the module offers */
 	char stale[200];	/* the first CONFIG with a stale translation, but for the next */
 	bool stale_code, stale_data;	/* the kernel failed shared-code or a refault by itself */
-	int configs, cases, skipped;	/* verified so far */
+	int cases, skipped;	/* verified so far */
 	bool first_passed;	/* the first CONFIG of the latest verify, but for the next */
 	bool first_has_kernel_bug;
 	int nr_tested, nr_untested;	/* of verify's own CONFIGs */

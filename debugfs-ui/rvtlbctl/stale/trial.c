@@ -402,7 +402,7 @@ bool find_stale(const struct search *search)
 	cases[count++] = (struct setup) { search, &pressure, kinds, SPINNING };
 
 	cpus_pin(0);
-	for (int i = 0; i < count; i++) {
+	for (int i = 0; i < count && !(search->deadline > 0 && now() > search->deadline); i++) {
 		if (!run_case(&cases[i], outcome))
 			continue;
 		search->report(outcome, i + 1, count);

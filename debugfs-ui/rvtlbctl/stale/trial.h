@@ -26,6 +26,7 @@ struct search {
 	int nr_witnesses;	/* the first so many */
 	void (*report)(const struct outcome *outcome, int done, int total);
 	const char *only;	/* optional: how the names of the cases start */
+	double deadline;	/* optional: no case starts once now() is past it */
 };
 
 /* Try every case, and report each outcome. Returns whether any was stale. */

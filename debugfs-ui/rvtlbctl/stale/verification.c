@@ -93,7 +93,7 @@ static void provide_huge_pages(void)
 		thp_choose(HUGE_PAGE);
 }
 
-static void verify_config(long rounds)
+static void verify_config(long rounds, double deadline)
 {
 	const struct pairs *settings = &tally->config.settings;
 	struct search search = {
@@ -101,6 +101,7 @@ static void verify_config(long rounds)
 		.threshold = strtol(pairs_get(settings, "threshold"), NULL, 10) ?: USUAL_THRESHOLD,
 		.nr_witnesses = NR_WITNESSES,
 		.report = count_outcome,
+		.deadline = deadline,
 	};
 
 	tally->passed = 0;
@@ -216,7 +217,7 @@ struct verification verify(char * const *texts, int count, const struct pairs *s
 
 	for (int i = 0; i < found.count; i++) {
 		tally = &found.tallies[i];
-		verify_config(rounds ?: VERIFY_ROUNDS);
+		verify_config(rounds ?: VERIFY_ROUNDS, 0);
 	}
 	return found;
 }
@@ -249,8 +250,10 @@ struct verification verify_until(char * const *texts, int count, const struct pa
 		if (done && (begun + found.round_seconds > deadline || stale))
 			break;
 		tally = &found.tallies[done % found.count];
-		verify_config(1);
+		verify_config(1, first ? deadline : 0);
 		stale = is_stale_by_rvtlb(tally);
+		if (first && !stale && now() > deadline)
+			break;
 		found.round_seconds = fmax(found.round_seconds, now() - begun);
 	}
 	for (int i = done; i < found.count; i++, found.nr_left++)

@@ -41,7 +41,7 @@ struct verification verify(char * const *texts, int count, const struct pairs *s
 /*
  * The same, one round at a time and the best policy first, while another round is likely to end
  * before now() is @deadline. It stops at a translation that rvtlb has left stale. It leaves out
- * the CONFIGs before the @first.
+ * the CONFIGs before the @first. Unless that is 0, it also gives up a round that overruns.
  */
 struct verification verify_until(char * const *texts, int count, const struct pairs *start,
 				 int first, double deadline);

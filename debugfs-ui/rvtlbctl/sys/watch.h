@@ -56,7 +56,7 @@ extern const char * const origin_names[], * const detail_names[];
  */
 int watch_start(const char *file, const char *scope);
 
-/* Whether its process has exited, with all descendants; or the module has been unloaded. */
+/* Whether its process has exited, with all its descendants. */
 bool watch_is_over(int watch);
 
 /* Returns what it has counted, for causes_free(); nothing, if the module has been unloaded. */

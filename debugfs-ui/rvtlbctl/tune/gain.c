@@ -76,11 +76,15 @@ struct gain gain_of(const struct comparison *all)
 		double before = result_harts_interrupted(result - 1);
 		bool is_loss = result->verdict == SLOWER;
 
+		gain.counted += !isnan(before);
 		gain.quieter += before >= 1 && result_harts_interrupted(result) <= before / 2;
 		if (is_loss)
 			gain.worst = fmin(gain.worst, result->speedup.value);
-		if (is_loss || result->verdict == FASTER)
-			add_to_list(is_loss ? gain.losses : gain.gains, sizeof(gain.gains),
+		gain.too_wide += is_too_wide(result->speedup);
+		if (is_loss || result->verdict == FASTER || result->speedup.value < HEAVY)
+			add_to_list(is_loss ? gain.losses :
+				    result->verdict == FASTER ? gain.gains : gain.doubts,
+				    sizeof(gain.gains),
 				    xasprintf("%s %.2f", result->workload->name,
 					      result->speedup.value));
 	}
@@ -92,6 +96,8 @@ enum gain_verdict gain_verdict(const struct gain *gain)
 {
 	if (gain->worst < HEAVY)
 		return HEAVY_LOSS;
+	if (2 * gain->too_wide > gain->workloads)
+		return TOO_LITTLE_DATA;
 	if (gain->overall.low > 1)
 		return WORTH_IT;
 	return gain->overall.high <= 1 + NARROW ? NO_GAIN : TOO_LITTLE_DATA;

@@ -8,9 +8,12 @@
 /* It has no pointers, so that it can pass between processes. */
 struct gain {
 	int workloads, rounds;
-	int quieter;		/* workloads that interrupt at most half as many harts */
+	int counted;		/* workloads whose interrupts under stock are known */
+	int quieter;		/* those that interrupt at most half as many harts */
 	char counts[300];	/* the calls of those that lose most of them */
 	char gains[700], losses[700];	/* the workloads with a verdict, and their speedups */
+	char doubts[700];	/* those without one that look like a heavy loss */
+	int too_wide;		/* intervals that tell nothing */
 	struct estimate overall;	/* the geometric mean of all speedups */
 	double worst;		/* of the losses; 1 if there is none */
 };

@@ -16,7 +16,7 @@ test_it_has_all_its_parts_and_verifies_the_line_that_it_recommends() {
 	expect parts "$(sed -n 's/^== \(.*\) ==$/\1/p' /tmp/report | xargs)" \
 		"doctor verify costs tune suite verify_deploy verify_rest"
 	expect_like "the top" "$(squeeze </tmp/report)" \
-		"*Under 3 settings*NOT TESTED, for lack of time: [1-9] of [1-9] settings (*gain lazy interrupts*calls for one operation: *"
+		"*Under 2 settings*NOT TESTED, for lack of time: [1-9] of [1-9] settings (*gain lazy interrupts*calls for one operation: *"
 	expect "tables of the suite" "$(grep -c 'speedup.*verdict' /tmp/report)" 1
 	line=$(sed -n 's/^deploy *options rvtlb //p' /tmp/report)
 	expect_like "the line" "$line" "policy=lazy*"

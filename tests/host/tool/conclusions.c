@@ -84,6 +84,13 @@ static void too_little_data_is_said_as_that_after_the_counts(void)
 		    "*gain lazy interrupts*in 1 of 4*reclaim 513 to 0. 2 rounds are too little data*deploy Not known: there is too little data*");
 }
 
+/* The mean alone would stand out. */
+static void nor_is_anything_recommended_while_most_intervals_say_nothing(void)
+{
+	expect_gain((double[]) { 16, 11, 7, 0.4 }, 2, 1.2,
+		    "*Perhaps much slower, on too little data: wake 0.40.*deploy Not known*");
+}
+
 static void enough_data_can_show_that_there_is_no_gain(void)
 {
 	expect_gain((double[]) { 1, 1, 1, 1 }, 24, 1.01, "*deploy Nothing: lazy is no faster*");
@@ -100,6 +107,12 @@ static void one_large_win_outweighs_small_losses_which_are_named(void)
 {
 	expect_gain((double[]) { 3, 0.98, 0.97, 0.96 }, 24, 1.01,
 		    "*deploy options rvtlb policy=lazy*It slows mprotect 0.98, cow 0.97, wake 0.96.*");
+}
+
+static void counts_that_nobody_took_are_not_given_as_none(void)
+{
+	expect((struct summary) { .gain = { .workloads = 16, .worst = 1 } },
+	       "*gain This is lazy against stock, whose calls could not be counted.*");
 }
 
 static void the_safe_line_says_what_was_not_tested(void)
@@ -119,9 +132,11 @@ int main(void)
 {
 	static const struct test tests[] = {
 		TEST(too_little_data_is_said_as_that_after_the_counts),
+		TEST(nor_is_anything_recommended_while_most_intervals_say_nothing),
 		TEST(enough_data_can_show_that_there_is_no_gain),
 		TEST(many_small_wins_do_not_make_up_for_one_large_loss),
 		TEST(one_large_win_outweighs_small_losses_which_are_named),
+		TEST(counts_that_nobody_took_are_not_given_as_none),
 		TEST(the_safe_line_says_what_was_not_tested),
 	};
 
