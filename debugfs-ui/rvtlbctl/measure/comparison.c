@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -179,6 +180,14 @@ void comparison_free(struct comparison *all)
 		free(all->warnings[i]);
 	free(all->results);
 	free(all->warnings);
+}
+
+const char *comparison_blindness(const struct comparison *all)
+{
+	for_each_result(result, all)
+		if (isnan(result_remote_calls(result)))
+			return result->config->blindness ?: "a counter was reset meanwhile";
+	return NULL;
 }
 
 bool comparison_varies(const struct comparison *all, const char *knob)

@@ -49,6 +49,9 @@ void comparison_run(struct comparison *all);
 /* Free all but the workloads and the array of configurations, which are the caller's. */
 void comparison_free(struct comparison *all);
 
+/* Why the remote calls of some result are not known, or NULL. */
+const char *comparison_blindness(const struct comparison *all);
+
 /* Whether the configurations differ in that knob. */
 bool comparison_varies(const struct comparison *all, const char *knob);
 

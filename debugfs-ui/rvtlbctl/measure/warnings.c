@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "lib/util.h"
-#include "machine/shootdowns.h"
 #include "measure/command.h"
 #include "measure/warnings.h"
 
@@ -105,24 +103,11 @@ static void check_profile(struct comparison *all)
 					    "every policy but stock", "rvtlbctl set profile=off"));
 }
 
-static void check_counts(struct comparison *all)
-{
-	for_each_result(result, all) {
-		if (!isnan(result_remote_calls(result)))
-			continue;
-		return warnings_add(all, xasprintf("the calls under %s are unavailable: %s",
-						   result->config->name,
-						   result->config->blindness ?:
-						   "a counter was reset or taken away meanwhile"));
-	}
-}
-
 void warnings_find(struct comparison *all)
 {
 	const struct command *command = all->workloads->command;
 
 	check_profile(all);
-	check_counts(all);
 	for (int i = 0; i < (command ? 1 : all->nr_results); i += all->nr_configs)
 		check_workload(all, &all->results[i]);
 	if (command && command->left_running)

@@ -60,6 +60,7 @@ void report_json(const struct comparison *all)
 	for_each_result(result, all)
 		json_result(all, result);
 	json_close();
+	json_string("unavailable", comparison_blindness(all));
 	json_array("warnings");
 	for (int i = 0; i < all->nr_warnings; i++)
 		json_string(NULL, all->warnings[i]);

@@ -90,6 +90,8 @@ void report_markdown(FILE *out, const struct comparison *all)
 		print_markdown(out, "", comparison_settings(all, &all->configs[i], true), "\n");
 	}
 	fputs("- " CALLS_LEGEND "\n", out);
+	if (comparison_blindness(all))
+		print_markdown(out, "- unavailable: ", xstrdup(comparison_blindness(all)), "\n");
 	if (platform_is_emulated())
 		fputs("- " EMULATOR_NOTE "\n", out);
 }

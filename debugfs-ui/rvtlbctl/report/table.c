@@ -87,6 +87,8 @@ void report_table(FILE *out, const struct comparison *all)
 		print_workload(out, all, &all->results[i], width);
 
 	fputs("\n" CALLS_LEGEND "\n", out);
+	if (comparison_blindness(all))
+		print_folded(out, "unavailable:", 13, xstrdup(comparison_blindness(all)));
 	for (int i = 0; i < all->nr_warnings; i++)
 		print_folded(out, "Warning:", 9, xstrdup(all->warnings[i]));
 }
@@ -119,6 +121,6 @@ void report_suite(FILE *out, const struct comparison *all)
 	}
 	fprintf(out, "\n" CALLS_LEGEND "\n?: %d rounds cannot tell which is faster.\n",
 		all->rounds);
-	if (all->configs->blindness)
-		print_folded(out, "-:", 3, xstrdup(all->configs->blindness));
+	if (comparison_blindness(all))
+		print_folded(out, "-:", 3, xstrdup(comparison_blindness(all)));
 }

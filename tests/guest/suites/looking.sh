@@ -83,7 +83,7 @@ test_ab_says_why_it_has_no_counts_beside_top() {
 	rvtlbctl top --json --interval 200ms >/tmp/stream &
 	await test -s /tmp/stream
 	expect_like ab "$(rvtlbctl ab stock lazy --rounds 1 --time 10 --workload dontneed | squeeze)" \
-		"*stock *unavailable*Warning: the calls under stock are unavailable: another program, such as rvtlbctl top*"
+		"*stock *unavailable*unavailable: another program, such as rvtlbctl top*"
 }
 
 test_verify_says_how_many_harts_it_has_used() {
