@@ -171,7 +171,7 @@ test_a_report_without_a_module_says_why_and_keeps_the_last_one() {
 	expect_exit 1 "*" rvtlbctl report --json report
 	expect keys "$(jq -c '[.doctor.schema, .verify, .costs, .suite, .tune, .deploy, has("tune")]' report)" \
 		"[1,null,null,null,null,null,true]"
-	expect_exit 1 "*# Report*- safe: *## doctor??    board*" rvtlbctl report --markdown -
+	expect_exit 1 "*# Report*- safe: *## machine??    board*## doctor??    hooks*" rvtlbctl report --markdown -
 	expect_exit 2 '*--budget takes a time with its unit*"15"' rvtlbctl report --budget 15
 	expect_exit 1 "*report /no/such: No such*" rvtlbctl report --budget "2 MIN" /no/such
 }
