@@ -78,7 +78,6 @@ static void time_loop(const struct workload *workload, struct arena *arena, long
 	unsigned long operations = 0;
 	double start, reads;
 
-	signal(SIGALRM, on_alarm);
 	setitimer(ITIMER_REAL, &timer, NULL);
 	reads = total_reads(workload);
 	start = now();
@@ -112,6 +111,10 @@ static void run_child(const struct workload *workload, long milliseconds, struct
 	/* The counting is to make no flushes of its own by giving memory back. */
 	mallopt(M_TRIM_THRESHOLD, -1);
 	mallopt(M_MMAP_MAX, 0);
+	/* Nor is the end of the loop, whose signal writes to the stack and to a variable. */
+	signal(SIGALRM, on_alarm);
+	raise(SIGALRM);
+	WRITE_ONCE(time_is_up, 0);
 	/* Twice, since the first look takes the copy-on-write faults of the counting itself. */
 	counts_start(&sample->counts);
 	counts_start(&sample->counts);

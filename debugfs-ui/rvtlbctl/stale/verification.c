@@ -35,6 +35,7 @@ static const char * const variations[] = {
 /* Of the CONFIG that is being tested. */
 static struct tally *tally;
 static char *stamp;
+static bool has_all_cases;
 
 static bool kernel_batches;
 
@@ -54,6 +55,7 @@ static bool is_left_to_kernel(enum kernel_bug bug)
 static void count_outcome(const struct outcome *outcome, int done, int total)
 {
 	progress(tally->config.name, done, total);
+	has_all_cases = done == total;
 	if (outcome->stale && !tally->stale.count)
 		notice("\"%s\" was stale under %s", outcome->name, tally->config.name);
 	module_check_stamp(&tally->config.settings, stamp);
@@ -104,6 +106,7 @@ static void verify_config(long rounds, double deadline)
 		.deadline = deadline,
 	};
 
+	has_all_cases = false;
 	tally->passed = 0;
 	pairs_free(&tally->skipped);
 	module_apply(settings);
@@ -252,7 +255,7 @@ struct verification verify_until(char * const *texts, int count, const struct pa
 		tally = &found.tallies[done % found.count];
 		verify_config(1, first ? deadline : 0);
 		stale = is_stale_by_rvtlb(tally);
-		if (first && !stale && now() > deadline)
+		if (!has_all_cases && !stale)
 			break;
 		found.round_seconds = fmax(found.round_seconds, now() - begun);
 	}
