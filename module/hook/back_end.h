@@ -7,7 +7,7 @@
 #define RVTLB_BACK_END_H
 
 #define RVTLB_MAX_SETS		7
-#define RVTLB_MAX_HOOKS		41
+#define RVTLB_MAX_HOOKS		42
 
 #ifndef __ASSEMBLY__
 

@@ -10,7 +10,7 @@
 #include "text/move.h"
 
 /* The most that go in or come out together, and the most bytes that one writes over. */
-#define RVTLB_MAX_JUMPS		41
+#define RVTLB_MAX_JUMPS		42
 #define RVTLB_MAX_SITE		32
 
 /**

@@ -10,6 +10,7 @@
 #include <linux/mm.h>
 #include <linux/sched/task_stack.h>
 #include <linux/spinlock.h>
+#include <asm/tlb.h>
 #include <asm/unistd.h>
 
 #include "base/compat.h"
@@ -19,7 +20,7 @@
 #define CACHE_BITS	6
 #define SHORTEST_INSN	2
 
-/* A process whose threads unmap a lot mostly has a writer waiting for its mmap_lock. */
+/* For when mmap_lock cannot be had: threads that unmap a lot always have a writer waiting. */
 static struct last_answer {
 	const struct mm_struct *mm;
 	pid_t tgid;
@@ -64,10 +65,10 @@ static bool describe(struct rvtlb_key *key, unsigned long address)
 }
 
 /* Returns false if mmap_lock cannot be had. */
-static bool look_up(struct rvtlb_key *key, unsigned long address)
+static bool look_up(struct rvtlb_key *key, unsigned long address, bool has_lock)
 {
 	struct mm_struct *mm = current->mm;
-	bool ours = mmap_write_lock_is_ours(mm);
+	bool ours = has_lock || mmap_write_lock_is_ours(mm);
 
 	if (irqs_disabled() || (!ours && !mmap_read_trylock(mm)))
 		return false;
@@ -79,7 +80,7 @@ static bool look_up(struct rvtlb_key *key, unsigned long address)
 	return true;
 }
 
-void rvtlb_key_by_caller(struct rvtlb_key *key)
+static void find_caller(struct rvtlb_key *key, bool has_lock)
 {
 	const struct pt_regs *regs = task_pt_regs(current);
 	int syscall = rvtlb_current_syscall();
@@ -98,7 +99,7 @@ void rvtlb_key_by_caller(struct rvtlb_key *key)
 		return;
 
 	address = syscall == RVTLB_NO_SYSCALL ? regs->epc : regs->ra - SHORTEST_INSN;
-	found = look_up(key, address);
+	found = look_up(key, address, has_lock);
 
 	last = &cache[hash_long(address + current->tgid, CACHE_BITS)];
 	raw_spin_lock_irqsave(&cache_lock, flags);
@@ -114,6 +115,19 @@ void rvtlb_key_by_caller(struct rvtlb_key *key)
 		memcpy(key->name, last->name, sizeof(key->name));
 	}
 	raw_spin_unlock_irqrestore(&cache_lock, flags);
+}
+
+void rvtlb_key_by_caller(struct rvtlb_key *key)
+{
+	find_caller(key, false);
+}
+
+void rvtlb_note_caller(struct mmu_gather *tlb)
+{
+	struct rvtlb_key key = { };
+
+	if (tlb->mm == current->mm)
+		find_caller(&key, true);
 }
 
 void __init rvtlb_callers_init(void)

@@ -13,6 +13,7 @@
 
 #define RVTLB_NO_SYSCALL	(-1)
 
+struct mmu_gather;
 struct pid_namespace;
 struct vm_area_struct;
 
@@ -59,6 +60,9 @@ unsigned long rvtlb_key_by_vma(struct rvtlb_key *key, const struct vm_area_struc
 
 /* By the user code that has entered the kernel. This one replaces the mapping's name and place. */
 void rvtlb_key_by_caller(struct rvtlb_key *key);
+
+/* Look the caller up ahead of its flush. This comes before unmap_vmas(), under mmap_lock. */
+void rvtlb_note_caller(struct mmu_gather *tlb);
 
 /* Look up the kernel's functions that these need, in the module's init. */
 void rvtlb_origins_init(void);

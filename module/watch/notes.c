@@ -36,6 +36,7 @@ struct rvtlb_hook rvtlb_note_functions[RVTLB_NR_NOTE_HOOKS] __read_mostly = {
 	[RVTLB_NOTE_UNMAP] = RVTLB_HOOK(unmap_page_range, rvtlb_unmap_page_range),
 	[RVTLB_NOTE_WRITE] = RVTLB_HOOK(do_wp_page, rvtlb_do_wp_page),
 	[RVTLB_NOTE_FORK] = RVTLB_HOOK(wake_up_new_task, rvtlb_wake_up_new_task),
+	[RVTLB_NOTE_CALLER] = RVTLB_HOOK(unmap_vmas, rvtlb_unmap_vmas),
 };
 
 struct rvtlb_hook_set rvtlb_note_hooks = RVTLB_HOOK_SET(rvtlb_note_functions);

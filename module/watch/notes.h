@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * By the time of a flush, the kernel has forgotten which VMA it has unmapped, and which page a
- * write has replaced. So with profile=on, hooks take note of those first. A third sees each fork.
+ * write has replaced. So with profile=on, hooks take note of those first. Two more see each fork,
+ * and the caller of each munmap.
  */
 #ifndef RVTLB_NOTES_H
 #define RVTLB_NOTES_H
@@ -9,14 +10,14 @@
 #define RVTLB_NOTE_UNMAP	0
 #define RVTLB_NOTE_WRITE	1
 #define RVTLB_NOTE_FORK		2
-#define RVTLB_NR_NOTE_HOOKS	3
+#define RVTLB_NOTE_CALLER	3
+#define RVTLB_NR_NOTE_HOOKS	4
 
 #ifndef __ASSEMBLY__
 
 #include "hook/hook.h"
 #include "watch/key.h"
 
-struct mmu_gather;
 struct task_struct;
 struct vm_fault;
 
@@ -43,6 +44,7 @@ enum rvtlb_detail rvtlb_noted_page(unsigned long address);
 void rvtlb_unmap_page_range(void);
 void rvtlb_do_wp_page(void);
 void rvtlb_wake_up_new_task(void);
+void rvtlb_unmap_vmas(void);
 void rvtlb_note_unmap(struct mmu_gather *tlb, struct vm_area_struct *vma);
 void rvtlb_note_write(struct vm_fault *fault);
 

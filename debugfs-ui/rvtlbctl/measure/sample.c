@@ -117,6 +117,7 @@ static void run_child(const struct workload *workload, long milliseconds, struct
 	WRITE_ONCE(time_is_up, 0);
 	/* Twice, since the first look takes the copy-on-write faults of the counting itself. */
 	counts_start(&sample->counts);
+	counts_stop(&sample->counts);
 	counts_start(&sample->counts);
 	time_loop(workload, &arena, milliseconds, sample);
 	counts_stop(&sample->counts);
