@@ -17,7 +17,7 @@ expect_stale() {
 
 expect_report_to_stop() {
 	expect_exit 1 "*" taskset -c "0-$((HARTS - 1))" rvtlbctl report --json /tmp/json
-	expect_like report "$(cat /tmp/json)" '*"safe": "NO. A hart used a stale translation under lazy*"deploy": null*"costs": null, "suite": null, "tune": null*'
+	expect_like report "$(cat /tmp/json)" '*"safe": "NO. A hart used a stale translation under lazy*"deploy": null*"costs": null, "tune": null, "suite": null*'
 }
 
 # All the cases that QEMU can show. Each has rounds enough for one in which nothing else flushes.
