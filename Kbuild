@@ -1,6 +1,12 @@
 # SPDX-License-Identifier: GPL-2.0-only
 
-obj-m := rvtlb.o
+# Before 6.10, $(src) does not lead to the source of a kernel that is built with O=.
+here := $(dir $(lastword $(MAKEFILE_LIST)))
+
+ifdef KBUILD_EXTMOD
+CONFIG_RVTLB := m
+endif
+obj-$(CONFIG_RVTLB) := rvtlb.o
 
 # On the path of a flush, a fault or a context switch. Not traceable: patch sites would cost time.
 flush-path := $(addprefix module/lazy/,track.o park.o lazy.o deferred.o uaccess.o \
@@ -9,14 +15,14 @@ flush-path := $(addprefix module/lazy/,track.o park.o lazy.o deferred.o uaccess.
 	$(addprefix module/flush/,entry.o flush.o batch.o code.o icache.o ranges.o report.o \
 		kernel_code.o pending.o reclaim.o refault.o) module/fault/fault.o
 
-include $(src)/module/base/compat.mk
+include $(here)module/base/compat.mk
 
 # The slots come after the other hot text, since their last ones are cold.
 rvtlb-y := module/base/sections.o module/lazy/switch_to.o
 rvtlb-y += $(if $(ftrace-redirects),module/hook/trampoline.o)
 rvtlb-y += $(flush-path) module/hook/slots.o module/main.o
 rvtlb-y += $(if $(ftrace-redirects),module/hook/ftrace.o)
-rvtlb-y += $(addprefix module/base/,layout.o machine.o symbols.o waiting.o)
+rvtlb-y += $(addprefix module/base/,image.o machine.o symbols.o waiting.o)
 rvtlb-y += $(addprefix module/text/,calls.o decode.o jump.o move.o tasks.o write.o)
 rvtlb-y += $(addprefix module/hook/,hook.o hooks.o kprobes.o displaced.o patch.o)
 rvtlb-$(CONFIG_KPROBES) += module/hook/insn_slots.o
@@ -27,16 +33,19 @@ rvtlb-y += $(addprefix module/flush/,reclaim_ends.o state.o)
 rvtlb-y += $(addprefix module/fault/,loop.o patch.o recognise.o stubs.o)
 rvtlb-y += $(addprefix module/config/,change.o knobs.o machine.o policies.o)
 rvtlb-y += $(addprefix debugfs-ui/kernel/,files.o params.o reports.o timing.o watches.o)
+# Only a module can have been built with other headers than the kernel was.
+rvtlb-y += $(if $(filter m,$(CONFIG_RVTLB)),module/base/layout.o,module/base/text_end.o)
 
 $(foreach o,$(flush-path),$(eval CFLAGS_REMOVE_$(o) := $(CC_FLAGS_FTRACE)))
 
 # These hooks run for each flush, executable PTE, switch and wake: a frame would be much of them.
 # An unwinder that finds s0 untouched only misses these functions.
-no-frames := -fomit-frame-pointer -ffixed-s0 -foptimize-sibling-calls
+no-frames := -fomit-frame-pointer -ffixed-x8 -foptimize-sibling-calls
 CFLAGS_module/flush/entry.o := $(no-frames)
 CFLAGS_module/flush/icache.o := $(no-frames)
 CFLAGS_module/lazy/eqs.o := $(no-frames)
 CFLAGS_module/lazy/track.o := $(no-frames)
 
-ccflags-y += -I$(src)/include -I$(src)/module
-asflags-y := -I$(src)/module
+ccflags-y += -I$(here)include -I$(here)module
+# kbuild's -Wa,-mno-relax does not reach clang's assembler, and a module may have no R_RISCV_ALIGN.
+asflags-y := -I$(here)module -mno-relax

@@ -8,6 +8,7 @@
 #include <rvtlb/rules.h>
 
 #include "../debugfs-ui/kernel/ui.h"
+#include "base/sections.h"
 #include "base/symbols.h"
 #include "config/machine.h"
 #include "flush/code.h"
@@ -68,7 +69,7 @@ release_hooks:
 	rvtlb_hooks_exit();
 	rvtlb_deferred_free();
 refuse:
-	pr_err("not loaded: %s\n", why.text);
+	pr_err("not %s: %s\n", RVTLB_BUILT_IN ? "started" : "loaded", why.text);
 	return err;
 }
 
@@ -81,7 +82,7 @@ static void __exit rvtlb_exit(void)
 	rvtlb_deferred_free();
 }
 
-module_init(rvtlb_init);
+late_initcall(rvtlb_init);
 module_exit(rvtlb_exit);
 
 MODULE_DESCRIPTION("Switch and measure the RISC-V TLB flush policy at run time");

@@ -12,6 +12,7 @@
 #include <rvtlb/rules.h>
 
 #include "base/machine.h"
+#include "base/sections.h"
 #include "config/change.h"
 #include "config/policies.h"
 #include "ui.h"
@@ -20,7 +21,7 @@ static enum { LOADING, LIVE, GONE } phase;
 
 /* Static, since nothing of ours runs if the kernel gives up before init. */
 static struct {
-	bool given;
+	bool given, too_long;
 	char text[64];
 } at_load[RVTLB_NR_KNOBS];
 
@@ -35,9 +36,8 @@ static int knob_set(const char *text, const struct kernel_param *param)
 	if (phase == GONE)
 		return -ENODEV;
 
-	if (strlen(text) >= sizeof(at_load[id].text))
-		return -E2BIG;
-	strscpy(at_load[id].text, text, sizeof(at_load[id].text));
+	/* At boot, the kernel would go on without a knob that is refused here. */
+	at_load[id].too_long |= strscpy(at_load[id].text, text, sizeof(at_load[id].text)) < 0;
 	at_load[id].given = true;
 	return 0;
 }
@@ -102,6 +102,9 @@ static int start_locked(struct rvtlb_error *why)
 	for (id = 0; id < RVTLB_NR_KNOBS; id++) {
 		if (!at_load[id].given)
 			continue;
+		if (at_load[id].too_long)
+			return rvtlb_refuse(why, -E2BIG, "the value of %s must be under %zu bytes",
+					    rvtlb_knobs[id].name, sizeof(at_load[id].text));
 		err = rvtlb_knob_parse(id, at_load[id].text, &settings, why);
 		if (err)
 			return err;
@@ -111,12 +114,25 @@ static int start_locked(struct rvtlb_error *why)
 	return rvtlb_settings_start(&settings, why);
 }
 
+/* What is built in cannot be loaded again, so it stays, and its user can choose anew. */
+static int start_under_stock(int err, struct rvtlb_error *why)
+{
+	struct rvtlb_settings settings = rvtlb_default_settings(&rvtlb_machine);
+
+	pr_err("starting under policy=stock: %s\n", why->text);
+	rvtlb_settings_refuse(err, why->text);
+	settings.policy = RVTLB_STOCK;
+	return rvtlb_settings_start(&settings, why);
+}
+
 int rvtlb_params_start(struct rvtlb_error *why)
 {
 	int err;
 
 	kernel_param_lock(THIS_MODULE);
 	err = start_locked(why);
+	if (err && RVTLB_BUILT_IN)
+		err = start_under_stock(err, why);
 	phase = err ? GONE : LIVE;
 	kernel_param_unlock(THIS_MODULE);
 	return err;

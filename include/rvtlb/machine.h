@@ -24,7 +24,6 @@
  * @vmap_flushes: a flush of a kernel range may follow a new page table
  * @kernel_batches: the kernel can batch the flushes of reclaim and migration
  * @preempt_rt: it has CONFIG_PREEMPT_RT
- * @lto: it has CONFIG_LTO
  * @isolates: it keeps some CPUs for one task each, by isolcpus or nohz_full
  * @batch_unsupported: why neither the kernel nor the module can batch, or NULL
  * @sees_refaults: the module can hook all that replaces a page; if not, it batches none
@@ -50,7 +49,7 @@ struct rvtlb_machine {
 	bool cip_1200, sg2044;
 	bool sbi_rfence;
 	bool kernel_uses_ipi, tables_need_ipi, vmap_flushes;
-	bool kernel_batches, preempt_rt, lto, isolates;
+	bool kernel_batches, preempt_rt, isolates;
 	const char *batch_unsupported;
 	bool sees_refaults;
 	const char *eqs_unsupported;

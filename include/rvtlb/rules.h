@@ -53,8 +53,6 @@ static inline const char *rvtlb_displaced_unsupported(const struct rvtlb_machine
 /* Why hooks=patch is unsupported. */
 static inline const char *rvtlb_patch_unsupported(const struct rvtlb_machine *machine)
 {
-	if (machine->lto)
-		return "turn off CONFIG_LTO, which may change how a function is called";
 	return rvtlb_jump_unsupported(machine) ?: rvtlb_displaced_unsupported(machine);
 }
 
@@ -102,9 +100,6 @@ static inline const char *rvtlb_park_unsupported(const struct rvtlb_machine *mac
 static inline const char *rvtlb_policy_unsupported(const struct rvtlb_policy *policy,
 						   const struct rvtlb_machine *machine)
 {
-	/* There the scheduler may have switch_mm() inline, where no hook sees it. */
-	if (policy->defers && machine->lto)
-		return "it is not safe with CONFIG_LTO";
 	/* Only a text patch can track context switches. */
 	if (policy->defers)
 		return rvtlb_patch_unsupported(machine);

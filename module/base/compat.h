@@ -22,8 +22,8 @@
 #error "rvtlb needs a kernel with CONFIG_RISCV, CONFIG_64BIT and CONFIG_MMU"
 #endif
 
-#if !defined(CONFIG_SMP) || !defined(CONFIG_RISCV_SBI)
-#error "rvtlb needs a kernel with CONFIG_SMP and CONFIG_RISCV_SBI"
+#if !defined(CONFIG_SMP) || !defined(CONFIG_RISCV_SBI) || !defined(CONFIG_KALLSYMS)
+#error "rvtlb needs a kernel with CONFIG_SMP, CONFIG_RISCV_SBI and CONFIG_KALLSYMS"
 #endif
 
 /* It exempts a variable from CONFIG_INIT_STACK_ALL_ZERO. */
@@ -266,8 +266,6 @@ void arch_tlbbatch_flush(struct arch_tlbflush_unmap_batch *batch);
 #define PREEMPT_BARS_FTRACE \
 	(IS_ENABLED(CONFIG_PREEMPTION) && !__is_defined(KERNEL_HAS_FTRACE_PREEMPT))
 #define HAS_FTRACE_HOOKS	(IS_ENABLED(CONFIG_DYNAMIC_FTRACE) && FTRACE_REDIRECTS)
-
-#define KERNEL_CHECKS_CALLS	(IS_ENABLED(CONFIG_CFI) || IS_ENABLED(CONFIG_CFI_CLANG))
 
 /*
  * It is the kernel's compiler that matters. Up to version 14, gcc has no such optimisation for

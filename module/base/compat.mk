@@ -12,6 +12,16 @@ $(error This kernel defers flushes itself (tlb_stale_mask): \
 	use one with that reverted, as 6.1.21 is)
 endif
 
+# So does this option, with each hart's own list of address spaces.
+ifdef CONFIG_RISCV_LAZY_TLB_FLUSH
+$(error This kernel defers flushes itself: use one without CONFIG_RISCV_LAZY_TLB_FLUSH)
+endif
+
+# LTO may inline a function that we hook, or change how it is called. CFI would check our calls
+# of the kernel's functions, which go in past their patch sites, where there is no type hash.
+$(foreach option,LTO CFI CFI_CLANG,$(if $(CONFIG_$(option)), \
+	$(error rvtlb needs a kernel without CONFIG_$(option:_CLANG=))))
+
 features := $(call probe,FLUSH_MM_RANGE,$(asm)/tlbflush.h,void flush_tlb_mm_range[^{;]*;)
 features += $(call probe,FLUSH_KERNEL,$(asm)/tlbflush.h,void flush_tlb_kernel_range[^{;]*;)
 features += $(call probe,FLUSH_LOCAL,$(asm)/tlbflush.h,void local_flush_tlb_kernel_range[^{;]*;)

@@ -176,7 +176,7 @@ static bool __init marks_stale_harts(struct mm_struct *mm)
 	return hweight_long(possible & ~PEEK(mm->context.icache_stale_mask)) <= 1;
 }
 
-/* No hart has ever run a new mm. Where LTO has inlined mm_alloc(), there is none to be had. */
+/* No hart has ever run a new mm. */
 static int __init check_new_mm(struct rvtlb_error *why)
 {
 	typeof(mm_alloc) *alloc = (void *)rvtlb_symbol("mm_alloc");
@@ -186,7 +186,7 @@ static int __init check_new_mm(struct rvtlb_error *why)
 	int err;
 
 	if (!alloc)
-		return 0;
+		return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel has no function mm_alloc()");
 	mm = alloc();
 	had_notifiers = mm && mm_has_notifiers(mm);
 	if (!mm || mm_enable_notifiers(mm))

@@ -7,10 +7,12 @@
 #include <linux/smp.h>
 #include <linux/tick.h>
 #include <asm/csr.h>
+#include <asm/mmu_context.h>
 #include <rvtlb/interface.h>
 
 #include "base/compat.h"
 #include "base/machine.h"
+#include "base/sections.h"
 #include "base/symbols.h"
 
 #define MAINLINE_THRESHOLD	64
@@ -73,14 +75,21 @@ static void __init probe_asid_bits(void *bits)
 	*(unsigned int *)bits = fls_long(rvtlb_satp_asid(kept));
 }
 
+/* Only without ASIDs does a process run under ASID 0. An initcall runs in no process. */
+static bool __init kernel_uses_asids(void)
+{
+	if (RVTLB_BUILT_IN)
+		return static_key_enabled(&use_asid_allocator);
+	return rvtlb_satp_asid(csr_read(CSR_SATP));
+}
+
 /*
  * The width that the kernel chose, which it keeps to itself. It measured the hart
- * that it booted on, and uses no ASIDs at all if that has too few. Only then does
- * a process run under ASID 0.
+ * that it booted on, and uses no ASIDs at all if that has too few.
  */
 static int __init find_asid_bits(struct rvtlb_machine *machine, struct rvtlb_error *why)
 {
-	if (!rvtlb_satp_asid(csr_read(CSR_SATP)))
+	if (!kernel_uses_asids())
 		return 0;
 
 	if (smp_call_function_single(0, probe_asid_bits, &machine->asid_bits, true)) {
@@ -101,7 +110,6 @@ int __init rvtlb_machine_probe(struct rvtlb_machine *machine, struct rvtlb_error
 	machine->vmap_flushes = VMAP_FLUSHES_ITS_RANGE;
 	machine->kernel_batches = HAS_BATCH;
 	machine->preempt_rt = IS_ENABLED(CONFIG_PREEMPT_RT);
-	machine->lto = IS_ENABLED(CONFIG_LTO);
 	machine->isolates = find_isolated_harts();
 
 	machine->ftrace = IS_ENABLED(CONFIG_DYNAMIC_FTRACE);

@@ -52,9 +52,6 @@ int __init rvtlb_symbols_init(struct rvtlb_error *why)
 {
 	static const char name[] = "kallsyms_lookup_name";
 
-	if (!IS_ENABLED(CONFIG_KALLSYMS))
-		return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel lacks CONFIG_KALLSYMS");
-
 	lookup_name = (void *)(walk_to(name, false) ?: walk_to(name, true));
 	if (!lookup_name)
 		return rvtlb_refuse(why, -EOPNOTSUPP, "cannot find the kernel's %s()", name);

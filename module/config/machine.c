@@ -19,7 +19,7 @@ int __init rvtlb_machine_init(struct rvtlb_error *why)
 	int err;
 
 	/* Nothing may read a task or an mm before their layout has been checked. */
-	err = rvtlb_machine_probe(machine, why) ?: rvtlb_layout_check(why);
+	err = rvtlb_machine_probe(machine, why) ?: (RVTLB_BUILT_IN ? 0 : rvtlb_layout_check(why));
 	if (err)
 		return err;
 

@@ -69,7 +69,8 @@ static bool begin_patch(const void *address)
 {
 	unsigned long start = (unsigned long)address;
 
-	if (is_kernel_mapping(start) || in_live_module(start) || !in_task())
+	if (is_kernel_mapping(start) || !in_task() ||
+	    (IS_ENABLED(CONFIG_MODULES) && in_live_module(start)))
 		return false;
 	WRITE_ONCE(patcher, (unsigned long)current);
 	return true;
@@ -107,6 +108,7 @@ void __init rvtlb_kernel_code_init(void)
 	in_live_module = (void *)rvtlb_symbol("is_module_address");
 	/* Without a hook, the kernel's own code sends that fence.i to every hart. */
 	for (id = RVTLB_ICACHE_ALL; id <= RVTLB_ICACHE_FILL; id++)
-		if (!in_live_module || !rvtlb_can_patch(rvtlb_icache_functions[id].name))
+		if ((IS_ENABLED(CONFIG_MODULES) && !in_live_module) ||
+		    !rvtlb_can_patch(rvtlb_icache_functions[id].name))
 			rvtlb_icache_functions[id].replacement = NULL;
 }

@@ -12,6 +12,7 @@
 #include "base/waiting.h"
 #include "hook/back_end.h"
 #include "hook/trampoline.h"
+#include "text/tasks.h"
 
 struct rvtlb_redirect rvtlb_redirects[RVTLB_MAX_HOOKS + 1] __hot_data;
 
@@ -131,7 +132,7 @@ static int arm(struct rvtlb_hook_set *set, struct filtered_ops *ours, struct rvt
 
 /*
  * For an ops in a module, ftrace waits for a tasks-RCU grace period. Nothing
- * in a replacement sleeps, so that sees every caller out.
+ * in a replacement sleeps, so that sees every caller out. Built in, we have to wait.
  */
 static int disarm(struct rvtlb_hook_set *set)
 {
@@ -146,6 +147,8 @@ static int disarm(struct rvtlb_hook_set *set)
 		unregister_ftrace_function(&callback.ops);
 	unregister_ftrace_function(&veto);
 	rvtlb_wait_end();
+	if (RVTLB_BUILT_IN)
+		rvtlb_synchronize_tasks(true);
 	return ftrace_is_alive() ? 0 : -ENOTRECOVERABLE;
 }
 

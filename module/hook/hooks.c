@@ -10,6 +10,7 @@
 
 #include "base/compat.h"
 #include "base/machine.h"
+#include "base/sections.h"
 #include "base/waiting.h"
 #include "hook/back_end.h"
 #include "hook/hooks.h"
@@ -123,10 +124,6 @@ int __init rvtlb_hooks_init(const char *back_end, struct rvtlb_error *why)
 {
 	const struct rvtlb_hook_set any = { .removable = true };
 
-	/* We call the kernel's functions past their patch sites, where there is no type hash. */
-	if (KERNEL_CHECKS_CALLS)
-		return rvtlb_refuse(why, -EOPNOTSUPP, "the kernel is built with CONFIG_CFI");
-
 	return choose_back_end(back_end, why) ?: check(first_back_end(&any), why);
 }
 
@@ -157,8 +154,8 @@ void rvtlb_hooks_exit(void)
 {
 	unsigned int i;
 
-	/* If we got stuck in init or exit, only never returning keeps the text. */
-	while (removable->state == RVTLB_STUCK) {
+	/* If we got stuck in init or exit, only never returning keeps a module's text. */
+	while (!RVTLB_BUILT_IN && removable->state == RVTLB_STUCK) {
 		rvtlb_wait_begin("a reboot, since ftrace has shut itself down");
 		schedule_timeout_idle(MAX_SCHEDULE_TIMEOUT);
 	}

@@ -2,10 +2,11 @@
 
 #include <linux/linkage.h>
 
+#include "base/sections.h"
 #include "hook/back_end.h"
 #include "text/move.h"
 
-	.section .text.hot, "ax"
+	.section HOT_TEXT, "ax"
 
 /* Room for displaced instructions, in the module's own text. Zeros are illegal instructions. */
 SYM_CODE_START(rvtlb_displaced_insns)

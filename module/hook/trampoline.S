@@ -3,6 +3,8 @@
 #include <linux/linkage.h>
 #include <asm/asm.h>
 
+#include "base/sections.h"
+
 /*
  * ftrace jumps here from the top of a hooked function, with its arguments
  * and ra as the caller left them, and t0 pointing at its body. t0 tells which
@@ -11,7 +13,7 @@
  * Both ways out jump through t0: that pops what the call site's "jalr t0"
  * pushed on the return address stack, so later returns are still predicted.
  */
-	.section .text.flush, "ax"
+	.section FLUSH_TEXT, "ax"
 SYM_CODE_START(rvtlb_trampoline)
 	lla	t1, rvtlb_redirects
 1:	REG_L	t2, 0(t1)

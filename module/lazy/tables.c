@@ -43,7 +43,10 @@ bool __init rvtlb_stacks_need_faults(void)
 
 void __init rvtlb_tables_init(void)
 {
-	memcpy(root + HALF, current->mm->pgd + HALF, HALF * sizeof(*root));
-	rvtlb_kernel_satp = (csr_read(CSR_SATP) & SATP_MODE_BITS) | vmalloc_to_pfn(root);
+	const pgd_t *kernel = RVTLB_BUILT_IN ? swapper_pg_dir : current->mm->pgd;
+
+	memcpy(root + HALF, kernel + HALF, HALF * sizeof(*root));
+	rvtlb_kernel_satp = (csr_read(CSR_SATP) & SATP_MODE_BITS) |
+			    rvtlb_image_pfn((unsigned long)root);
 	on_each_cpu(show_to_walker, NULL, true);
 }

@@ -13,7 +13,6 @@
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/delay.h>
-#include <linux/module.h>
 #include <linux/rcupdate.h>
 #include <linux/sched/signal.h>
 #include <linux/sched/task_stack.h>
@@ -21,6 +20,7 @@
 #include <linux/uaccess.h>
 #include <asm/unistd.h>
 
+#include "base/sections.h"
 #include "base/symbols.h"
 #include "base/waiting.h"
 #include "text/tasks.h"
@@ -112,7 +112,7 @@ static bool may_lead_to_module(unsigned long address, const void *data)
 	for (i = 0; i < ARRAY_SIZE(trampoline_names); i++)
 		if (rvtlb_extent_has(trampolines[i], address))
 			return true;
-	return within_module_core(address, THIS_MODULE);
+	return rvtlb_is_own_text(address);
 }
 
 /*

@@ -9,10 +9,10 @@
 #include <linux/cacheflush.h>
 #include <linux/delay.h>
 #include <linux/mm.h>
-#include <linux/module.h>
 #include <linux/stop_machine.h>
 #include <linux/vmalloc.h>
 
+#include "base/sections.h"
 #include "text/tasks.h"
 #include "text/write.h"
 
@@ -22,9 +22,7 @@
 
 static struct page *text_page(unsigned long address)
 {
-	if (within_module_core(address, THIS_MODULE))
-		return vmalloc_to_page((void *)address);
-	return pfn_to_page(PHYS_PFN(__pa_symbol(address)));
+	return pfn_to_page(rvtlb_image_pfn(address));
 }
 
 static void unmap_aliases(struct rvtlb_write *writes, unsigned int count)

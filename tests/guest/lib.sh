@@ -75,10 +75,19 @@ without_refault_bug() {
 		END { finish() }'
 }
 
-# load PARAMETER...: with the hooks that this guest is to test.
+# load PARAMETER...: with the hooks that this guest is to test. Built in, rvtlb is there already.
 # shellcheck disable=SC2120 # the suites pass some
 load() {
-	insmod /rvtlb.ko "hooks=$HOOKS" "$@"
+	if kernel_has MODULES; then
+		insmod /rvtlb.ko "hooks=$HOOKS" "$@"
+	elif [ $# -gt 0 ]; then
+		configure "$@"
+	fi
+}
+
+# Built in, this is as near as rvtlb comes to being gone.
+unload() {
+	if kernel_has MODULES; then rmmod rvtlb; else configure policy=stock; fi
 }
 
 only_with_ftrace() {
@@ -177,6 +186,7 @@ use_sbi() {
 # But with a policy under which rvtlb flushes.
 configure_defaults() {
 	[ -d "$R" ] || load policy=batched
+	[ -e /tmp/defaults ] || kernel_has MODULES || configure policy=batched
 	[ -e /tmp/defaults ] || cat "$R/config" >/tmp/defaults
 	cat /tmp/defaults >"$R/config"
 }

@@ -36,13 +36,19 @@ kernel_files() {
 	[ "$1" = own ] && echo /own || echo "$CACHE/$1"
 }
 
+# kernel_has KERNEL OPTION
+kernel_has() {
+	grep -qx "CONFIG_$2=y" "$(kernel_files "$1")/headers/.config"
+}
+
 # kbuild KERNEL DIR [ARGUMENT...]: build the module in DIR. A vendor's headers may have warnings.
 kbuild() {
-	local strict=-Werror
+	local strict=-Werror llvm=
 
 	[ "$1" != own ] || strict=
+	! kernel_has "$1" CC_IS_CLANG || llvm=1
 	quietly "$2.log" make -j"$(nproc)" -C "$(kernel_files "$1")/headers" M="$2" ARCH=riscv \
-		CROSS_COMPILE=riscv64-linux-gnu- KCFLAGS="-g0 $strict" "${@:3}" modules
+		CROSS_COMPILE=riscv64-linux-gnu- LLVM=$llvm KCFLAGS="-g0 $strict" "${@:3}" modules
 }
 
 # rows FILE: a table without its comments and blank lines.

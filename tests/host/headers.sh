@@ -9,7 +9,7 @@ before_test() {
 	echo '#define UTS_RELEASE "6.6.63"' >"$kdir/include/generated/utsrelease.h"
 	echo '#define UTS_VERSION "#1 SMP"' >"$kdir/include/generated/utsversion.h"
 	printf '%s\n' CONFIG_GCC_VERSION=1 "# CONFIG_NUMA is not set" >"$kdir/.config"
-	printf 'CONFIG_%s=y\n' 64BIT MMU SMP RISCV_SBI KALLSYMS >>"$kdir/.config"
+	printf 'CONFIG_%s=y\n' 64BIT MMU SMP RISCV_SBI KALLSYMS MODULES >>"$kdir/.config"
 	for program in basic/fixdep mod/modpost; do
 		echo "int puts(const char *); int main(void) { puts(\"$program\"); }" >"$kdir/scripts/$program.c"
 		gcc -o "$kdir/scripts/$program" "$kdir/scripts/$program.c"
@@ -31,7 +31,7 @@ test_the_right_ones_pass_in_silence() {
 }
 
 test_none_at_all() {
-	expect_exit 2 "No kernel headers in /no/such: install them*" make -s KDIR=/no/such module
+	expect_exit 2 "No kernel headers in /no/such: install them*" make -s KDIR=/no/such modules
 	rm "$kdir/include/generated/utsrelease.h"
 	says 1 "*not been prepared: run*modules_prepare*" 6.6.63 "#1 SMP"
 }

@@ -16,16 +16,11 @@ static bool names(const char *reason, const char *cause)
 	return reason && strstr(reason, cause);
 }
 
-static void only_deferring_is_unsafe_with_lto_and_nothing_with_preempt_rt(void)
+static void preempt_rt_allows_every_policy(void)
 {
-	for (int i = RVTLB_STOCK; i <= RVTLB_LAZY; i++) {
-		const struct rvtlb_policy *row = &policies[i];
-		const char *rt =
-			rvtlb_policy_unsupported(row, MACHINE(.preempt_rt = 1, .table_search = 1));
-		const char *lto = rvtlb_policy_unsupported(row, MACHINE(.lto = 1));
-
-		check(!rt && (i == RVTLB_LAZY ? names(lto, "LTO") : !lto));
-	}
+	for (int i = RVTLB_STOCK; i <= RVTLB_LAZY; i++)
+		check(!rvtlb_policy_unsupported(&policies[i],
+						MACHINE(.preempt_rt = 1, .table_search = 1)));
 }
 
 static void deferring_needs_text_patches(void)
@@ -88,7 +83,7 @@ static void the_fault_path_is_left_alone_with_svvptc_or_preempt_rt(void)
 int main(void)
 {
 	static const struct test tests[] = {
-		TEST(only_deferring_is_unsafe_with_lto_and_nothing_with_preempt_rt),
+		TEST(preempt_rt_allows_every_policy),
 		TEST(deferring_needs_text_patches),
 		TEST(cip_1200_goes_by_the_cores_age),
 		TEST(only_batched_needs_somebody_who_can_batch),

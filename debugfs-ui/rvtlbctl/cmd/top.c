@@ -346,7 +346,8 @@ void cmd_top(const struct options *options)
 	};
 
 	if (!has_module(&frame) && isnan(count_sbi_calls(ALL_CPUS)))
-		die("the module is not loaded: run insmod rvtlb.ko (%s)",
+		die("%s (%s)", module_is_built_in() ? NOT_STARTED :
+		    "the module is not loaded: run insmod rvtlb.ko",
 		    platform_is_kvm() ? "KVM does not count remote fences" :
 		    "the firmware's counters would need root and CONFIG_RISCV_PMU_SBI");
 

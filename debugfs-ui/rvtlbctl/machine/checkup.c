@@ -59,17 +59,17 @@ static const char *check_hooks(const struct rvtlb_machine *machine)
 	return checks[any].reason;
 }
 
-/* Only its headers show this, and without them there is no module either. */
-static bool defers_flushes(void)
+/* Without the kernel's headers this finds nothing, but then there is no module either. */
+static bool headers_have(const char *file, const char *text)
 {
 	static const char * const folders[] = { "build", "source" };
 	bool found = false;
 
 	for (size_t i = 0; i < ARRAY_SIZE(folders); i++) {
-		char *path = xasprintf("/lib/modules/%s/%s/arch/riscv/include/asm/mmu.h",
-				       kernel_name()->release, folders[i]);
+		char *path = xasprintf("/lib/modules/%s/%s/%s", kernel_name()->release, folders[i],
+				       file);
 
-		found |= file_has(path, "tlb_stale_mask");
+		found |= file_has(path, text);
 		free(path);
 	}
 	return found;
@@ -109,12 +109,17 @@ static const char *check_insmod(const char *no_hooks)
 {
 	return unless(is_riscv(), "this is no 64-bit RISC-V kernel: try make demo") ?:
 	       unless(has_symbols(), "turn on CONFIG_KALLSYMS") ?:
-	       unless(!access("/proc/modules", F_OK), "turn on CONFIG_MODULES") ?:
+	       unless(!access("/proc/modules", F_OK),
+		      "turn on CONFIG_MODULES, or build rvtlb in with make in-tree") ?:
 	       unless(!file_has("/proc/sys/kernel/modules_disabled", "1"),
 		      "kernel.modules_disabled is set: reboot without it") ?:
 	       unless(has_symbol("flush_tlb_page"), "turn on CONFIG_SMP") ?:
 	       unless(!has_symbol("report_cfi_failure"), "turn off CONFIG_CFI") ?:
-	       unless(!defers_flushes(),
+	       unless(!has_symbol_like(".llvm.") && !headers_have(".config", "\nCONFIG_LTO=y"),
+		      "turn off CONFIG_LTO") ?:
+	       unless(!headers_have(".config", "\nCONFIG_RISCV_LAZY_TLB_FLUSH=y"),
+		      "turn off CONFIG_RISCV_LAZY_TLB_FLUSH") ?:
+	       unless(!headers_have("arch/riscv/include/asm/mmu.h", "tlb_stale_mask"),
 		      "this kernel defers flushes itself (tlb_stale_mask): use one without") ?:
 	       (module_is_loaded() ? NULL : built.reason) ?: no_hooks;
 }
@@ -146,12 +151,10 @@ static void check_knobs(const struct rvtlb_machine *machine, const char *refused
 	}
 }
 
-static void check_setup(void)
+static void check_setup_for_modules(void)
 {
 	char *headers = xasprintf("/lib/modules/%s/build/Makefile", kernel_name()->release);
-	struct sysinfo machine = { };
 
-	sysinfo(&machine);
 	note("setup", "headers", unless(!access(headers, F_OK),
 					"to build here, install this kernel's headers"));
 	if (built.name && !note("setup", built.name, built.reason))
@@ -160,6 +163,16 @@ static void check_setup(void)
 	     unless(!is_locked_down() &&
 		    !file_has("/sys/module/module/parameters/sig_enforce", "Y"),
 		    "only signed modules load: sign rvtlb.ko with a key that the kernel trusts"));
+	free(headers);
+}
+
+static void check_setup(void)
+{
+	struct sysinfo machine = { };
+
+	sysinfo(&machine);
+	if (!module_is_built_in())
+		check_setup_for_modules();
 	note("setup", "debugfs",
 	     unless(file_has("/proc/filesystems", "debugfs"),
 		    "use rvtlbctl or the module parameters, or turn on CONFIG_DEBUG_FS") ?:
@@ -170,18 +183,31 @@ static void check_setup(void)
 	     unless(has_symbol_like(" pmu_sbi_"),
 		    "for the firmware's counts, turn on CONFIG_RISCV_PMU_SBI"));
 	note("setup", "swap", unless(machine.totalswap, "for the reclaim workloads, run swapon"));
-	free(headers);
+}
+
+/* Returns why there is no rvtlb to be had here, or NULL. */
+static const char *check_module(const char *no_hooks)
+{
+	const char *reason;
+
+	if (module_is_built_in()) {
+		reason = note("module", "insmod", unless(module_is_loaded(), NOT_STARTED));
+		checks[nr_checks - 1].choice = reason ? NULL : "built in";
+		return reason;
+	}
+
+	check_built_module();
+	reason = note("module", "insmod", check_insmod(no_hooks));
+	if (!reason && !module_is_loaded())
+		checks[nr_checks - 1].unknown = built.unknown;
+	return reason;
 }
 
 struct checkup check_machine(void)
 {
 	struct rvtlb_machine machine = machine_guess(is_riscv());
-	const char *no_insmod, *refused;
+	const char *no_insmod = check_module(check_hooks(&machine)), *refused;
 
-	check_built_module();
-	no_insmod = note("module", "insmod", check_insmod(check_hooks(&machine)));
-	if (!no_insmod && !module_is_loaded())
-		checks[nr_checks - 1].unknown = built.unknown;
 	refused = no_insmod ? needs_module : NULL;
 	check_policies(&machine, refused);
 	check_knobs(&machine, refused);

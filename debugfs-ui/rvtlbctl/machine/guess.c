@@ -149,7 +149,6 @@ struct rvtlb_machine machine_guess(bool is_riscv)
 		.tables_need_ipi = by_ipi && kernel_is_before("6.15"),
 		.kernel_batches = has_symbol("arch_tlbbatch_flush"),
 		.preempt_rt = strstr(kernel_name()->version, "PREEMPT_RT"),
-		.lto = kernel_has_lto(),
 		.isolates = lists_a_cpu("/sys/devices/system/cpu/isolated") ||
 			    lists_a_cpu("/sys/devices/system/cpu/nohz_full"),
 		.fault_code_unsupported = fault_code_unsupported(),

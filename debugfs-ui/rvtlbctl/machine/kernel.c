@@ -62,11 +62,6 @@ bool has_symbol_like(const char *part)
 	return strstr(symbols(), part);
 }
 
-bool kernel_has_lto(void)
-{
-	return has_symbol_like(".llvm.");
-}
-
 char *kernel_log(void)
 {
 	enum { KLOG_READ_ALL = 3, KLOG_SIZE = 10 };

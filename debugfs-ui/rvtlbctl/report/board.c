@@ -11,6 +11,7 @@
 #include "report/board.h"
 #include "report/report.h"
 #include "report/words.h"
+#include "sys/load.h"
 #include "sys/module.h"
 
 #define WIDEST		78	/* a line of a mail */
@@ -107,7 +108,7 @@ static char *deployment(const struct board_report *report)
 	const struct gain *found = &summary->gain;
 
 	if (report->deploy)
-		return xasprintf("options " RVTLB_NAME " %s", report->deploy);
+		return module_boot_line(report->deploy);
 	if (*summary->refusal || *summary->stale || report->kernel_complained)
 		return xstrdup("Nothing.");
 	if (!found->workloads || gain_verdict(found) == WORTH_IT)
@@ -172,7 +173,7 @@ void board_print_conclusion(FILE *out, const struct board_report *report)
 		}
 		fprintf(out, "%-8s%s\n", line->name, line->value);
 		print_folded(out, "", 8,
-			     xasprintf("in /etc/modprobe.d/" RVTLB_NAME ".conf. %s%s%s%s",
+			     xasprintf("in %s. %s%s%s%s", module_boot_place(),
 				       report->deploy_has_kernel_bug ?
 				       "Only the kernel's bug failed verify." :
 				       "It has passed verify.",

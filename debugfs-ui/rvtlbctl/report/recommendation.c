@@ -11,15 +11,18 @@
 #include "machine/platform.h"
 #include "report/report.h"
 #include "report/words.h"
+#include "sys/load.h"
 
 #define for_each_step(each, climb) \
 	for (const struct step *each = (climb)->steps; each < (climb)->steps + (climb)->nr_steps; \
 	     each++)
 
-static void print_modprobe_line(FILE *out, const char *settings)
+static void print_boot_line(FILE *out, const char *settings)
 {
-	fprintf(out, "For /etc/modprobe.d/" RVTLB_NAME ".conf:\n  options " RVTLB_NAME " %s\n",
-		settings);
+	char *line = module_boot_line(settings);
+
+	fprintf(out, "For %s:\n  %s\n", module_boot_place(), line);
+	free(line);
 }
 
 static void print_steps(FILE *out, const struct climb *climb)
@@ -49,7 +52,7 @@ void recommendation_print(FILE *out, const struct advice *advice, bool applied, 
 	if (advice->recommended) {
 		fprintf(out, "Recommended%s: %s\n", applied ? ", and now set" : "", best);
 		fprintf(out, "Check it on this machine first:\n  rvtlbctl verify '%s'\n", best);
-		print_modprobe_line(out, best);
+		print_boot_line(out, best);
 	} else if (last->results[1].verdict == FASTER) {
 		fprintf(out, "Nothing is recommended: %s.\n",
 			"the best that was found makes another figure worse");
@@ -138,7 +141,7 @@ static void print_tuning(FILE *out, const struct tuning *tuning, bool applied)
 
 	if (*advice) {
 		fprintf(out, "\nRecommended%s: %s\n", applied ? ", and now set" : "", advice);
-		print_modprobe_line(out, advice);
+		print_boot_line(out, advice);
 	} else {
 		fputs("\nNothing beats the defaults beyond noise.\n", out);
 	}

@@ -9,6 +9,7 @@
 
 #include "lib/util.h"
 #include "sys/load.h"
+#include "sys/module.h"
 #include "sys/undo.h"
 
 static bool modprobe(void)
@@ -41,4 +42,24 @@ void module_unload(void)
 {
 	if (syscall(SYS_delete_module, RVTLB_NAME, O_NONBLOCK) && errno != ENOENT)
 		notice("the module stays loaded: %s", strerror(errno));
+}
+
+const char *module_boot_place(void)
+{
+	return module_is_built_in() ? "the kernel's command line" :
+				      "/etc/modprobe.d/" RVTLB_NAME ".conf";
+}
+
+char *module_boot_line(const char *settings)
+{
+	char *line = NULL;
+
+	if (!module_is_built_in())
+		return xasprintf("options " RVTLB_NAME " %s", settings);
+
+	for (size_t length; (length = strcspn(settings, " ")); settings += strspn(settings, " ")) {
+		append(&line, "%s" RVTLB_NAME ".%.*s", line ? " " : "", (int)length, settings);
+		settings += length;
+	}
+	return line;
 }

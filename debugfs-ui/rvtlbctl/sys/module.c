@@ -12,8 +12,16 @@
 /* Once it has answered, there is only one reason why it would not. */
 static bool has_answered;
 
+bool module_is_built_in(void)
+{
+	return !access(SYSFS "parameters", F_OK) && access(SYSFS "holders", F_OK);
+}
+
+/* If it is built in, its parameters exist even after it has refused to start. */
 bool module_is_loaded(void)
 {
+	if (module_is_built_in())
+		return !access(PROCFS "info", F_OK);
 	return !access(SYSFS "parameters", F_OK);
 }
 
@@ -36,6 +44,8 @@ void module_die_unreachable(const char *path, int err)
 {
 	if (has_answered && (err == EIO || access(PROCFS "info", F_OK)))
 		die("the module was unloaded during the run");
+	if (!module_is_loaded() && module_is_built_in())
+		die(NOT_STARTED);
 	if (!module_is_loaded())
 		die("the module is not loaded: run insmod rvtlb.ko, or first rvtlbctl doctor");
 	if (err == EACCES)

@@ -15,7 +15,10 @@
 /* The path of one of its read-only files. */
 #define MODULE_FILE(name)	(module_has_debugfs() ? DEBUGFS name : PROCFS name)
 
-/* These four never fail. The second also needs the rights to read its files. */
+#define NOT_STARTED	"rvtlb is built in, and has refused to start: see the kernel log"
+
+/* These never fail. To be readable, it has to be loaded, and we need the rights to its files. */
+bool module_is_built_in(void);
 bool module_is_loaded(void);
 bool module_is_readable(void);
 bool module_only_observes(void);

@@ -33,6 +33,12 @@ static void op_reclaim(struct arena *arena)
 	advise(arena, MADV_PAGEOUT);
 }
 
+/* Recent kernels make a writable PTE dirty at once if its page is, and a dirty PTE ends a batch. */
+static void make_read_only(struct arena *arena)
+{
+	arena_protect(arena, PROT_READ);
+}
+
 static void op_dontneed(struct arena *arena)
 {
 	arena_write(arena);
@@ -262,6 +268,15 @@ const struct workload_type workload_types[] = {
 		.shared = true,
 		.needs_swap = true,
 		.operate = op_reclaim_dirty,
+	}, {
+		.name = "reclaim-clean",
+		.operation = "as reclaim, but the mapping is read-only",
+		.pages = 512,
+		.siblings = SIBLINGS_ASLEEP,
+		.shared = true,
+		.needs_swap = true,
+		.prepare = make_read_only,
+		.operate = op_reclaim,
 	}, {
 		.name = "cow",
 		.operation = "fork, write each page, and end the child",

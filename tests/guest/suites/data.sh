@@ -8,7 +8,7 @@
 # The module is loaded afresh, so that nothing which an earlier run did keeps it from batching.
 check_data_under() {
 	only_with SWAP
-	rmmod rvtlb
+	unload
 	load "policy=$1"
 	check_data 12
 	echo "# batched_unmaps=$(total batched_unmaps)" >/dev/console

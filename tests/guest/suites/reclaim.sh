@@ -16,27 +16,27 @@ test_512_pages_take_a_few_calls_in_place_of_one_each() {
 	only_with RISCV_PMU_SBI
 	use_sbi
 	configure policy=stock
-	kernel_batches || expect_like "calls under stock" "$(count_of firmware reclaim)" "51[23]"
+	kernel_batches || expect_like "calls under stock" "$(count_of firmware reclaim-clean)" "51[23]"
 	for config in policy=batched policy=lazy "policy=batched batch=whole"; do
 		configure "$config"
-		made=$(count_of firmware reclaim)
+		made=$(count_of firmware reclaim-clean)
 		[ $((made >= 1 && made <= 25)) = 1 ] || fail "$made calls under $config"
-		expect_counts 1 @reclaim batched_unmaps=512
+		expect_counts 1 @reclaim-clean batched_unmaps=512
 	done
 }
 
 test_lazy_defers_a_batchs_flush_on_sleepers() {
 	configure policy=lazy
-	expect_counts 0 @reclaim batched_unmaps=512 remote=0
-	expect_counts 1 @reclaim batched_unmaps=512 sbi_harts=2
+	expect_counts 0 @reclaim-clean batched_unmaps=512 remote=0
+	expect_counts 1 @reclaim-clean batched_unmaps=512 sbi_harts=2
 }
 
 test_a_tracked_batch_goes_by_address() {
 	not_with_kprobes
 	configure batch=whole
-	before=$(count_of by_address reclaim:pages=8)
+	before=$(count_of by_address reclaim-clean:pages=8)
 	configure batch=tracked
-	expect_counts 1 @reclaim:pages=8 req_batch=1 by_address=$((before + 1))
+	expect_counts 1 @reclaim-clean:pages=8 req_batch=1 by_address=$((before + 1))
 }
 
 test_the_module_puts_off_no_flush_of_a_dirty_page() {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* As "forgetful", on a kernel where the best policy on offer is batched, as with LTO. */
+/* As "forgetful", on a kernel where the best policy on offer is batched. */
 
 #include "forgetful.c"
 
