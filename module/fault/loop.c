@@ -13,6 +13,8 @@
  *					     and a call of fence_range
  *					save the scratch register, and jump back
  *
+ * A loop that has no register to spare makes the frame itself, and saves one before it jumps.
+ *
  * Most faults are of one page. Theirs is ten instructions longer, and calls nothing.
  */
 
@@ -36,6 +38,7 @@
 /* A fence this near the start and the end of a backward branch is taken to be in a loop. */
 #define NEAR		(2 * RVTLB_MAX_LOOP_SIZE)
 
+#define SPILL		4
 #define SHORT_LANDING	4
 #define LONG_LANDING	8
 
@@ -106,9 +109,11 @@ static const char *check_loop(const struct rvtlb_code *code, struct rvtlb_loop *
 
 	if (fences != 1 || written & BIT(asid))
 		return "it does not fence one page in each pass";
-	if (!free || loop->size < RVTLB_JUMP_SIZE + landing || loop->size > RVTLB_MAX_LOOP_SIZE)
+	loop->spills = !free;
+	loop->scratch = free ? __ffs(free) : RVTLB_T1;
+	if (loop->size < (free ? 0 : SPILL) + RVTLB_JUMP_SIZE + landing ||
+	    loop->size > RVTLB_MAX_LOOP_SIZE || (!free && landing != SHORT_LANDING))
 		return "it has no room or no register for a jump";
-	loop->scratch = __ffs(free);
 	return is_entered_midway(code, loop) ? "a branch leads into it" : NULL;
 }
 
@@ -133,7 +138,9 @@ int rvtlb_loops_find(const struct rvtlb_code *function, struct rvtlb_loop *loops
 
 		if (count == room)
 			return rvtlb_refuse(why, -EOPNOTSUPP, "it has too many loops");
-		loops[count] = (struct rvtlb_loop) { head, at + insn.length - head, 0 };
+		loops[count] = (struct rvtlb_loop) {
+			.offset = head, .size = at + insn.length - head,
+		};
 		fault = check_loop(function, &loops[count++]);
 		if (fault)
 			return rvtlb_refuse(why, -EOPNOTSUPP, "the loop at +%#lx: %s", head, fault);
@@ -214,7 +221,7 @@ static size_t make_landing(struct rvtlb_stub *stub, const struct rvtlb_loop *loo
 	const u32 wide[] = { load(loop->scratch, RVTLB_STUB_SCRATCH), add_to_sp(RVTLB_STUB_FRAME) };
 	/* c.ldsp and c.addi16sp, for the same. */
 	const u16 narrow[] = { 0x6002 | loop->scratch << 7, 0x6105 };
-	bool is_wide = loop->size >= RVTLB_JUMP_SIZE + LONG_LANDING;
+	bool is_wide = !loop->spills && loop->size >= RVTLB_JUMP_SIZE + LONG_LANDING;
 	size_t size = is_wide ? LONG_LANDING : SHORT_LANDING;
 
 	memset(stub->patch, 0, sizeof(stub->patch));
@@ -228,16 +235,20 @@ bool rvtlb_loop_replace(struct rvtlb_stub *stub, const struct rvtlb_code *functi
 	unsigned long head = function->address + loop->offset;
 	unsigned long landing = head + make_landing(stub, loop);
 	unsigned int scratch = loop->scratch;
+	/* c.addi16sp and c.sdsp, which the landing undoes. */
+	const u16 spill[SPILL / 2] = { 0x713d, 0xe002 | scratch << 2 };
+	size_t jump = loop->spills ? SPILL : 0;
 	struct rvtlb_insn again;
 	u32 fence, entry[2];
 	bool in_range;
 	size_t second;
 
-	in_range = rvtlb_encode_jump(entry, head, stub->address, scratch);
-	memcpy(stub->patch, entry, sizeof(entry));
+	in_range = rvtlb_encode_jump(entry, head + jump, stub->address, scratch);
+	memcpy(stub->patch, spill, jump);
+	memcpy((void *)stub->patch + jump, entry, sizeof(entry));
 
 	stub->size = 0;
-	emit(stub, add_to_sp(-RVTLB_STUB_FRAME));
+	emit(stub, loop->spills ? load(scratch, RVTLB_STUB_SCRATCH) : add_to_sp(-RVTLB_STUB_FRAME));
 	again = emit_pass(stub, function, loop, RVTLB_STUB_FIRST, &fence);
 	/* Over itself and the five instructions that follow. */
 	emit(stub, branch(&again, 6 * sizeof(u32)));

@@ -26,11 +26,13 @@
  * struct rvtlb_loop - a loop that can be taken over
  * @offset: of its first instruction in the function
  * @size: up to the end of its branch
- * @scratch: a register that it writes before it reads it
+ * @scratch: a register for the jumps; if it can be had, one that it writes before it reads it
+ * @spills: there is no such register, so @scratch has to be saved
  */
 struct rvtlb_loop {
 	size_t offset, size;
 	unsigned int scratch;
+	bool spills;
 };
 
 /**

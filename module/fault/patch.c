@@ -31,9 +31,9 @@ static_assert(RVTLB_MAX_LOOP_SIZE <= RVTLB_MAX_SITE);
 NOKPROBE_SYMBOL(rvtlb_fault_stubs);
 
 /* Where each kind of fault fences a range: the first that the kernel has, and has not inlined. */
-static const char * const callers[RVTLB_NR_FAULT_PATHS][5] = {
+static const char * const callers[RVTLB_NR_FAULT_PATHS][6] = {
 	[RVTLB_FAULT_ANON] = { "map_anon_folio_pte_nopf", "do_anonymous_page", "handle_pte_fault",
-			       "__handle_mm_fault" },
+			       "__handle_mm_fault", "handle_mm_fault" },
 	[RVTLB_FAULT_SWAP] = { "do_swap_page" },
 	[RVTLB_FAULT_FILE] = { "set_pte_range" },
 };

@@ -6,9 +6,9 @@ LOOP="	beqz a1, 2f; slli a5, a1, 12; add a5, a5, a0; lui a3, 0xfffff; add a5, a5
 1:	sfence.vma a5; mv a4, a5; add a5, a5, a3; bne a0, a4, 1b
 2:	ret"
 
-# verdict PATTERN SOURCE: with compressed instructions and without.
+# verdict PATTERN SOURCE: with compressed instructions and without, or for those of ISAS.
 verdict() {
-	for isa in rv64gc rv64g; do
+	for isa in ${ISAS:-rv64gc rv64g}; do
 		code=$(mktemp)
 		echo "$2" | riscv64-linux-gnu-as -march=${isa}_svinval -mno-relax -o "$code.o"
 		riscv64-linux-gnu-objcopy -O binary "$code.o" "$code"
@@ -35,6 +35,17 @@ test_the_stub_fences_the_same_pages_and_leaves_the_same_registers() {
 test_also_where_the_loop_reloads_from_its_frame() {
 	edited 1 's/beqz/sd a0, 8(sp); &/; s/mv a4/ld a2, 8(sp); &/; s/bne a0/bne a2/'
 	edited 1 's/beqz/addi s0, sp, 16; sd a0, 8(sp); &/; s/mv a4/ld a2, -8(s0); &/; s/bne a0/bne a2/'
+}
+
+# As clang writes it. It needs room for two more instructions.
+test_also_where_the_loop_has_no_register_to_spare() {
+	for address in a0 t1; do
+		loop="beqz a1, 2f; slli a5, a1, 12; add $address, a0, a5; lui a5, 1; sub $address, $address, a5
+		1: sfence.vma $address; addi a1, a1, -1; .rept 2; addi $address, $address, -2048; .endr; bnez a1, 1b
+		2: ret"
+		ISAS=rv64gc verdict 1 "$loop"
+		ISAS=rv64g verdict "*no room or no register for a jump" "$loop"
+	done
 }
 
 test_a_fence_that_is_in_no_loop_is_left_alone() {
