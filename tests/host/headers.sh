@@ -87,6 +87,8 @@ test_dkms_skips_a_kernel_that_rvtlb_refuses() {
 	mkdir -p "$kdir/arch/riscv/include/asm"
 	echo "cpumask_t tlb_stale_mask;" >"$kdir/arch/riscv/include/asm/mmu.h"
 	expect_exit 0 "*tlb_stale_mask*skipped*" autoinstall 6.6.63
+	echo CONFIG_RISCV_LAZY_TLB_FLUSH=y >>"$kdir/.config"
+	expect_exit 0 "*without CONFIG_RISCV_LAZY_TLB_FLUSH*skipped*" autoinstall 6.6.63
 	sed -i /CONFIG_SMP/d "$kdir/.config"
 	expect_exit 0 "*CONFIG_SMP*skipped*" autoinstall 6.6.63
 	echo '#define UTS_RELEASE "5.15.0"' >"$kdir/include/generated/utsrelease.h"

@@ -19,6 +19,8 @@ sees() {
 test_a_kernel_that_defers_flushes_itself_is_refused() {
 	expect_exit 2 "*defers flushes itself (tlb_stale_mask)*" features mmu.h 'cpumask_t tlb_stale_mask;'
 	features mmu.h 'cpumask_t icache_stale_mask;'
+	export CONFIG_RISCV_LAZY_TLB_FLUSH=y
+	expect_exit 2 "*defers flushes itself*CONFIG_RISCV_LAZY_TLB_FLUSH*" features mmu.h ''
 }
 
 test_a_vmap_that_flushes_its_range() {

@@ -6,7 +6,7 @@
 . /tests/judging.sh
 
 test_the_kernel_with_no_module() {
-	rmmod rvtlb
+	unload
 	reserve_huge_pages
 	# shellcheck disable=SC2046 # a word or none
 	expect_no_report "no module" stale $(refault_excuse)

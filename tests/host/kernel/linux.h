@@ -20,6 +20,8 @@
 #define CONFIG_MMU			1
 #define CONFIG_SMP			1
 #define CONFIG_RISCV_SBI		1
+#define CONFIG_KALLSYMS			1
+#define MODULE				1
 #define CONFIG_MEMCG			1
 #define CONFIG_GCC_VERSION		0
 #define KERNEL_HAS_BATCH_RANGE		1
