@@ -108,14 +108,16 @@ test_the_text_is_put_back_after_flips_under_faults() {
 }
 
 test_the_patch_and_a_kprobe_keep_each_other_out() {
-	local copy
+	local copy name=update_mmu_cache_range
 
 	only_with KPROBES
 	only_with_large_anonymous_folios
 	copy=$(awk '$3 ~ /^update_mmu_cache_range(.isra.0)?$/ { print $1; exit }' /proc/kallsyms)
+	# Without a copy, the loops are in the handlers.
+	[ -n "$copy" ] || copy=$(address_of set_pte_range 8) name=set_pte_range
 	for how in "" disabled; do
 		echo "probe $copy $how" >"$HELPER"
-		expect_refusal "$R/fault_threshold" 8 busy "a kprobe is in update_mmu_cache_range*"
+		expect_refusal "$R/fault_threshold" 8 busy "a kprobe is in $name*"
 		echo unprobe >"$HELPER"
 	done
 	configure fault_threshold=8
