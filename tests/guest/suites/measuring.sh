@@ -132,7 +132,7 @@ test_the_suite_runs_every_workload_that_can() {
 	swapon /dev/ram0
 	expect workloads "$(results workload | xargs -n 1 | uniq | xargs)" \
 		"mprotect dontneed cow switch fault munmap refill unmap spawn jit wake crowd migrate file-fault"
-	expect_like notices "$(cat /tmp/errors)" "*skipped: reclaim needs*skipped: reclaim-dirty*"
+	expect_like notices "$(cat /tmp/errors)" "*skipped: reclaim needs*skipped: reclaim-dirty*skipped: reclaim-clean*"
 }
 
 test_it_warns_that_profile_was_left_on() {
