@@ -54,7 +54,7 @@ define run-tests
 	@$(RUN) env RUNS='$(1)' KERNELS='$(2)' GUEST_SECONDS=$(4) tests/harness/test '$(value ONLY)'
 endef
 
-.PHONY: all modules modules_install in-tree mend-headers clean
+.PHONY: all module modules modules_install in-tree mend-headers clean
 .PHONY: install install-module install-tool install-dkms uninstall deb
 .PHONY: demo shell check test test-short test-tool test-wrong test-kernels test-builds test-install
 .PHONY: soak bench lint help
@@ -66,8 +66,12 @@ modules: ## rvtlb.ko alone
 		$(if $(NAMES_A_KERNEL),,$(RUNNING_KERNEL))
 	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' $(TOOLCHAIN) modules
 
-modules_install: ## install it as kbuild does, under INSTALL_MOD_PATH
-	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' $(TOOLCHAIN) modules_install
+# Or make would take this for the folder, and do nothing.
+module: modules
+
+modules_install: $(filter all modules,$(MAKECMDGOALS)) ## install it as kbuild does, under INSTALL_MOD_PATH
+	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' $(TOOLCHAIN) \
+		INSTALL_MOD_PATH='$(or $(INSTALL_MOD_PATH),$(DESTDIR))' modules_install
 
 in-tree: ## add rvtlb to the kernel's source in KDIR, as CONFIG_RVTLB
 	@packaging/in-tree '$(if $(NAMES_A_KERNEL),$(KDIR))'
@@ -76,8 +80,9 @@ mend-headers: ## rebuild the programs of a headers package that was made on a PC
 	@packaging/headers mend '$(KDIR)'
 
 rvtlbctl: $(TOOL_SOURCES) $(TOOL_HEADERS)
-	@test '$(ARCH)' != riscv || $(TOOL_CC) -dumpmachine | grep -q ^riscv || \
-		{ echo 'rvtlbctl needs a compiler for RISC-V: set CROSS_COMPILE or CC.' >&2; exit 1; }
+	@test -z '$(findstring riscv,$(ARCH) $(CROSS_COMPILE))' || \
+		$(TOOL_CC) -dumpmachine | grep -q ^riscv || \
+		{ echo 'rvtlbctl needs a compiler for RISC-V: check CROSS_COMPILE and CC.' >&2; exit 1; }
 	$(TOOL_CC) $(TOOL_FLAGS) $(CPPFLAGS) $(CFLAGS) $(LDFLAGS) $(LINKAGE) -o $@ \
 		$(TOOL_SOURCES) -lm
 

@@ -27,12 +27,25 @@ static struct {
 
 static char hooks[16] = "auto";
 
+/* A change can wait for long, and all that is built in shares one lock. There LIVE is for good. */
+static int write_knob(enum rvtlb_knob_id id, const char *text)
+{
+	int err;
+
+	if (RVTLB_BUILT_IN)
+		kernel_param_unlock(THIS_MODULE);
+	err = rvtlb_settings_write(id, text, strlen(text));
+	if (RVTLB_BUILT_IN)
+		kernel_param_lock(THIS_MODULE);
+	return err;
+}
+
 static int knob_set(const char *text, const struct kernel_param *param)
 {
 	enum rvtlb_knob_id id = (long)param->arg;
 
 	if (phase == LIVE)
-		return rvtlb_settings_write(id, text, strlen(text));
+		return write_knob(id, text);
 	if (phase == GONE)
 		return -ENODEV;
 

@@ -12,6 +12,7 @@
 #include <linux/string.h>
 
 #include "base/compat.h"
+#include "base/sections.h"
 #include "base/symbols.h"
 
 #define MAX_WALK	256	/* symbols, in each direction */
@@ -52,7 +53,9 @@ int __init rvtlb_symbols_init(struct rvtlb_error *why)
 {
 	static const char name[] = "kallsyms_lookup_name";
 
-	lookup_name = (void *)(walk_to(name, false) ?: walk_to(name, true));
+	/* Built in, nothing else may keep the linker from dropping it. */
+	lookup_name = RVTLB_BUILT_IN ? kallsyms_lookup_name :
+				       (void *)(walk_to(name, false) ?: walk_to(name, true));
 	if (!lookup_name)
 		return rvtlb_refuse(why, -EOPNOTSUPP, "cannot find the kernel's %s()", name);
 

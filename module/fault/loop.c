@@ -34,6 +34,8 @@
 #define FP		8
 /* x0, sp, gp, tp and fp. A write to x0 is a nop, which an alternative or a jump label may own. */
 #define FIXED_REGS	0x11dU
+/* t1 and t2. The stub's fence of one page needs the ASID beside the scratch register. */
+#define SPILLED_REGS	0xc0U
 
 /* A fence this near the start and the end of a backward branch is taken to be in a loop. */
 #define NEAR		(2 * RVTLB_MAX_LOOP_SIZE)
@@ -110,7 +112,7 @@ static const char *check_loop(const struct rvtlb_code *code, struct rvtlb_loop *
 	if (fences != 1 || written & BIT(asid))
 		return "it does not fence one page in each pass";
 	loop->spills = !free;
-	loop->scratch = free ? __ffs(free) : RVTLB_T1;
+	loop->scratch = __ffs(free ?: SPILLED_REGS & ~BIT(asid));
 	if (loop->size < (free ? 0 : SPILL) + RVTLB_JUMP_SIZE + landing ||
 	    loop->size > RVTLB_MAX_LOOP_SIZE || (!free && landing != SHORT_LANDING))
 		return "it has no room or no register for a jump";

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * swapper_pg_dir has no name without CONFIG_KALLSYMS_ALL, so we have a root table of
- * our own. Like each process's, it is a copy of the kernel's half, and gets later mappings
+ * swapper_pg_dir has no name without CONFIG_KALLSYMS_ALL, so a module has a root table of
+ * its own. Like each process's, it is a copy of the kernel's half, and gets later mappings
  * as they do: through the lower tables, which all share, or on older kernels by a
  * fault that mends whichever root is in satp.
  */
@@ -33,7 +33,7 @@ bool __init rvtlb_stacks_need_faults(void)
 {
 	unsigned long addr;
 
-	if (!IS_ENABLED(CONFIG_VMAP_STACK) || PGDIR_SIZE > SZ_1G)
+	if (RVTLB_BUILT_IN || !IS_ENABLED(CONFIG_VMAP_STACK) || PGDIR_SIZE > SZ_1G)
 		return false;
 	for (addr = VMALLOC_START; addr < VMALLOC_END; addr += PGDIR_SIZE)
 		if (!pgd_val(root[pgd_index(addr)]))
@@ -43,10 +43,11 @@ bool __init rvtlb_stacks_need_faults(void)
 
 void __init rvtlb_tables_init(void)
 {
-	const pgd_t *kernel = RVTLB_BUILT_IN ? swapper_pg_dir : current->mm->pgd;
+	const pgd_t *table = RVTLB_BUILT_IN ? swapper_pg_dir : root;
 
-	memcpy(root + HALF, kernel + HALF, HALF * sizeof(*root));
+	if (!RVTLB_BUILT_IN)
+		memcpy(root + HALF, current->mm->pgd + HALF, HALF * sizeof(*root));
 	rvtlb_kernel_satp = (csr_read(CSR_SATP) & SATP_MODE_BITS) |
-			    rvtlb_image_pfn((unsigned long)root);
+			    rvtlb_image_pfn((unsigned long)table);
 	on_each_cpu(show_to_walker, NULL, true);
 }

@@ -122,12 +122,16 @@ void rvtlb_key_by_caller(struct rvtlb_key *key)
 	find_caller(key, false);
 }
 
+int rvtlb_caller_watches;
+
 void rvtlb_note_caller(struct mmu_gather *tlb)
 {
-	struct rvtlb_key key = { };
+	struct rvtlb_key key;
 
-	if (tlb->mm == current->mm)
-		find_caller(&key, true);
+	if (!READ_ONCE(rvtlb_caller_watches) || tlb->mm != current->mm)
+		return;
+	key = (struct rvtlb_key) { };
+	find_caller(&key, true);
 }
 
 void __init rvtlb_callers_init(void)

@@ -64,6 +64,9 @@ void rvtlb_key_by_caller(struct rvtlb_key *key);
 /* Look the caller up ahead of its flush. This comes before unmap_vmas(), under mmap_lock. */
 void rvtlb_note_caller(struct mmu_gather *tlb);
 
+/* How many watches go by caller. Without one, no caller is noted. */
+extern int rvtlb_caller_watches;
+
 /* Look up the kernel's functions that these need, in the module's init. */
 void rvtlb_origins_init(void);
 void rvtlb_callers_init(void);

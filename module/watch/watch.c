@@ -280,6 +280,7 @@ struct rvtlb_watch *rvtlb_watch_start(enum rvtlb_watch_scope scope, int id,
 	static_branch_inc(&rvtlb_reporting);
 	mutex_lock(&watches_lock);
 	list_add_rcu(&watch->node, &watches);
+	WRITE_ONCE(rvtlb_caller_watches, rvtlb_caller_watches + (kind == RVTLB_BY_CALLER));
 	mutex_unlock(&watches_lock);
 	if (has_root)
 		find_family(watch);
@@ -290,6 +291,7 @@ void rvtlb_watch_stop(struct rvtlb_watch *watch)
 {
 	mutex_lock(&watches_lock);
 	list_del_rcu(&watch->node);
+	WRITE_ONCE(rvtlb_caller_watches, rvtlb_caller_watches - (watch->kind == RVTLB_BY_CALLER));
 	mutex_unlock(&watches_lock);
 	static_branch_dec(&rvtlb_reporting);
 	synchronize_rcu();

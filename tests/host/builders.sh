@@ -34,7 +34,7 @@ boots() {
 	RVTLB_SHARE=$image RVTLB_COMMAND="set -e; rmmod rvtlb; rm /rvtlb.ko /usr/bin/rvtlbctl
 		cp -a /share/lib/modules/* /lib/modules; cp -a /share/usr/sbin/rvtlbctl /usr/bin; cd /
 		modprobe rvtlb policy=lazy; rvtlbctl doctor; rvtlbctl verify policy=lazy
-		rvtlbctl explain -- true; rvtlbctl ab stock lazy --workload mprotect --rounds 2 --time 10" \
+		. /tests/ktap.sh; . /tests/lib.sh; . /tests/libc.sh" \
 		tests/harness/shell linux-board sbi </dev/null
 }
 
@@ -52,7 +52,7 @@ test_yocto_with_glibc() {
 	cross=riscv64-sdk-linux-
 	split_kernel
 	# The module's compiler has no sysroot, and so no C library.
-	set -- env ARCH=riscv CROSS_COMPILE=$cross KBUILD_OUTPUT="$work/built" make -j2 KERNEL_SRC="$work/source" \
+	set -- env ARCH=riscv CROSS_COMPILE=$cross KBUILD_OUTPUT="$work/built" make -s -j2 KERNEL_SRC="$work/source" \
 		CC="${cross}gcc -fuse-ld=bfd -nostdlib" LD="${cross}ld.bfd " OBJCOPY="${cross}objcopy " \
 		STRIP="${cross}strip " O="$work/built" KBUILD_EXTRA_SYMBOLS=
 	in_package "$sdk:$work/path" "$@" KERNEL_PATH="$work/source" KERNEL_VERSION="$release" AR="${cross}ar "
@@ -61,7 +61,7 @@ test_yocto_with_glibc() {
 
 	# A recipe for a program gets its flags from the environment.
 	in_package "$sdk:$work/path" env CC="${cross}gcc -march=rv64gc" CFLAGS="-O1 -frecord-gcc-switches" \
-		CPPFLAGS=-D_FORTIFY_SOURCE=2 LDFLAGS=-Wl,--defsym=from_ldflags=1 make install-tool DESTDIR="$image" PREFIX=/usr
+		CPPFLAGS=-D_FORTIFY_SOURCE=2 LDFLAGS=-Wl,--defsym=from_ldflags=1 make install-tool DESTDIR="$image" PREFIX=/usr >/dev/null
 	${DEBIANS}readelf -p .GCC.command.line -s "$image/usr/sbin/rvtlbctl" >"$work/elf"
 	for trace in " -O1 " __sprintf_chk\\\|__snprintf_chk from_ldflags; do
 		grep -q "$trace" "$work/elf" || fail "rvtlbctl has no sign of $trace"
@@ -81,15 +81,15 @@ add_musl() {
 
 test_buildroot_with_musl() {
 	for goal in modules modules_install; do
-		in_package "$work/path" make -j2 -C "$KERNEL" HOSTCC="gcc -O2" ARCH=riscv INSTALL_MOD_PATH="$image" \
+		in_package "$work/path" make -s -j2 -C "$KERNEL" HOSTCC="gcc -O2" ARCH=riscv INSTALL_MOD_PATH="$image" \
 			CROSS_COMPILE="$sdk/riscv64-sdk-linux-" WERROR=0 REGENERATE_PARSERS=1 DEPMOD=true INSTALL_MOD_STRIP=1 \
 			PWD="$work/rvtlb/." M="$work/rvtlb/." $goal
 	done
 
 	add_musl
-	in_package "$work/path" make CC="$sdk/musl-gcc" CPPFLAGS=-D_FILE_OFFSET_BITS=64 CFLAGS="-Os -Werror" LDFLAGS= \
-		install-tool DESTDIR="$image" PREFIX=/usr
-	! grep -q GLIBC "$image/usr/sbin/rvtlbctl" || fail "rvtlbctl has glibc"
+	in_package "$work/path" make -s CC="$sdk/musl-gcc" CPPFLAGS=-D_FILE_OFFSET_BITS=64 CFLAGS="-Os -Werror" LDFLAGS= \
+		install-tool DESTDIR="$image" PREFIX=/usr >/dev/null
+	! grep -q _IO_2_1_stdout_ "$image/usr/sbin/rvtlbctl" || fail "rvtlbctl has glibc"
 	boots
 }
 
@@ -99,14 +99,15 @@ test_plain_make_takes_the_compiler_of_a_clang_kernel() {
 	rm "$work/path/clang"
 	expect_exit 2 "*built with clang*install clang*" in_package "$work/path" "$@" modules
 
-	in_package "$PATH" "$@" modules
-	in_package "$PATH" "$@" modules_install INSTALL_MOD_PATH="$image" DEPMOD=true
-	grep -q "clang version" "$image"/lib/modules/*/updates/rvtlb.ko
+	in_package "$PATH" "$@" modules modules_install INSTALL_MOD_PATH="$image" DEPMOD=true
+	in_package "$PATH" "$@" modules_install DESTDIR="$image/2" DEPMOD=true
+	expect "copies by clang" "$(grep -rl --include=rvtlb.ko "clang version" "$image" | wc -l)" 2
 }
 
 test_clang_builds_rvtlbctl_for_the_target() {
 	expect_exit 2 "*needs a compiler for RISC-V*" in_package "$PATH" make -s ARCH=riscv LLVM=1 rvtlbctl
-	in_package "$PATH" make -s CC=clang CROSS_COMPILE=$DEBIANS CFLAGS="-O2 -Werror" install-tool DESTDIR="$image" PREFIX=/usr
+	expect_exit 2 "*needs a compiler for RISC-V*" in_package "$PATH" env CC=gcc make -s CROSS_COMPILE=$DEBIANS rvtlbctl
+	in_package "$PATH" make -s CC=clang CROSS_COMPILE=$DEBIANS CFLAGS="-O2 -Werror" install-tool DESTDIR="$image" PREFIX=/usr >/dev/null
 	grep -q "clang version" "$image/usr/sbin/rvtlbctl"
 	install -D -t "$image/lib/modules/$release" build/linux-board/rvtlb.ko
 	boots

@@ -39,9 +39,10 @@ test_also_where_the_loop_reloads_from_its_frame() {
 
 # As clang writes it. It needs room for two more instructions.
 test_also_where_the_loop_has_no_register_to_spare() {
-	for address in a0 t1; do
+	for operands in a0 t1 a0,t1; do
+		address=${operands%,*}
 		loop="beqz a1, 2f; slli a5, a1, 12; add $address, a0, a5; lui a5, 1; sub $address, $address, a5
-		1: sfence.vma $address; addi a1, a1, -1; .rept 2; addi $address, $address, -2048; .endr; bnez a1, 1b
+		1: sfence.vma $operands; addi a1, a1, -1; .rept 2; addi $address, $address, -2048; .endr; bnez a1, 1b
 		2: ret"
 		ISAS=rv64gc verdict 1 "$loop"
 		ISAS=rv64g verdict "*no room or no register for a jump" "$loop"

@@ -22,6 +22,7 @@
 #include "machine/guess.h"
 #include "measure/process.h"
 #include "report/explanation.h"
+#include "sys/cpus.h"
 #include "sys/journal.h"
 #include "sys/module.h"
 #include "sys/settings.h"
@@ -231,8 +232,8 @@ static void check_cpu(int cpu)
 {
 	char *path = xasprintf("/sys/devices/system/cpu/cpu%d/online", cpu);
 
-	if (cpu >= sysconf(_SC_NPROCESSORS_CONF))
-		die("--cpu %d: the CPUs are 0 to %ld", cpu, sysconf(_SC_NPROCESSORS_CONF) - 1);
+	if (cpu >= cpus_possible())
+		die("--cpu %d: the CPUs are 0 to %d", cpu, cpus_possible() - 1);
 	if (file_has(path, "0"))
 		die("--cpu %d: that CPU is offline", cpu);
 	free(path);

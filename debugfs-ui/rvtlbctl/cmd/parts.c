@@ -31,7 +31,7 @@ static void summarise_verification(struct summary *summary, const struct verific
 	const struct tally *first = found->tallies;
 
 	summary->harts = cpus_count();
-	summary->online_harts = (int)sysconf(_SC_NPROCESSORS_ONLN);
+	summary->online_harts = cpus_online();
 	summary->verify_seconds = found->round_seconds;
 	if (found->best_policy)
 		SET_TEXT(summary->policy, found->best_policy);

@@ -20,7 +20,7 @@ int wait_for(pid_t child)
 {
 	int status;
 
-	if (TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
+	if (UNINTERRUPTED(waitpid(child, &status, 0)) < 0)
 		die("waitpid: %s", strerror(errno));
 	return status;
 }

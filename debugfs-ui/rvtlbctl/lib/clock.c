@@ -20,5 +20,5 @@ void pause_for(double seconds)
 {
 	struct timespec left = { (time_t)seconds, (long)(fmod(seconds, 1) * 1e9) };
 
-	TEMP_FAILURE_RETRY(nanosleep(&left, &left));
+	UNINTERRUPTED(nanosleep(&left, &left));
 }

@@ -42,7 +42,7 @@ static size_t nr_counters;
 /* Part of a count would mislead, so any failure but an offline CPU leaves none. */
 static void open_counters(void)
 {
-	int wanted = (int)sysconf(_SC_NPROCESSORS_CONF) * NR_EVENTS;
+	int wanted = cpus_possible() * NR_EVENTS;
 
 	counters = xcalloc(wanted, sizeof(*counters));
 	/* KVM offers these events, and never counts them. */

@@ -8,6 +8,7 @@
 #include "lib/util.h"
 #include "machine/shootdowns.h"
 #include "measure/rates.h"
+#include "sys/cpus.h"
 #include "sys/module.h"
 #include "sys/settings.h"
 #include "sys/stats.h"
@@ -67,7 +68,7 @@ static void read_module(struct look *look)
 
 struct look look_take(bool firmware_sees)
 {
-	struct look look = { .time = now(), .cpus = (int)sysconf(_SC_NPROCESSORS_CONF) };
+	struct look look = { .time = now(), .cpus = cpus_possible() };
 
 	look.counts = xcalloc(look.cpus, sizeof(*look.counts));
 	for (int cpu = 0; cpu < look.cpus; cpu++) {
@@ -119,6 +120,6 @@ double rate_between(const struct look *old, const struct look *new, int cpu, enu
 		return 100 * count / fmax(1, added(old, new, cpu, RATE_INTERRUPTED));
 	if (rate == RATE_TIME_SHARE)
 		return count / 1e7 / seconds /
-		       (double)(cpu == ALL_CPUS ? sysconf(_SC_NPROCESSORS_ONLN) : 1);
+		       (double)(cpu == ALL_CPUS ? cpus_online() : 1);
 	return count / seconds;
 }

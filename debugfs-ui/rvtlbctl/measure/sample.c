@@ -109,8 +109,10 @@ static void run_child(const struct workload *workload, long milliseconds, struct
 	type->operate(&arena);
 
 	/* The counting is to make no flushes of its own by giving memory back. */
+#ifdef __GLIBC__
 	mallopt(M_TRIM_THRESHOLD, -1);
 	mallopt(M_MMAP_MAX, 0);
+#endif
 	/* Nor is the end of the loop, whose signal writes to the stack and to a variable. */
 	signal(SIGALRM, on_alarm);
 	raise(SIGALRM);

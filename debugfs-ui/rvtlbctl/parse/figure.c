@@ -83,19 +83,36 @@ void figure_from_text(struct figure *figure, const char *text)
 	free(option);
 }
 
+/* The first match from @from on. glibc would measure all the rest of @text at each call. */
+static bool find_next(const regex_t *regex, const char *text, size_t from, size_t len, int flags,
+		      regmatch_t match[2])
+{
+#ifdef REG_STARTEND
+	match[0] = (regmatch_t) { (regoff_t)from, (regoff_t)len };
+	return !regexec(regex, text, 2, match, flags | REG_STARTEND);
+#else
+	if (from && text[from - 1] != '\n')
+		flags |= REG_NOTBOL;
+	if (from >= len || regexec(regex, text + from, 2, match, flags))
+		return false;
+	for (int i = 0; i < 2 && match[i].rm_so >= 0; i++) {
+		match[i].rm_so += from;
+		match[i].rm_eo += from;
+	}
+	return true;
+#endif
+}
+
 /* The last match from @from on whose part is not empty: the whole, and then the part. */
 static bool find_last(const regex_t *regex, const char *text, size_t from, size_t len, int flags,
 		      regmatch_t last[2])
 {
+	regmatch_t match[2];
 	bool found = false;
 
-	while (from < len) {
-		regmatch_t match[2] = { { (regoff_t)from, (regoff_t)len } };
-		const regmatch_t *part;
+	while (from < len && find_next(regex, text, from, len, flags, match)) {
+		const regmatch_t *part = &match[match[1].rm_so >= 0];
 
-		if (regexec(regex, text, ARRAY_SIZE(match), match, flags | REG_STARTEND))
-			break;
-		part = &match[match[1].rm_so >= 0];
 		if (part->rm_eo > part->rm_so) {
 			last[0] = match[0];
 			last[1] = *part;
@@ -118,7 +135,7 @@ static void keep(struct figure *figure, const char *text, size_t len, const regm
 
 	figure->settled = offset + MIN((size_t)found->rm_eo, len - MIN(len, CONTEXT));
 	free((void *)last->text);
-	last->text = xasprintf("%.*s", found->rm_eo - skipped + CONTEXT, text + skipped);
+	last->text = xasprintf("%.*s", (int)found->rm_eo - skipped + CONTEXT, text + skipped);
 	last->start = found[0].rm_so - skipped;
 	last->end = found[0].rm_eo - skipped;
 	last->from = found[1].rm_so - skipped;

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/mempolicy.h>
+#include <pthread.h>
 #include <sched.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -87,7 +88,7 @@ bool is_present(const char *probe)
 void give_way(void)
 {
 	setpriority(PRIO_PROCESS, gettid(), 19);
-	sched_setscheduler(0, SCHED_IDLE, &(struct sched_param) { });
+	pthread_setschedparam(pthread_self(), SCHED_IDLE, &(struct sched_param) { });
 }
 
 void spin(void)

@@ -300,7 +300,7 @@ static void await_case(pid_t child)
 {
 	int status;
 
-	if (TEMP_FAILURE_RETRY(waitpid(child, &status, WUNTRACED)) < 0)
+	if (UNINTERRUPTED(waitpid(child, &status, WUNTRACED)) < 0)
 		die("waitpid: %s", strerror(errno));
 	if (WIFSTOPPED(status)) {
 		trial->lost_to = WSTOPSIG(status);

@@ -180,7 +180,7 @@ static void add_all_configs(struct verification *found, const struct pairs *star
 
 static void note_harts(struct pairs *untested)
 {
-	long online = sysconf(_SC_NPROCESSORS_ONLN);
+	long online = cpus_online();
 	char *what = xasprintf("%ld of the %ld harts", online - cpus_count(), online);
 	char *why = xasprintf("it used %d, since its cpuset or affinity has no more", cpus_count());
 

@@ -35,7 +35,7 @@ static void find_cpus(void)
 	allowed = given;
 	wider = given;
 	add_isolated(&wider);
-	if (CPU_EQUAL(&wider, &given) || CPU_COUNT(&wider) < sysconf(_SC_NPROCESSORS_ONLN))
+	if (CPU_EQUAL(&wider, &given) || CPU_COUNT(&wider) < cpus_online())
 		return;
 
 	/* The kernel leaves out those that are offline, or outside our cpuset. */
@@ -76,4 +76,32 @@ void cpus_unpin(void)
 {
 	if (cpus_count())
 		sched_setaffinity(0, sizeof(given), &given);
+}
+
+/* musl's sysconf() counts only the CPUs that the caller may run on. */
+static int count_in(const char *path, const char *word)
+{
+	char *text = read_file(path);
+	int count = 0;
+
+	if (!text)
+		die("%s: %s", path, strerror(errno));
+	for (const char *at = text; (at = strstr(at, word)); at++)
+		count++;
+	free(text);
+	return count;
+}
+
+int cpus_online(void)
+{
+	return count_in("/proc/stat", "\ncpu");
+}
+
+int cpus_possible(void)
+{
+	static int count;
+
+	if (!count)
+		count = count_in("/proc/softirqs", " CPU");
+	return count;
 }

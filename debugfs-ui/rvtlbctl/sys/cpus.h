@@ -18,4 +18,8 @@ void cpus_pin(int nth);
 /* Let the calling thread run where it could at the start, as the user's command expects. */
 void cpus_unpin(void);
 
+/* How many the machine has online, and how many it can have, whichever of them we may use. */
+int cpus_online(void);
+int cpus_possible(void);
+
 #endif

@@ -7,7 +7,8 @@ before_test() { :; }
 test_the_policy_is_in_effect_before_init() {
 	expect_like log "$(dmesg | grep -e rvtlb: -e 'Run /init' | squeeze)" "*rvtlb: *policy=lazy*Run /init*"
 	expect_like config "$(cat "$R/config")" "policy=lazy *fault_threshold=8 *"
-	expect "the parameter" "$(cat "$PARAMS/policy")" lazy
+	echo 7 >"$PARAMS/threshold"
+	expect parameters "$(cat "$PARAMS/policy") $(cat "$R/threshold")" "lazy 7"
 	[ "$(total parks)" -gt 0 ] || fail "no hart has parked"
 }
 
@@ -41,10 +42,15 @@ test_verify_passes() {
 	rvtlbctl verify policy=lazy
 }
 
-test_report_runs_and_leaves_the_settings() {
+# The rest is as for the module, and would take minutes: see budget.sh.
+test_report_needs_nothing_loaded_and_leaves_the_settings() {
+	configure policy=eager
 	before=$(cat "$R/config")
-	rvtlbctl report --budget 1min /tmp/report >/tmp/conclusion || fail "$(cat /tmp/report)"
-	expect "words about modules" "$(grep -E 'modprobe|options rvtlb|rmmod' /tmp/report || :)" ""
+	rvtlbctl report --budget 30min /tmp/report >/dev/null 2>/tmp/steps &
+	await grep -q 'step 3 of' /tmp/steps
+	kill -TERM $!
+	wait $! || :
+	expect_like report "$(squeeze </tmp/report)" "*== doctor ==*yes (built in)*== verify ==*lazy: ok*"
 	expect config "$(cat "$R/config")" "$before"
 }
 

@@ -18,6 +18,7 @@ test_lazy_with_tracked_batches() {
 
 # with_flushes_deferred STEP...: four processes first defer a range or a full flush on hart 1.
 with_flushes_deferred() {
+	only_with MODULES
 	for config in park=on,threshold=64 park=off,threshold=0; do
 		configure policy=lazy $config
 		reuse 1 4 1 mprotect -- "$@"

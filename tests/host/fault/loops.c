@@ -25,7 +25,7 @@ struct machine {
 		unsigned long regs[RVTLB_NR_REGS];
 		unsigned long lowest, highest;
 	} result;
-	unsigned long fences;
+	unsigned long fences, asid;
 };
 
 static void fence(struct machine *machine, unsigned long address)
@@ -82,6 +82,7 @@ static unsigned long step(struct machine *machine, unsigned long pc)
 	case RVTLB_OP_FENCE:
 		fence(machine, a);
 		machine->fences++;
+		machine->asid = b;
 		break;
 	default:
 		printf("cannot run the instruction at %#lx\n", pc);
@@ -148,7 +149,8 @@ int main(int argc, char **argv)
 		run(&before, pages);
 		run(&after, pages);
 		if (memcmp(&before.result, &after.result, sizeof(after.result)) ||
-		    after.fences != (pages == 1 ? 1 : 0))
+		    after.fences != (pages == 1 ? 1 : 0) ||
+		    (pages == 1 && after.asid != before.asid))
 			return printf("they differ for %lu pages\n", pages) >= 0;
 	}
 	printf("%d\n", count);
