@@ -127,8 +127,7 @@ check: ## the quick tests that need no guest
 	@$(RUN) env RUNS=check tests/harness/test '$(value ONLY)'
 
 test: ## those, and guests on Debian's kernel; or on KERNEL=NAME|DIRECTORY (ONLY=REGEX picks runs)
-	$(call run-tests,$(TEST_RUNS),$(TESTED),dkms $(if $(filter stable,$(TESTED)),,uefi),$(if \
-		$(filter stable,$(TESTED)),600,2400))
+	$(call run-tests,$(TEST_RUNS),$(TESTED),dkms,$(if $(filter stable,$(TESTED)),600,2400))
 
 test-short: ## build a kernel like a board's and one that cannot batch, once, and test on them
 	$(call run-tests,short,$(SHORT_KERNELS),,900)

@@ -29,6 +29,32 @@ char *read_file(const char *path)
 	return text ? trim(text) : NULL;
 }
 
+char *peek_file(const char *path)
+{
+	int fd = open(path, O_RDONLY | O_CLOEXEC), err;
+	static size_t size;
+	static char *text;
+	size_t len = 0;
+	ssize_t got;
+
+	if (fd < 0)
+		return NULL;
+	do {
+		/* With room to spare, for when the numbers have grown. */
+		if (2 * len >= size) {
+			size = 4 * len + BUFSIZ;
+			text = xgrow(text, size + 1, 1);
+		}
+		got = read(fd, text + len, size - len);
+		len += got > 0 ? got : 0;
+	} while (got > 0);
+	text[len] = '\0';
+	err = errno;
+	close(fd);
+	errno = err;
+	return got ? NULL : text;
+}
+
 bool file_has(const char *path, const char *wanted)
 {
 	char *text = read_file(path);

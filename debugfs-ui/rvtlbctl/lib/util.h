@@ -80,6 +80,12 @@ long parse_number(const char *what, const char *text, long min, long max);
 /* The text of a file up to its first NUL, trimmed. NULL, with errno, if it cannot be read. */
 char *read_file(const char *path);
 
+/*
+ * Likewise, but untrimmed, and in a buffer that the next call reuses. It gives no memory back,
+ * which would be a flush, and so is for reading counters.
+ */
+char *peek_file(const char *path);
+
 /* Whether a file can be read, and has that text in it. */
 bool file_has(const char *path, const char *wanted);
 

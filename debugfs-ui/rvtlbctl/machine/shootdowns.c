@@ -112,7 +112,7 @@ double count_sbi_fence_i_received(int cpu)
 
 double count_ipis(int cpu)
 {
-	char *text = read_file("/proc/interrupts");
+	char *text = peek_file("/proc/interrupts");
 	char *end = text ? strstr(text, "Function call interrupts") : NULL;
 	double sum = NAN;
 
@@ -131,7 +131,6 @@ double count_ipis(int cpu)
 				sum += count;
 		}
 	}
-	free(text);
 	return sum;
 }
 

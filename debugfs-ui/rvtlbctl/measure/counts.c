@@ -13,14 +13,10 @@ const char * const count_names[] = { MODULE_COUNTS(COUNT_NAME) };
 
 static void read_module(struct counts *counts)
 {
-	bool readable = module_is_readable();
-	struct stats stats = { };
-
-	if (readable)
-		stats = module_stats();
 	for (int i = 0; i < COUNT_SBI_CALLS; i++)
-		counts->of[i] = readable ? (double)stats_total(&stats, count_names[i]) : NAN;
-	stats_free(&stats);
+		counts->of[i] = NAN;
+	if (module_is_readable())
+		module_totals(count_names, COUNT_SBI_CALLS, counts->of);
 }
 
 static void read_firmware(struct counts *counts)

@@ -4,7 +4,6 @@
  * that an address space has run on. Setting up and tearing down are not timed.
  */
 
-#include <malloc.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -108,12 +107,7 @@ static void run_child(const struct workload *workload, long milliseconds, struct
 		       type->has_readers ? read_at_random : NULL);
 	type->operate(&arena);
 
-	/* The counting is to make no flushes of its own by giving memory back. */
-#ifdef __GLIBC__
-	mallopt(M_TRIM_THRESHOLD, -1);
-	mallopt(M_MMAP_MAX, 0);
-#endif
-	/* Nor is the end of the loop, whose signal writes to the stack and to a variable. */
+	/* The end of the loop is to make no flush: its signal writes to the stack and a variable. */
 	signal(SIGALRM, on_alarm);
 	raise(SIGALRM);
 	WRITE_ONCE(time_is_up, 0);

@@ -102,6 +102,6 @@ int cpus_possible(void)
 	static int count;
 
 	if (!count)
-		count = count_in("/proc/softirqs", " CPU");
+		count = count_in("/proc/softirqs", "CPU");
 	return count;
 }

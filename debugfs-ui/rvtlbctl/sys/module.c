@@ -57,14 +57,19 @@ void module_die_unreachable(const char *path, int err)
 	die("%s: %s", path, strerror(err));
 }
 
-char *module_read(const char *path)
+char *module_peek(const char *path)
 {
-	char *text = read_file(path);
+	char *text = peek_file(path);
 
 	if (!text)
 		module_die_unreachable(path, errno);
 	has_answered = true;
 	return text;
+}
+
+char *module_read(const char *path)
+{
+	return xstrdup(trim(module_peek(path)));
 }
 
 char *module_ask(const char *path, const char *question)

@@ -27,6 +27,9 @@ bool module_has_debugfs(void);
 /* The text of one of its files, for the caller to free. */
 char *module_read(const char *path);
 
+/* The same, by peek_file(). */
+char *module_peek(const char *path);
+
 /* Write to a file that answers on the same descriptor. The caller frees the answer. */
 char *module_ask(const char *path, const char *question);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,12 +59,17 @@ uint64_t stats_cell(const struct stats *stats, size_t row, size_t column)
 	return stats->cells[row * stats->columns + column];
 }
 
+static _Noreturn void die_uncounted(const char *name)
+{
+	die("this module does not count %s: load the one built with this rvtlbctl", name);
+}
+
 size_t stats_column(const struct stats *stats, const char *name)
 {
 	for (size_t i = 0; i < stats->columns; i++)
 		if (!strcmp(stats->column_names[i], name))
 			return i;
-	die("this module does not count %s: load the one built with this rvtlbctl", name);
+	die_uncounted(name);
 }
 
 uint64_t stats_total(const struct stats *stats, const char *column)
@@ -80,4 +86,26 @@ void stats_free(struct stats *stats)
 	free(stats->row_names);
 	free(stats->column_names);
 	free(stats->cells);
+}
+
+void module_totals(const char * const *columns, size_t count, double *totals)
+{
+	char *header = trim(module_peek(MODULE_FILE("stats"))), *row = strrchr(header, '\n');
+
+	if (!row)
+		die("%s has no rows", MODULE_FILE("stats"));
+	row++;
+	*strchr(header, '\n') = '\0';
+	for (size_t i = 0; i < count; i++)
+		totals[i] = NAN;
+	for (char *name; (name = strtok_r(NULL, " ", &header));) {
+		const char *cell = next_word(&row);
+
+		for (size_t i = 0; i < count; i++)
+			if (!strcmp(name, columns[i]))
+				totals[i] = strtod(cell, NULL);
+	}
+	for (size_t i = 0; i < count; i++)
+		if (isnan(totals[i]))
+			die_uncounted(columns[i]);
 }

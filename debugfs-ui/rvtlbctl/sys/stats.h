@@ -22,4 +22,7 @@ uint64_t stats_cell(const struct stats *stats, size_t row, size_t column);
 uint64_t stats_total(const struct stats *stats, const char *column);
 void stats_free(struct stats *stats);
 
+/* The totals of some columns. Unlike module_stats(), it frees no memory, and so causes no flush. */
+void module_totals(const char * const *columns, size_t count, double *totals);
+
 #endif
