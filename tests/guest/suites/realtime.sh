@@ -3,6 +3,8 @@
 # A real-time task on an isolated hart lets no kernel thread run there. Nothing may wait for one.
 
 before_test() {
+	# Without that option isolcpus does nothing, and rvtlb takes ftrace, which does wait.
+	[ "$BACK_END" = patch ] || only_with CPU_ISOLATION
 	[ ! -d "$R" ] || rmmod rvtlb
 }
 
