@@ -27,6 +27,7 @@ static const struct {
 	{ "vm_map_ram", RVTLB_VMAP },
 	{ "ioremap_page_range", RVTLB_VMAP },
 	{ "__set_memory", RVTLB_SET_MEMORY },
+	{ "set_memory_", RVTLB_SET_MEMORY },
 	{ "pcpu_", RVTLB_PERCPU },
 	{ "kfence_", RVTLB_KFENCE },
 	{ "flush_module_icache", RVTLB_MODULE_LOADER },
