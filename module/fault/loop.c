@@ -44,6 +44,8 @@
 #define SHORT_LANDING	4
 #define LONG_LANDING	8
 
+static const char no_room[] = "it has no room or no register for a jump";
+
 #define for_each_insn(insn, at, code, from, to)						\
 	for ((at) = (from); (at) < (to) && ((insn) = decode_at(code, at), true);	\
 	     (at) += (insn).length)
@@ -115,7 +117,7 @@ static const char *check_loop(const struct rvtlb_code *code, struct rvtlb_loop *
 	loop->scratch = __ffs(free ?: SPILLED_REGS & ~BIT(asid));
 	if (loop->size < (free ? 0 : SPILL) + RVTLB_JUMP_SIZE + landing ||
 	    loop->size > RVTLB_MAX_LOOP_SIZE || (!free && landing != SHORT_LANDING))
-		return "it has no room or no register for a jump";
+		return no_room;
 	return is_entered_midway(code, loop) ? "a branch leads into it" : NULL;
 }
 
@@ -126,6 +128,7 @@ int rvtlb_loops_find(const struct rvtlb_code *function, struct rvtlb_loop *loops
 	unsigned int count = 0;
 	long fence = -NEAR;
 	size_t at;
+	int err = 0;
 
 	for_each_insn(insn, at, function, 0, function->size) {
 		long head = at + insn.imm;
@@ -143,12 +146,16 @@ int rvtlb_loops_find(const struct rvtlb_code *function, struct rvtlb_loop *loops
 		loops[count] = (struct rvtlb_loop) {
 			.offset = head, .size = at + insn.length - head,
 		};
-		fault = check_loop(function, &loops[count++]);
+		fault = check_loop(function, &loops[count]);
 		if (fault)
-			return rvtlb_refuse(why, -EOPNOTSUPP, "the loop at +%#lx: %s", head, fault);
+			err = rvtlb_refuse(why, -EOPNOTSUPP, "the loop at +%#lx: %s", head, fault);
+		/* 6.8 has such a short one for a fault that has lost a race. It can stay. */
+		if (fault && fault != no_room)
+			return err;
+		count += !fault;
 		fence = -NEAR;
 	}
-	return count;
+	return count ?: err;
 }
 
 static u32 add_to_sp(int bytes)

@@ -44,7 +44,7 @@ struct rvtlb_loop {
  *
  * A fence that is in no loop is left alone. One of those mends a spurious fault.
  *
- * Return: How many there are, or -EOPNOTSUPP if one is not understood.
+ * Return: How many can be taken over, or -EOPNOTSUPP if one is not understood or all are too short.
  */
 int rvtlb_loops_find(const struct rvtlb_code *function, struct rvtlb_loop *loops,
 		     unsigned int room, struct rvtlb_error *why);

@@ -49,6 +49,10 @@ test_also_where_the_loop_has_no_register_to_spare() {
 	done
 }
 
+test_a_loop_that_is_too_short_does_not_keep_another_from_being_taken() {
+	edited 1 's/2:.*/& ; 3: sfence.vma a0; add a0, a0, a3; bne a0, a4, 3b/'
+}
+
 test_a_fence_that_is_in_no_loop_is_left_alone() {
 	verdict 0 "sfence.vma a0; ret"
 	verdict 0 "1: addi a1, a1, -1; bnez a1, 1b; sfence.vma a0; ret"

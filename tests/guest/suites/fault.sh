@@ -3,6 +3,7 @@
 # fault_threshold, on a CPU without Svvptc.
 
 THP=/sys/kernel/mm/transparent_hugepage
+SHMEM=$THP/hugepages-64kB/shmem_enabled
 
 before_test() {
 	configure_defaults
@@ -17,7 +18,7 @@ only_with_large_anonymous_folios() {
 use_large_folios() {
 	only_with_large_anonymous_folios
 	echo madvise >$THP/hugepages-64kB/enabled
-	echo advise >$THP/hugepages-64kB/shmem_enabled
+	[ ! -e $SHMEM ] || echo advise >$SHMEM
 }
 
 test_a_kernel_without_large_faults_has_nothing_to_gain() {
@@ -66,6 +67,8 @@ test_each_kind_of_fault_is_covered() {
 	use_large_folios
 	configure fault_threshold=8
 	for kind in anon swap file; do
+		# Until 6.11 only the first kind has such folios.
+		[ $kind = anon ] || [ -e $SHMEM ] || break
 		expect "$kind" "$(info fault_$kind)" patched
 		served=$(faults $kind)
 		# Reclaim may have split some of the folios.

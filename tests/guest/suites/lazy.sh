@@ -145,7 +145,7 @@ test_nor_does_reclaim() {
 	only_with SWAP
 	present flush_tlb_mm_range || calls=1
 	expect_remote $calls reclaim-dirty
-	# 6.6 ends with a range, but one of 512 entries.
-	kernel_batches || calls=1
+	# Until 6.9 it ends with a range, but one of 512 entries.
+	case $(uname -r) in 6.[1-8].*) calls=1 ;; esac
 	expect_remote $calls reclaim
 }
