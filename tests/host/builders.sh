@@ -21,12 +21,11 @@ before_test() {
 }
 
 # in_package PATH COMMAND...
-in_package() (
-	cd "$work/rvtlb"
-	PATH=$1
+in_package() {
+	path=$1
 	shift
-	"$@"
-)
+	env -C "$work/rvtlb" PATH="$path" "$@"
+}
 
 # The guest starts with the harness's own module, and has to end up with the installed ones.
 boots() {

@@ -10,7 +10,7 @@ LOOP="	beqz a1, 2f; slli a5, a1, 12; add a5, a5, a0; lui a3, 0xfffff; add a5, a5
 verdict() {
 	for isa in ${ISAS:-rv64gc rv64g}; do
 		code=$(mktemp)
-		echo "$2" | riscv64-linux-gnu-as -march=${isa}_svinval -mno-relax -o "$code.o"
+		echo "$2" | riscv64-linux-gnu-as -march="${isa}_svinval" -mno-relax -o "$code.o"
 		riscv64-linux-gnu-objcopy -O binary "$code.o" "$code"
 		expect_like "$2 ($isa)" "$(build/host/loops "$code")" "$1"
 	done

@@ -9,7 +9,7 @@ ELSEWHERE="CONFIG_RISCV_LAZY_TLB_FLUSH CONFIG_RVTLB"
 
 # missing: each OPTION=y or OPTION=n that no kernel of the harness has.
 missing() {
-	for option in $(grep -o 'CONFIG_[A-Z0-9_]*[A-Z0-9]' docs/kernels.md | sort -u); do
+	grep -o 'CONFIG_[A-Z0-9_]*[A-Z0-9]' docs/kernels.md | sort -u | while read -r option; do
 		case " $ELSEWHERE " in *" $option "*) continue ;; esac
 		for kernel in $KERNELS; do
 			grep -sx "$option=y" "/cache/$kernel/headers/.config" || echo "$option=n"

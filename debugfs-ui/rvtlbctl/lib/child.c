@@ -20,8 +20,9 @@ int wait_for(pid_t child)
 {
 	int status;
 
-	if (UNINTERRUPTED(waitpid(child, &status, 0)) < 0)
-		die("waitpid: %s", strerror(errno));
+	while (waitpid(child, &status, 0) < 0)
+		if (errno != EINTR)
+			die("waitpid: %s", strerror(errno));
 	return status;
 }
 

@@ -20,5 +20,6 @@ void pause_for(double seconds)
 {
 	struct timespec left = { (time_t)seconds, (long)(fmod(seconds, 1) * 1e9) };
 
-	UNINTERRUPTED(nanosleep(&left, &left));
+	while (nanosleep(&left, &left) && errno == EINTR)
+		;
 }

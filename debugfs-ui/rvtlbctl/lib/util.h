@@ -3,7 +3,6 @@
 #ifndef RVTLBCTL_UTIL_H
 #define RVTLBCTL_UTIL_H
 
-#include <errno.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -16,15 +15,6 @@
 #define WRITE_ONCE(x, value)	__atomic_store_n(&(x), value, __ATOMIC_RELAXED)
 #define __printf(fmt, args)	__attribute__((format(printf, fmt, args)))
 #define __aligned(bytes)	__attribute__((aligned(bytes)))
-
-/* The value of a system call, made again for as long as a signal interrupts it. */
-#define UNINTERRUPTED(call) ({					\
-	long __result;						\
-								\
-	while ((__result = (call)) < 0 && errno == EINTR)	\
-		;						\
-	__result;						\
-})
 
 /* die.c */
 

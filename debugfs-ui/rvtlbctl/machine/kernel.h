@@ -12,7 +12,6 @@ const struct utsname *kernel_name(void);
 /* Whether its release is older than @release, such as "6.10". */
 bool kernel_is_before(const char *release);
 
-
 /* Its log, for the caller to free. That is empty if we may not read it. */
 char *kernel_log(void);
 

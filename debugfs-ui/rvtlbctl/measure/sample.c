@@ -107,7 +107,7 @@ static void run_child(const struct workload *workload, long milliseconds, struct
 		       type->has_readers ? read_at_random : NULL);
 	type->operate(&arena);
 
-	/* The end of the loop is to make no flush: its signal writes to the stack and a variable. */
+	/* The loop's end is to make no flush: its signal writes to the stack and a variable. */
 	signal(SIGALRM, on_alarm);
 	raise(SIGALRM);
 	WRITE_ONCE(time_is_up, 0);

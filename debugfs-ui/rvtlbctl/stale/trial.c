@@ -300,8 +300,9 @@ static void await_case(pid_t child)
 {
 	int status;
 
-	if (UNINTERRUPTED(waitpid(child, &status, WUNTRACED)) < 0)
-		die("waitpid: %s", strerror(errno));
+	while (waitpid(child, &status, WUNTRACED) < 0)
+		if (errno != EINTR)
+			die("waitpid: %s", strerror(errno));
 	if (WIFSTOPPED(status)) {
 		trial->lost_to = WSTOPSIG(status);
 		kill(child, SIGKILL);
