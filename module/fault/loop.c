@@ -155,7 +155,7 @@ int rvtlb_loops_find(const struct rvtlb_code *function, struct rvtlb_loop *loops
 		count += !fault;
 		fence = -NEAR;
 	}
-	return count ?: err;
+	return count ? (int)count : err;
 }
 
 static u32 add_to_sp(int bytes)
