@@ -35,6 +35,10 @@ test_asids_roll_over_and_are_used_again_with_flushes_deferred() {
 
 test_a_hart_goes_and_comes_with_flushes_deferred() {
 	only_with HOTPLUG_CPU
+	# Under stock too: cpuhp/N is left runnable while its hart sleeps, until anything interrupts that.
+	case $(uname -r) in
+	6.[6-8].*) skip "this kernel can hang as a hart comes online" ;;
+	esac
 	with_flushes_deferred replug
 }
 
