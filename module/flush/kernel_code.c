@@ -69,8 +69,7 @@ static bool begin_patch(const void *address)
 {
 	unsigned long start = (unsigned long)address;
 
-	if (is_kernel_mapping(start) || !in_task() ||
-	    (IS_ENABLED(CONFIG_MODULES) && in_live_module(start)))
+	if (is_kernel_mapping(start) || (in_live_module && in_live_module(start)) || !in_task())
 		return false;
 	WRITE_ONCE(patcher, (unsigned long)current);
 	return true;
