@@ -54,8 +54,10 @@ int __init rvtlb_symbols_init(struct rvtlb_error *why)
 	static const char name[] = "kallsyms_lookup_name";
 
 	/* Built in, nothing else may keep the linker from dropping it. */
-	lookup_name = RVTLB_BUILT_IN ? kallsyms_lookup_name :
-				       (void *)(walk_to(name, false) ?: walk_to(name, true));
+	if (RVTLB_BUILT_IN)
+		lookup_name = kallsyms_lookup_name;
+	else
+		lookup_name = (void *)(walk_to(name, false) ?: walk_to(name, true));
 	if (!lookup_name)
 		return rvtlb_refuse(why, -EOPNOTSUPP, "cannot find the kernel's %s()", name);
 
