@@ -30,10 +30,16 @@ wishes() {
 
 # prepare SETTING: the headers, in $work/built.
 prepare() {
+	# lld drops no dead code on riscv, and only clang has the other two.
+	case $1 in
+	CONFIG_CFI=y | CONFIG_LTO=y) export LLVM=1 ;;
+	*) unset LLVM ;;
+	esac
+	export CROSS_COMPILE=riscv64-linux-gnu-
 	rm -rf "$work/built"
 	mkdir "$work/built"
 	{ cat /cache/linux-clang/headers/.config && wishes "$1"; } >"$work/built/.config"
-	make -s -j2 -C "$work/source" O="$work/built" ARCH=riscv LLVM=1 olddefconfig modules_prepare >"$work/log" 2>&1 ||
+	make -s -j2 -C "$work/source" O="$work/built" ARCH=riscv olddefconfig modules_prepare >"$work/log" 2>&1 ||
 		fail "$(cat "$work/log")"
 	expect "${1%=*}" "$(grep -cE "^${1%=*}(_CLANG)?=y" "$work/built/.config" | sed 's/^0/n/; s/^[12]/y/')" "${1#*=}"
 }
@@ -59,7 +65,7 @@ test_what_no_kernel_of_the_harness_has() {
 		case " $REFUSED " in
 		*" $setting "*)
 			expect_exit 2 "*rvtlb needs a kernel with*${setting%=*}*" "$@" -C "$work/rvtlb" KDIR="$work/source" modules
-			expect_exit 2 "*rvtlb needs a kernel with*${setting%=*}*" "$@" -C "$work/source" LLVM=1 M="$work/rvtlb" modules
+			expect_exit 2 "*rvtlb needs a kernel with*${setting%=*}*" "$@" -C "$work/source" M="$work/rvtlb" modules
 			;;
 		*) "$@" -C "$work/rvtlb" KDIR="$work/source" modules >"$work/log" 2>&1 || fail "$setting: $(cat "$work/log")" ;;
 		esac
