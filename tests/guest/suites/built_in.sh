@@ -46,8 +46,11 @@ test_verify_passes() {
 test_report_needs_nothing_loaded_and_leaves_the_settings() {
 	configure policy=eager
 	before=$(cat "$R/config")
-	rvtlbctl report --budget 30min /tmp/report >/dev/null 2>/tmp/steps &
-	await grep -q 'step 3 of' /tmp/steps
+	rvtlbctl report --budget 5min /tmp/report >/dev/null 2>/tmp/steps &
+	until grep -qs 'step 3 of' /tmp/steps; do
+		kill -0 $!
+		sleep 1
+	done
 	kill -TERM $!
 	wait $! || :
 	expect_like report "$(squeeze </tmp/report)" "*== doctor ==*yes (built in)*== verify ==*lazy: ok*"
