@@ -44,8 +44,6 @@
 #define SHORT_LANDING	4
 #define LONG_LANDING	8
 
-static const char no_room[] = "it has no room or no register for a jump";
-
 #define for_each_insn(insn, at, code, from, to)						\
 	for ((at) = (from); (at) < (to) && ((insn) = decode_at(code, at), true);	\
 	     (at) += (insn).length)
@@ -81,8 +79,9 @@ static bool is_entered_midway(const struct rvtlb_code *code, const struct rvtlb_
 	return false;
 }
 
-/* Sets the scratch register. Returns what is wrong, or NULL. */
-static const char *check_loop(const struct rvtlb_code *code, struct rvtlb_loop *loop)
+/* Sets the scratch register, and whether there is room for the jumps. Returns what is wrong. */
+static const char *check_loop(const struct rvtlb_code *code, struct rvtlb_loop *loop,
+			      bool *has_room)
 {
 	unsigned int read = 0, written = 0, fences = 0, asid = 0, free = 0;
 	size_t at, end = loop->offset + loop->size, landing = LONG_LANDING;
@@ -115,10 +114,11 @@ static const char *check_loop(const struct rvtlb_code *code, struct rvtlb_loop *
 		return "it does not fence one page in each pass";
 	loop->spills = !free;
 	loop->scratch = __ffs(free ?: SPILLED_REGS & ~BIT(asid));
-	if (loop->size < (free ? 0 : SPILL) + RVTLB_JUMP_SIZE + landing ||
-	    loop->size > RVTLB_MAX_LOOP_SIZE || (!free && landing != SHORT_LANDING))
-		return no_room;
-	return is_entered_midway(code, loop) ? "a branch leads into it" : NULL;
+	if (loop->size > RVTLB_MAX_LOOP_SIZE)
+		return "it is too long";
+	*has_room = loop->size >= (free ? 0 : SPILL) + RVTLB_JUMP_SIZE + landing &&
+		    (free || landing == SHORT_LANDING);
+	return *has_room && is_entered_midway(code, loop) ? "a branch leads into it" : NULL;
 }
 
 int rvtlb_loops_find(const struct rvtlb_code *function, struct rvtlb_loop *loops,
@@ -133,6 +133,7 @@ int rvtlb_loops_find(const struct rvtlb_code *function, struct rvtlb_loop *loops
 	for_each_insn(insn, at, function, 0, function->size) {
 		long head = at + insn.imm;
 		const char *fault;
+		bool has_room;
 
 		if (insn.op == RVTLB_OP_FENCE)
 			fence = at;
@@ -146,13 +147,16 @@ int rvtlb_loops_find(const struct rvtlb_code *function, struct rvtlb_loop *loops
 		loops[count] = (struct rvtlb_loop) {
 			.offset = head, .size = at + insn.length - head,
 		};
-		fault = check_loop(function, &loops[count]);
+		fault = check_loop(function, &loops[count], &has_room);
 		if (fault)
-			err = rvtlb_refuse(why, -EOPNOTSUPP, "the loop at +%#lx: %s", head, fault);
-		/* 6.8 has such a short one for a fault that has lost a race. It can stay. */
-		if (fault && fault != no_room)
-			return err;
-		count += !fault;
+			return rvtlb_refuse(why, -EOPNOTSUPP, "the loop at +%#lx: %s", head, fault);
+		/* 6.8 has a short one for a fault that has lost a race. It can stay. */
+		if (has_room)
+			count++;
+		else
+			err = rvtlb_refuse(why, -EOPNOTSUPP,
+					   "the loop at +%#lx: it has no room or no register for a jump",
+					   head);
 		fence = -NEAR;
 	}
 	return count ? (int)count : err;

@@ -67,5 +67,6 @@ test_a_loop_that_is_not_understood_is_refused() {
 	edited "*one page in each pass" 's/mv a4/sfence.vma a0; &/'
 	edited "*one page in each pass" 's/vma a5/vma a5, a4/'
 	edited "*no room or no register for a jump" 's/mv a4, a5; //; s/a0, a4/a0, a5/'
+	edited "*it is too long" 's/mv a4/.rept 6; addi a2, a2, 99; .endr; &/'
 	edited "*a branch leads into it" 's/beqz a1, 2f/beqz a1, 3f/; s/mv a4/3: &/'
 }
