@@ -77,7 +77,7 @@ in-tree: ## add rvtlb to the kernel's source in KDIR, as CONFIG_RVTLB
 	@packaging/in-tree '$(if $(NAMES_A_KERNEL),$(KDIR))'
 
 mend-headers: ## rebuild the programs of a headers package that was made on a PC
-	@packaging/headers mend '$(KDIR)'
+	@packaging/headers mend '$(OBJTREE)'
 
 rvtlbctl: $(TOOL_SOURCES) $(TOOL_HEADERS)
 	@test -z '$(findstring riscv,$(ARCH) $(CROSS_COMPILE))' || \

@@ -54,7 +54,7 @@ test_programs_that_were_built_for_another_machine() {
 		riscv64-linux-gnu-gcc -o "$kdir/scripts/$program" "$kdir/scripts/$program.c"
 		says 1 "*scripts/$program was built for RISC-V, *make mend-headers*" 6.6.63 "#1 SMP"
 	done
-	make -s mend-headers KDIR="$kdir"
+	make -s mend-headers KDIR="${kdir%/*}" O="${kdir##*/}"
 	says 0 "" 6.6.63 "#1 SMP"
 	expect "the new ones" "$("$kdir/scripts/basic/fixdep") $("$kdir/scripts/mod/modpost")" \
 		"basic/fixdep mod/modpost"
