@@ -10,49 +10,50 @@
 
 #include "lib/util.h"
 
-char *read_file(const char *path)
-{
-	FILE *file = fopen(path, "re");
-	char *text = NULL;
-	size_t size = 0;
-	int err = 0;
+struct buffer {
+	char *text;
+	size_t size;
+};
 
-	if (!file)
-		return NULL;
-	if (getdelim(&text, &size, '\0', file) < 0) {
-		err = ferror(file) ? errno : 0;
-		free(text);
-		text = err ? NULL : xstrdup("");
-	}
-	fclose(file);
-	errno = err;
-	return text ? trim(text) : NULL;
-}
-
-char *peek_file(const char *path)
+static bool read_into(struct buffer *buffer, const char *path)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC), err;
-	static size_t size;
-	static char *text;
 	size_t len = 0;
 	ssize_t got;
 
 	if (fd < 0)
-		return NULL;
+		return false;
 	do {
 		/* With room to spare, for when the numbers have grown. */
-		if (2 * len >= size) {
-			size = 4 * len + BUFSIZ;
-			text = xgrow(text, size + 1, 1);
+		if (2 * len >= buffer->size) {
+			buffer->size = 4 * len + BUFSIZ;
+			buffer->text = xgrow(buffer->text, buffer->size + 1, 1);
 		}
-		got = read(fd, text + len, size - len);
+		got = read(fd, buffer->text + len, buffer->size - len);
 		len += got > 0 ? got : 0;
 	} while (got > 0);
-	text[len] = '\0';
+	buffer->text[len] = '\0';
 	err = errno;
 	close(fd);
 	errno = err;
-	return got ? NULL : text;
+	return !got;
+}
+
+char *read_file(const char *path)
+{
+	struct buffer buffer = { };
+
+	if (read_into(&buffer, path))
+		return trim(buffer.text);
+	free(buffer.text);
+	return NULL;
+}
+
+char *peek_file(const char *path)
+{
+	static struct buffer buffer;
+
+	return read_into(&buffer, path) ? buffer.text : NULL;
 }
 
 bool file_has(const char *path, const char *wanted)
