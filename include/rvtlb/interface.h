@@ -34,7 +34,7 @@
 	X(NEW_CODE, "new-code") X(CODE_SYNC, "code-sync")
 
 #define RVTLB_ORIGIN_ID(id, name)	RVTLB_ORIGIN_##id,
-enum rvtlb_origin { RVTLB_ORIGINS(RVTLB_ORIGIN_ID) RVTLB_NR_ORIGINS };
+enum rvtlb_origin { RVTLB_ORIGINS(RVTLB_ORIGIN_ID) };
 
 /* What kind of page a copy-on-write replaced, or who changed the kernel's addresses. */
 #define RVTLB_DETAILS(X)							\

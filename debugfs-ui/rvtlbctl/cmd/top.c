@@ -216,7 +216,8 @@ static void print_frame(const struct frame *frame)
 		printf("policy=%s threshold=%s profile=%s", pairs_get(settings, "policy"),
 		       pairs_get(settings, "threshold"), pairs_get(settings, "profile"));
 	else
-		fputs("The module is not loaded: the firmware's and the kernel's counts", stdout);
+		printf("%s: the firmware's and the kernel's counts", module_is_built_in() ?
+		       "rvtlb has refused to start" : "The module is not loaded");
 	puts("; each second; - is not counted\n");
 
 	print_rates(frame);
@@ -346,8 +347,7 @@ void cmd_top(const struct options *options)
 	};
 
 	if (!has_module(&frame) && isnan(count_sbi_calls(ALL_CPUS)))
-		die("%s (%s)", module_is_built_in() ? NOT_STARTED :
-		    "the module is not loaded: run insmod rvtlb.ko",
+		die("%s (%s)", module_absence(),
 		    platform_is_kvm() ? "KVM does not count remote fences" :
 		    "the firmware's counters would need root and CONFIG_RISCV_PMU_SBI");
 

@@ -191,7 +191,7 @@ static const char *check_module(const char *no_hooks)
 	const char *reason;
 
 	if (module_is_built_in()) {
-		reason = note("module", "insmod", unless(module_is_loaded(), NOT_STARTED));
+		reason = note("module", "insmod", unless(module_is_loaded(), module_absence()));
 		checks[nr_checks - 1].choice = reason ? NULL : "built in";
 		return reason;
 	}

@@ -40,14 +40,19 @@ bool module_is_readable(void)
 	return !access(MODULE_FILE("info"), R_OK);
 }
 
+const char *module_absence(void)
+{
+	return module_is_built_in() ?
+	       "rvtlb is built in, and has refused to start: see the kernel log" :
+	       "the module is not loaded: run insmod rvtlb.ko, or first rvtlbctl doctor";
+}
+
 void module_die_unreachable(const char *path, int err)
 {
 	if (has_answered && (err == EIO || access(PROCFS "info", F_OK)))
 		die("the module was unloaded during the run");
-	if (!module_is_loaded() && module_is_built_in())
-		die(NOT_STARTED);
 	if (!module_is_loaded())
-		die("the module is not loaded: run insmod rvtlb.ko, or first rvtlbctl doctor");
+		die("%s", module_absence());
 	if (err == EACCES)
 		die("%s: permission denied: run this as root", path);
 	if (err == ENOENT)

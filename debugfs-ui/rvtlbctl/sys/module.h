@@ -15,8 +15,6 @@
 /* The path of one of its read-only files. */
 #define MODULE_FILE(name)	(module_has_debugfs() ? DEBUGFS name : PROCFS name)
 
-#define NOT_STARTED	"rvtlb is built in, and has refused to start: see the kernel log"
-
 /* These never fail. To be readable, it has to be loaded, and we need the rights to its files. */
 bool module_is_built_in(void);
 bool module_is_loaded(void);
@@ -32,6 +30,9 @@ char *module_peek(const char *path);
 
 /* Write to a file that answers on the same descriptor. The caller frees the answer. */
 char *module_ask(const char *path, const char *question);
+
+/* Unless module_is_loaded(): why not, and what to do. */
+const char *module_absence(void);
 
 /* Say why one of its files gave @err. */
 _Noreturn void module_die_unreachable(const char *path, int err);

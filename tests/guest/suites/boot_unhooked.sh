@@ -11,4 +11,5 @@ test_the_kernel_boots_without_it_and_each_command_says_so() {
 		# shellcheck disable=SC2086 # words
 		expect_exit 1 "*built in, and has refused to*start*" rvtlbctl $command
 	done
+	expect_exit 0 "rvtlb has refused to start: the firmware's*" rvtlbctl stats
 }
