@@ -97,7 +97,7 @@ static void __hot_text rvtlb_switch_mm(struct mm_struct *prev, struct mm_struct 
 	else
 		kernel_switch_mm(prev, next, task);
 	/* A parked hart that the kernel takes to have @next already must be back on its tables. */
-	VM_WARN_ON_ONCE(csr_read(CSR_SATP) == rvtlb_kernel_satp);
+	VM_WARN_ON_ONCE(csr_read(CSR_SATP) == rvtlb_kernel_satp && !rvtlb_has_loaded(hart, next));
 	rvtlb_lazy_satp_written(hart, next, bucket);
 out:
 	local_irq_restore(flags);
