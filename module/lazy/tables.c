@@ -23,6 +23,11 @@ static pgd_t root[PTRS_PER_PGD] __aligned(PAGE_SIZE);
 
 unsigned long rvtlb_kernel_satp __hot_data;
 
+static pgd_t * __init kernel_root(void)
+{
+	return RVTLB_BUILT_IN ? swapper_pg_dir : root;
+}
+
 static void __init show_to_walker(void *unused)
 {
 	local_flush_tlb_all();
@@ -33,21 +38,19 @@ bool __init rvtlb_stacks_need_faults(void)
 {
 	unsigned long addr;
 
-	if (RVTLB_BUILT_IN || !IS_ENABLED(CONFIG_VMAP_STACK) || PGDIR_SIZE > SZ_1G)
+	if (!IS_ENABLED(CONFIG_VMAP_STACK) || PGDIR_SIZE > SZ_1G)
 		return false;
 	for (addr = VMALLOC_START; addr < VMALLOC_END; addr += PGDIR_SIZE)
-		if (!pgd_val(root[pgd_index(addr)]))
+		if (!pgd_val(kernel_root()[pgd_index(addr)]))
 			return true;
 	return false;
 }
 
 void __init rvtlb_tables_init(void)
 {
-	const pgd_t *table = RVTLB_BUILT_IN ? swapper_pg_dir : root;
-
 	if (!RVTLB_BUILT_IN)
 		memcpy(root + HALF, current->mm->pgd + HALF, HALF * sizeof(*root));
 	rvtlb_kernel_satp = (csr_read(CSR_SATP) & SATP_MODE_BITS) |
-			    rvtlb_image_pfn((unsigned long)table);
+			    rvtlb_image_pfn((unsigned long)kernel_root());
 	on_each_cpu(show_to_walker, NULL, true);
 }

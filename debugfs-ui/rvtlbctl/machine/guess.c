@@ -123,8 +123,7 @@ static bool stacks_need_faults(void)
 	bool is_sv39 = !strcmp(mmu, "sv39");
 
 	free(mmu);
-	return is_sv39 && kernel_is_before("6.5") && has_symbol("handle_bad_stack") &&
-	       !module_is_built_in();
+	return is_sv39 && kernel_is_before("6.5") && has_symbol("handle_bad_stack");
 }
 
 /* An empty list may read as "(null)". */
