@@ -32,7 +32,7 @@ static struct step {
 	{ "register_kprobe", -ENOMEM, true },
 	{ "enable_kprobe", -ENOMEM },
 	{ "vmap", 0, .once = true },
-	{ "__cpuhp_setup_state", -ENOMEM },
+	{ "__cpuhp_setup_state_cpuslocked", -ENOMEM },
 	{ "debugfs_create_dir", -ENOMEM },
 	{ "stop_machine_cpuslocked", -ENOMEM, true, true },
 };
