@@ -37,7 +37,7 @@ fi
 kernel_is_quiet() {
 	# The small kernels say at boot that they lack another of SiFive's workarounds.
 	dmesg -c | sed '/Missing the following errata/d' >/tmp/dmesg
-	grep -qE 'WARNING|\bBUG|Oops|INFO: |kmemleak: [^AK]|Call Trace|stall|blocked for more|ftrace.*fail' /tmp/dmesg || return 0
+	grep -qE 'WARNING|\bBUG|Oops|INFO: |kmemleak: [^AK]|Call Trace|\bstall|blocked for more|ftrace.*fail' /tmp/dmesg || return 0
 	cat /tmp/dmesg
 	return 1
 }
