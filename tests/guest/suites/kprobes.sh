@@ -66,7 +66,8 @@ test_slots_that_cannot_be_freed_are_logged_and_do_not_run_out() {
 	rmmod rvtlb
 	insmod /variants/no-slot-cache.ko hooks=kprobes policy=stock
 	trap 'rmmod rvtlb' EXIT
-	for _ in $(seq 40); do
+	# Each arming takes at least one of the 256.
+	for _ in $(seq 257); do
 		echo observe >"$R/policy" || break
 		configure policy=stock
 	done

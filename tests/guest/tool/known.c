@@ -71,6 +71,13 @@ static void write_to(char *page)
 	WRITE_ONCE(*page, 2);
 }
 
+/* Or an older kernel would flush once more, for the accessed bit. */
+static void make_old(long count)
+{
+	for (long i = 0; i < count; i++)
+		madvise(PAGES + (4 * i + 1) * PAGE, PAGE, MADV_COLD);
+}
+
 static void page_out(char *page)
 {
 	madvise(page, PAGE, MADV_PAGEOUT);
@@ -189,7 +196,7 @@ static const struct action {
 	void (*prepare)(long count);
 } actions[] = {
 	{ "madvise", drop, NULL }, { "mprotect", protect, NULL }, { "munmap", unmap, NULL },
-	{ "mremap", move, NULL }, { "fork", spawn, NULL }, { "pageout", page_out, NULL },
+	{ "mremap", move, NULL }, { "fork", spawn, NULL }, { "pageout", page_out, make_old },
 	{ "cow", write_to, fork_and_keep }, { "file-cow", write_to, map_file },
 	{ "reuse", write_to, fork_and_forget }, { "migrate", migrate, NULL },
 	{ "code", publish, NULL }, { "new-code", map_code, NULL },
