@@ -106,7 +106,8 @@ def programs:
 def batching:
 	. as $run | [ceiling_headings, (
 		{workload: "reclaim", kernel: "stable", name: "batching", calls: 0.05, share: 0.8},
-		{workload: "reclaim", kernel: "backports", name: "batching"}
+		{workload: "reclaim", kernel: "backports", name: "batching"},
+		{workload: "reclaim-clean", kernel: debian, name: "batching", calls: 0.05, share: 0.8}
 		| with_ceiling($run; "eager"; "batched")),
 	 (def of($config): result("stable"; "published"; "plain"; "reclaim:pages=65536"; $config);
 	  ["reclaim of 256 MiB", version("stable"), (calls(of("eager"); of("batched"); "sbi_calls_per_op") | at_most(0.05)),

@@ -124,7 +124,7 @@ bench_wake() { # stable linux-board
 }
 
 bench_batching() { # stable backports
-	with_ceiling plain "eager batched" reclaim
+	with_ceiling plain "eager batched" reclaim reclaim-clean
 }
 
 # The size of the published run. One pass under eager takes half a minute, so it is only counted.
