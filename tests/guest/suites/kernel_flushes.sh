@@ -60,7 +60,7 @@ test_every_hart_hears_of_a_freed_table() {
 	only_with HAVE_ARCH_HUGE_VMAP
 	configure policy=lazy
 	tell_helper kernel_page map
-	expect_counts 0 "kernel_page unlink" req_kernel=1 harts_interrupted=3 harts_spared=0
+	expect_counts 0 "kernel_page unlink" req_kernel=1 harts_interrupted=$((HARTS - 1)) harts_spared=0
 	tell_helper kernel_page free
 }
 
@@ -103,12 +103,13 @@ test_also_when_a_kworker_frees_a_filter() {
 test_explain_says_when_others_have_interrupted_a_process() {
 	configure policy=observe
 	spin_on 1
-	rvtlbctl explain --pid $! --time 5min --json >/tmp/json &
+	taskset -c 2 rvtlbctl explain --pid $! --time 5min --json >/tmp/json &
 	await is_counting $!
-	taskset -c 0 sh -c "for _ in 1 2 3 4 5 6 7; do echo flush_tlb_all >$HELPER; done"
+	taskset -c 0 sh -c "for _ in \$(seq 100); do echo flush_tlb_all >$HELPER; done"
 	kill -INT $!
 	wait $!
-	[ "$(row name sh harts_interrupted)" -ge 7 ] || fail "$(cat /tmp/json)"
+	# Some may find a kernel thread on its hart, as after each tick with PREEMPT_RT.
+	[ "$(row name sh harts_interrupted)" -ge 50 ] || fail "$(cat /tmp/json)"
 	expect_like conclusion "$(cat /tmp/json)" "*It made no flush. Other processes interrupted its harts*"
 }
 
