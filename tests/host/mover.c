@@ -12,7 +12,7 @@
 
 int main(int argc, char **argv)
 {
-	static u16 text[4096];
+	static u16 text[32768];	/* all that one argument can hold */
 	struct rvtlb_code code = { .text = text };
 	struct rvtlb_displaced copy;
 	struct rvtlb_error why;
