@@ -5,7 +5,8 @@
 # One fence takes fewer than many, and a full flush costs no refill, so there is no crossover.
 test_it_finds_no_crossover_and_sets_only_the_fault_threshold() {
 	configure policy=observe
-	rvtlbctl tune --rounds 4 --time 2 --apply >/tmp/tune 2>&1
+	# The gain is 0.5%, and so is what one tick takes from 2 ms.
+	rvtlbctl tune --rounds 4 --time 8 --apply >/tmp/tune 2>&1
 	expect_like tune "$(cat /tmp/tune)" "*whole machine*TLB reach*a crossover *none found\
 *fence=sinval *not tried*Svinval*transport=ipi *not tried*harts*against fault_threshold=off: faster\
 *options rvtlb fault_threshold=same?With no crossover, no threshold is recommended*does not carry over*"
