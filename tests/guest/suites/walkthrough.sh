@@ -29,7 +29,7 @@ test_each_step_runs() {
 	# shellcheck disable=SC2016 # these are Markdown's
 	sed -n '/^## .*service/,/^## /p' /tests/jobs.md | sed -n '/^```sh/,/^```$/{/^```/!p}' >>/tmp/steps
 	sh -e /tmp/steps >/tmp/said 2>&1 || fail "$(cat /tmp/said)"
-	expect_like "what they said" "$(squeeze </tmp/said)" "*copy-on-write [1-9]*top origin is *write*throughput of*p99 of*\
+	expect_like "what they said" "$(squeeze </tmp/said)" "*copy-on-write (after-fork) [1-9]*top origin is *write*throughput of*p99 of*\
 Recommended: policy=lazy *policy=lazy: ok*policy lazy*commands of*baseline*"
 	[ ! -d "$PARAMS" ] || fail "the module is still loaded"
 }
