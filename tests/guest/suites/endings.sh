@@ -113,7 +113,7 @@ test_under_observe_only_each_command_says_to_reload() {
 	expect_exit 1 "*reload it without observe_only" rvtlbctl ab stock lazy --workload mprotect
 	expect_exit 1 "*reload it without observe_only" rvtlbctl tune
 	expect_exit 1 "*reload it without observe_only" rvtlbctl tune -- true
-	rvtlbctl report --budget 1min /tmp/observed >/dev/null 2>&1
+	rvtlbctl report --budget 20min /tmp/observed >/dev/null 2>&1 || fail "$(cat /tmp/observed)"
 	expect_like report "$(squeeze </tmp/observed)" \
 		"*gain Not measured*without observe_only*deploy *== costs ==*one ASID - *without observe_only*"
 	expect_exit 0 "*policy *observe *yes*policy *lazy *no: *reload it without observe_only*" rvtlbctl doctor
