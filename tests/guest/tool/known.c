@@ -26,9 +26,13 @@
 #define PAGE		4096UL
 #define TABLE		(512 * PAGE)
 #define MAX_COUNT	10000
+#define PAGES		((char *)(64UL << 30))
 
 /* Of each four, the second is acted on and the fourth is a hole. So no table is freed. */
-#define PAGES		((char *)(64UL << 30))
+static char *nth_page(long n)
+{
+	return PAGES + (4 * n + 1) * PAGE;
+}
 
 static void drop(char *page)
 {
@@ -75,7 +79,7 @@ static void write_to(char *page)
 static void make_old(long count)
 {
 	for (long i = 0; i < count; i++)
-		madvise(PAGES + (4 * i + 1) * PAGE, PAGE, MADV_COLD);
+		madvise(nth_page(i), PAGE, MADV_COLD);
 }
 
 static void page_out(char *page)
@@ -165,14 +169,14 @@ static void map_file(long count)
 static void make_holes(long count)
 {
 	for (long i = 0; i < count; i++)
-		munmap(PAGES + (4 * i + 1) * PAGE, PAGE);
+		munmap(nth_page(i), PAGE);
 }
 
 static void read_zeros(long count)
 {
 	for (long i = 0; i < count; i++) {
-		madvise(PAGES + (4 * i + 1) * PAGE, PAGE, MADV_DONTNEED);
-		(void)READ_ONCE(PAGES[(4 * i + 1) * PAGE]);
+		madvise(nth_page(i), PAGE, MADV_DONTNEED);
+		(void)READ_ONCE(*nth_page(i));
 	}
 }
 
@@ -220,7 +224,7 @@ int main(int argc, char **argv)
 
 	cpus_pin(0);
 	for (long i = 0; i <= count; i++)
-		memset(xmap(PAGES + 4 * i * PAGE, 3 * PAGE, PROT_READ | PROT_WRITE,
+		memset(xmap(nth_page(i) - PAGE, 3 * PAGE, PROT_READ | PROT_WRITE,
 			    MAP_PRIVATE | MAP_FIXED_NOREPLACE), 1, 3 * PAGE);
 	if (action->prepare)
 		action->prepare(count);
@@ -231,7 +235,7 @@ int main(int argc, char **argv)
 	/* For the siblings to fall asleep. */
 	usleep(50000);
 	for (long i = 0; i < count; i++)
-		action->act(PAGES + (4 * i + 1) * PAGE);
+		action->act(nth_page(i));
 	if (argc > 4)
 		kill(self, SIGSTOP);
 	return 0;
