@@ -171,6 +171,14 @@ kernel_state() {
 	grep rvtlb /sys/devices/system/cpu/hotplug/states || :
 }
 
+# await_line PID FILE REGEX: however long that process takes to write it.
+await_line() {
+	until grep -qsE "$3" "$2"; do
+		kill -0 "$1" || fail "$2 never had \"$3\""
+		sleep 1
+	done
+}
+
 configure() {
 	echo "$*" >"$R/config" || fail "\"$*\" was refused: $(info last_error)"
 }

@@ -28,10 +28,7 @@ test_it_has_all_its_parts_and_verifies_the_line_that_it_recommends() {
 # Under "unlazy" every policy on offer fails the case shared-code, and stock may fail refaults.
 test_it_goes_on_after_the_kernels_own_faults_when_batched_is_the_best_policy() {
 	unlazy report --budget 1h /tmp/unlazy >/dev/null 2>&1 &
-	until grep -qsE 'this step: suite|^run +(Finished|Stopped)' /tmp/unlazy; do
-		kill -0 $!
-		sleep 1
-	done
+	await_line $! /tmp/unlazy 'this step: suite|^run +(Finished|Stopped)'
 	kill -INT $! || :
 	wait $! || :
 	expect_like report "$(squeeze </tmp/unlazy)" \

@@ -47,10 +47,7 @@ test_report_needs_nothing_loaded_and_leaves_the_settings() {
 	configure policy=eager
 	before=$(cat "$R/config")
 	rvtlbctl report --budget 5min /tmp/report >/dev/null 2>/tmp/steps &
-	until grep -qs 'step 3 of' /tmp/steps; do
-		kill -0 $!
-		sleep 1
-	done
+	await_line $! /tmp/steps 'step 3 of'
 	kill -TERM $!
 	wait $! || :
 	expect_like report "$(squeeze </tmp/report)" "*== doctor ==*yes (built in)*== verify ==*lazy: ok*"
