@@ -5,15 +5,16 @@
 test_each_moves_from_under_a_jump_and_a_kprobe() {
 	functions=$(mktemp)
 	for kernel in $KERNELS; do
-		# The helper is a module.
-		[ "$kernel" != linux-built-in ] || continue
+		config=/cache/$kernel/headers/.config
+		[ "$kernel" != own ] || config=/own/headers/.config
+		grep -qx CONFIG_MODULES=y "$config" || continue
 		tests/harness/boot "$kernel" one-hart 300 "insmod /helper.ko; cat /proc/rvtlb_functions" </dev/null |
 			tr -d '\r' | grep -E '^[a-z_]+ ffffffff[0-9a-f]+ [0-9a-f]+$' >"$functions"
 		[ "$(wc -l <"$functions")" -ge 6 ] || fail "$kernel has only: $(cat "$functions")"
 
 		while read -r name address bytes; do
 			# rvtlb can do without these. With no frame pointers, they may start with a call.
-			case $kernel/$name in own/patch_text_* | linux-*/patch_text_*) continue ;; esac
+			case $name in patch_text_*) grep -qx CONFIG_FRAME_POINTER=y "$config" || continue ;; esac
 			for cover in $((${#bytes} < 16 ? 4 : 8)) 1; do
 				expect_like "$kernel's $name" "$(build/host/mover $cover "$address" "$bytes")" "moved *"
 			done
