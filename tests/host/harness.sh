@@ -49,8 +49,8 @@ test_a_users_kernel_may_skip_only_what_its_configuration_explains() {
 test_each_test_is_in_some_table_and_each_variant_in_some_test() {
 	for file in tests/guest/suites/*.sh tests/host/*.sh; do
 		name=$(basename "$file" .sh)
-		grep -v '^#' tests/runs/check tests/runs/quick tests/runs/short tests/runs/tool tests/runs/wrong \
-			tests/runs/kernels tests/runs/compilers tests/runs/builds | grep -qE "[[:space:]]$name( |\$)" || fail "no table has $file"
+		grep -rv --exclude=needs --exclude=skips --exclude=own '^#' tests/runs |
+			grep -qE "[[:space:]]$name( |\$)" || fail "no table has $file"
 	done
 	sed -n 's/^\[\(.*\)\] .*/\1/p' tests/wrong/variants | while read -r name; do
 		grep -qE "(\+|caught )$name([[:space:];]|\$)" tests/runs/* tests/host/wrong.sh || fail "nothing uses $name"
