@@ -58,6 +58,10 @@ test_programs_that_were_built_for_another_machine() {
 	says 0 "" 6.6.63 "#1 SMP"
 	expect "the new ones" "$("$kdir/scripts/basic/fixdep") $("$kdir/scripts/mod/modpost")" \
 		"basic/fixdep mod/modpost"
+
+	riscv64-linux-gnu-gcc -o "$kdir/scripts/mod/modpost" "$kdir/scripts/mod/modpost.c"
+	make -s mend-headers KDIR="$kdir"
+	says 0 "" 6.6.63 "#1 SMP"
 }
 
 test_a_compiler_older_than_the_kernels() {
