@@ -33,7 +33,7 @@ ifeq ($(filter-out stable backports $(BUILT_KERNELS) $(BUILT_KERNELS:linux-%=%),
 GUEST := $(or $(filter linux-$(KERNEL),$(BUILT_KERNELS)),$(KERNEL))
 TESTED := $(GUEST)
 TEST_RUNS := $(if $(filter stable,$(GUEST)),quick check,short kernels)
-SOAKED := stable backports linux-board
+SOAKED := stable backports linux-board linux-debug
 else
 export RVTLB_KERNEL := $(value KERNEL)
 GUEST := own
@@ -151,7 +151,8 @@ test-install: deb ## upgrade the packages, and install a clone, in an emulated D
 
 soak: ## ten minutes of stress and changes, on each kernel and transport (ONLY=KERNEL/MACHINE)
 	@$(FETCH) $(ROOT) busybox stressors $(SOAKED)
-	@$(RUN) env SOAK_SECONDS=600 RUNS=soak KERNELS='$(SOAKED)' tests/harness/test '$(value ONLY)'
+	@$(RUN) env SOAK_SECONDS=600 GUEST_SECONDS=3000 RUNS=soak KERNELS='$(SOAKED)' \
+		tests/harness/test '$(value ONLY)'
 
 bench: ## measure the figures, and write them into the docs; ONLY=REGEX just prints some
 	@$(FETCH) $(ROOT) busybox stressors programs stable backports linux-plain linux-board
