@@ -6,6 +6,13 @@ has() {
 	grep -qE "^isa.*_$1(_|\$)" /proc/cpuinfo
 }
 
+# The firmware boots on whichever hart comes first, and that one becomes CPU 0.
+expect_hart_ids_out_of_order() {
+	awk '$1 == "hart" && $2 == ":" { print $3 }' /proc/cpuinfo >/tmp/harts
+	expect "hart ids" "$(sort -n /tmp/harts | xargs)" "$*"
+	[ "$(xargs </tmp/harts)" != "$*" ] || fail "the hart ids are in the order of the CPUs"
+}
+
 test_has_what_its_name_says() {
 	local count=4 extensions=svvptc transport=sbi errata=none paging=sv57 asid_bits=16
 
@@ -21,7 +28,7 @@ test_has_what_its_name_says() {
 	cip-1200) count=2 extensions="svinval svvptc" errata=cip-1200 paging=sv39 ;;
 	polarfire | fu540) count=2 extensions="svinval svvptc" errata=cip-1200 paging=sv39 ;;
 	sg2044) count=2 extensions="svinval svvptc" errata=sg2044 ;;
-	sparse) expect "hart ids" "$(awk '$1 == "hart" && $2 == ":" { print $3 }' /proc/cpuinfo | xargs)" "0 10 65 7" ;;
+	sparse) expect_hart_ids_out_of_order 0 7 10 65 ;;
 	server) count=32 ;;
 	many) count=66 ;;
 	judge) extensions="svinval svnapot" ;;
