@@ -5,7 +5,7 @@
  * No interrupt can be aimed that well, and QEMU takes none in the middle of a
  * run of instructions. So the task does by hand what comes before that
  * instruction, and goes there by sret with an interrupt pending. A real-time
- * thread then has its hart for STALL_MS.
+ * thread then has its hart until a test has seen that, and for STALL_MS more.
  */
 
 #include <linux/kthread.h>
@@ -19,7 +19,6 @@
 #include "stall.h"
 #include "text/decode.h"
 
-/* Less than the scheduler lets a real-time thread keep others waiting. */
 #define STALL_MS	800
 
 /* What the instructions before @pc would have done. */
@@ -28,13 +27,19 @@ struct resumption {
 	long frame;
 };
 
-static bool hogging;
+static bool hogging, seen;
 
 static int hog(void *unused)
 {
-	unsigned long end = jiffies + msecs_to_jiffies(STALL_MS);
+	unsigned long end;
 
-	WRITE_ONCE(hogging, true);
+	WRITE_ONCE(seen, false);
+	/* Pairs with stall_goes_on(), whose store must not be lost. */
+	smp_store_release(&hogging, true);
+	while (!READ_ONCE(seen))
+		cpu_relax();
+
+	end = jiffies + msecs_to_jiffies(STALL_MS);
 	while (time_before(jiffies, end))
 		cpu_relax();
 	WRITE_ONCE(hogging, false);
@@ -43,7 +48,11 @@ static int hog(void *unused)
 
 bool stall_goes_on(void)
 {
-	return READ_ONCE(hogging);
+	/* Pairs with hog(). */
+	if (!smp_load_acquire(&hogging))
+		return false;
+	WRITE_ONCE(seen, true);
+	return true;
 }
 
 static noinline void resume(const struct resumption *at, void *subject)
@@ -109,6 +118,8 @@ int stall(const char *where)
 		return PTR_ERR(thread);
 	kthread_bind(thread, raw_smp_processor_id());
 	sched_set_fifo(thread);
+	/* The scheduler would give an ordinary task a turn within a second. */
+	sched_set_fifo_low(current);
 
 	preempt_disable();
 	wake_up_process(thread);
@@ -118,5 +129,6 @@ int stall(const char *where)
 	while (!(csr_read(CSR_IP) & csr_read(CSR_IE)))
 		cpu_relax();
 	resume(&at, HAS_FLUSH_MM_RANGE ? (void *)current->mm : &vma);
+	sched_set_normal(current, 0);
 	return 0;
 }
