@@ -10,7 +10,7 @@ accesses() {
 	[ ! -d "$R" ] || ! grep -q 'policy=lazy.*icache=lazy' "$R/config" || excused='^$'
 	judge >/tmp/reports || :
 	if has_refault_bug; then
-		without_refault_bug </tmp/reports >/tmp/others
+		without_refaults </tmp/reports >/tmp/others
 		mv /tmp/others /tmp/reports
 	fi
 	! grep ^judge: /tmp/reports | grep -qv "$excused" || fail "under $1: $(cat /tmp/reports)"

@@ -59,16 +59,18 @@ has_refault_bug() {
 	kernel_batches && { [ ! -d "$PARAMS" ] || ! info policy_traits | grep -qw flushes; }
 }
 
-# The judge's reports on the input, but for that bug: reclaim cleared the PTE, and its flush was
-# not yet due, but another frame was mapped. Addresses of equal length compare as strings.
-without_refault_bug() {
+# without_refaults [FROM-TO]: the judge's reports on the input, but for refaults at those addresses.
+# Reclaim cleared the PTE, and its flush was not yet due, but another frame was mapped.
+# Addresses of equal length compare as strings.
+without_refaults() {
 	local start end
 
 	start=$(address_of try_to_unmap_one)
 	end=$(awk -v start="$start" '"at" $1 > "at" start { print $1; exit }' /proc/kallsyms)
-	awk -v start="0x$start" -v end="0x$end" '
-		function finish() { if (!by_reclaim || !replaced) printf "%s", report }
+	awk -v start="0x$start" -v end="0x$end" -v range="${1:-}" '
+		function finish() { if (outside || !by_reclaim || !replaced) printf "%s", report }
 		/^[^ ]/ { finish(); report = ""; by_reclaim = replaced = 0 }
+		/^judge:/ && split(range, edge, "-") { outside = $7 < "0x" edge[1] || $7 > "0x" edge[2] }
 		$1 == "changed:" && $2 == "by" { by_reclaim = "pc" $NF >= "pc" start && "pc" $NF < "pc" end }
 		$1 == "replaced:" { replaced = 1 }
 		{ report = report $0 "\n" }

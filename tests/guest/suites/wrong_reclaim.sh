@@ -15,7 +15,9 @@ test_the_judge_catches_kswapd_freeing_pages_before_their_flush() {
 	lose 5
 	stop_hog
 	rmmod rvtlb
-	expect_exit 1 "*judge: hart $(hart_of 1): stale load*changed: *by hart $(hart_of 2) *" judge
+	judge >/tmp/reports || :
+	expect_exit 0 "*judge: hart $(hart_of 1): stale load*changed: *by hart $(hart_of 2) *" \
+		without_refaults </tmp/reports
 }
 
 # fails_case VARIANT CASE
