@@ -16,9 +16,11 @@ has_lost() {
 	[ "$(wc -l </tmp/lost)" -ge "$1" ]
 }
 
-# lose COUNT: the hog's reader loses a page so many more times.
+# lose COUNT: the hog's reader loses a page so many more times. Each can take half a minute.
 lose() {
-	await has_lost $(($(wc -l </tmp/lost) + $1))
+	for _ in $(seq "$1"); do
+		await has_lost $(($(wc -l </tmp/lost) + 1))
+	done
 }
 
 stop_hog() {
