@@ -26,15 +26,18 @@ static void read_all(const char *chunk)
 		(void)READ_ONCE(chunk[at]);
 }
 
-static _Noreturn void read_until_lost(char *chunk)
+static _Noreturn void read_until_lost(int file, char *chunk)
 {
 	unsigned char resident;
 
 	cpus_pin(1);
 	for (;;) {
-		read_all(chunk);
-		/* Else reclaim would keep pages that have come back soon after it. */
-		madvise(chunk, CHUNK, MADV_COLD);
+		/*
+		 * Start with new pages. One that came back soon after its eviction is on the active
+		 * list, which reclaim need never scan while the rest of the file streams by.
+		 */
+		madvise(chunk, CHUNK, MADV_DONTNEED);
+		posix_fadvise(file, 0, CHUNK, POSIX_FADV_DONTNEED);
 		read_all(chunk);
 		while (!mincore(chunk, PAGE, &resident) && resident & 1)
 			;
@@ -55,7 +58,7 @@ static _Noreturn void fill_from_file(const char *path)
 	if (memory == MAP_FAILED)
 		die("cannot map %s", path);
 	if (!undo_fork())
-		read_until_lost(memory);
+		read_until_lost(file, memory);
 	cpus_pin(0);
 	/* It maps nothing: each madvise() would flush the batches that had its pages. */
 	for (;;)
